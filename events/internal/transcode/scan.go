@@ -1,0 +1,165 @@
+// Package transcode turns msgpack into JSON and back without going through a
+// struct, so that field order and unknown fields are kept. It covers the values
+// that both formats have: null, booleans, numbers, text, lists and maps.
+package transcode
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+)
+
+const maxDepth = 32
+
+var (
+	errShort = errors.New("the data ends early")
+	errDeep  = fmt.Errorf("the data is nested more than %d deep", maxDepth)
+)
+
+type kind int
+
+const (
+	null kind = iota
+	boolean
+	signed
+	unsigned
+	float
+	text
+	list
+	object
+)
+
+// token is one msgpack value, or the head of a list or a map.
+type token struct {
+	kind kind
+	bits uint64 // the value, or the number of elements
+	text []byte
+}
+
+// next reads a token without allocating. Every export line passes through here.
+func next(in []byte) (token, []byte, error) {
+	if len(in) == 0 {
+		return token{}, nil, errShort
+	}
+	code, in := in[0], in[1:]
+	var t token
+	width := 0
+	switch {
+	case msgpcode.IsFixedNum(code):
+		t = token{kind: signed, bits: uint64(int8(code))}
+	case msgpcode.IsFixedString(code):
+		t = token{kind: text, bits: uint64(code & msgpcode.FixedStrMask)}
+	case msgpcode.IsFixedMap(code):
+		t = token{kind: object, bits: uint64(code & msgpcode.FixedMapMask)}
+	case msgpcode.IsFixedArray(code):
+		t = token{kind: list, bits: uint64(code & msgpcode.FixedArrayMask)}
+	case code == msgpcode.Nil:
+	case code == msgpcode.False, code == msgpcode.True:
+		t = token{kind: boolean, bits: uint64(code - msgpcode.False)}
+	case code == msgpcode.Float, code == msgpcode.Double:
+		t.kind, width = float, 4<<(code-msgpcode.Float)
+	case code >= msgpcode.Uint8 && code <= msgpcode.Uint64:
+		t.kind, width = unsigned, 1<<(code-msgpcode.Uint8)
+	case code >= msgpcode.Int8 && code <= msgpcode.Int64:
+		t.kind, width = signed, 1<<(code-msgpcode.Int8)
+	case code >= msgpcode.Str8 && code <= msgpcode.Str32:
+		t.kind, width = text, 1<<(code-msgpcode.Str8)
+	case code == msgpcode.Array16, code == msgpcode.Array32:
+		t.kind, width = list, 2<<(code-msgpcode.Array16)
+	case code == msgpcode.Map16, code == msgpcode.Map32:
+		t.kind, width = object, 2<<(code-msgpcode.Map16)
+	default:
+		return token{}, nil, fmt.Errorf("msgpack code %#x has no JSON form", code)
+	}
+	if len(in) < width {
+		return token{}, nil, errShort
+	}
+	if width > 0 {
+		t.bits, in = widen(t.kind, in[:width]), in[width:]
+	}
+	if t.kind == text {
+		if uint64(len(in)) < t.bits {
+			return token{}, nil, errShort
+		}
+		t.text, in = in[:t.bits], in[t.bits:]
+	}
+	return t, in, nil
+}
+
+// widen returns a big-endian number of any width as its 64-bit form.
+func widen(k kind, raw []byte) uint64 {
+	var full [8]byte
+	copy(full[8-len(raw):], raw)
+	bits := binary.BigEndian.Uint64(full[:])
+	switch {
+	case k == signed:
+		spare := 64 - 8*len(raw)
+		return uint64(int64(bits<<spare) >> spare)
+	case k == float && len(raw) == 4:
+		return math.Float64bits(float64(math.Float32frombits(uint32(bits))))
+	}
+	return bits
+}
+
+// Check reports whether in is exactly one value that [ToJSON] can write.
+func Check(in []byte) error {
+	rest, err := skip(in, 0)
+	if err == nil && len(rest) > 0 {
+		return errors.New("the data has bytes after its end")
+	}
+	return err
+}
+
+func skip(in []byte, depth int) ([]byte, error) {
+	t, in, err := next(in)
+	if err != nil || t.kind < list {
+		return in, err
+	}
+	if depth == maxDepth {
+		return nil, errDeep
+	}
+	for range t.bits {
+		if t.kind == object {
+			if _, in, err = key(in); err != nil {
+				return nil, err
+			}
+		}
+		if in, err = skip(in, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	return in, nil
+}
+
+func key(in []byte) (name, rest []byte, err error) {
+	t, rest, err := next(in)
+	if err == nil && t.kind != text {
+		err = errors.New("a map has a key that is not text")
+	}
+	return t.text, rest, err
+}
+
+// Field returns the text under name in a msgpack map, or "" if there is none.
+func Field(in []byte, name string) string {
+	head, in, err := next(in)
+	if err != nil || head.kind != object {
+		return ""
+	}
+	for range head.bits {
+		var found []byte
+		if found, in, err = key(in); err != nil {
+			return ""
+		}
+		if string(found) == name {
+			value, _, _ := next(in)
+			return string(value.text)
+		}
+		if in, err = skip(in, 1); err != nil {
+			return ""
+		}
+	}
+	return ""
+}

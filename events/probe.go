@@ -1,0 +1,70 @@
+package events
+
+// Probe is what the verifier saw outside the log. With it, the verdict is a fold
+// over the night's events alone.
+type Probe struct {
+	// After is the ID of the last event that was read before looking. The probe
+	// says nothing about a run that began later.
+	After string `json:"after,omitempty"`
+	// Start is when the night was due.
+	Start Time `json:"start"`
+	// Disabled is night.enabled = false.
+	Disabled bool `json:"disabled,omitempty"`
+	// Killswitch is the path of the STOP file, if it exists.
+	Killswitch string `json:"killswitch,omitempty"`
+	Lock       *Lock  `json:"lock,omitempty"`
+	// Trace is the end of what boot.log holds for this night.
+	Trace []TraceLine `json:"trace,omitempty"`
+	// Settings and Journal are the errors that kept each from working, if any.
+	Settings string `json:"settings,omitempty"`
+	Journal  string `json:"journal,omitempty"`
+	// Damaged lists other nights in which lost events were just found.
+	Damaged []string `json:"damaged,omitempty"`
+}
+
+// Lock is the state of run.lock.
+type Lock struct {
+	PID       int    `json:"pid"`
+	StartedAt Time   `json:"started_at"`
+	Run       string `json:"run,omitempty"`
+	Night     string `json:"night,omitempty"`
+	// Held is whether a live process holds the lock of the operating system.
+	Held bool `json:"held,omitempty"`
+}
+
+// TraceLine is a line of boot.log.
+type TraceLine struct {
+	Phase  Phase  `json:"phase"`
+	Reason Reason `json:"reason,omitempty"`
+	Code   int    `json:"code,omitempty"`
+	Run    string `json:"run,omitempty"`
+	Text   string `json:"text"`
+}
+
+// Remedy is a kind of repair.
+type Remedy string
+
+// The repairs.
+const (
+	RemedyLock    Remedy = "lock"
+	RemedyJournal Remedy = "journal"
+	RemedyStore   Remedy = "store"
+)
+
+// Repair says that something was mended.
+type Repair struct {
+	Remedy Remedy `json:"remedy"`
+	// Subject is the file that was removed, or where a damaged store was put.
+	Subject string `json:"subject,omitempty"`
+	// Events is how many events were put back.
+	Events int `json:"events,omitempty"`
+}
+
+// Loss says that a night's record has a hole which neither copy can fill.
+type Loss struct {
+	// Events is the least number of events that are missing.
+	Events int    `json:"events"`
+	Detail string `json:"detail"`
+	// Unwritten means that the events could be written nowhere.
+	Unwritten bool `json:"unwritten,omitempty"`
+}

@@ -1,0 +1,126 @@
+package events
+
+// Phase is a step of the launcher's trace.
+type Phase string
+
+// The phases of a [Boot].
+const (
+	PhaseStart Phase = "start"
+	PhaseWarn  Phase = "warn"
+	PhaseAbort Phase = "abort"
+	PhaseExit  Phase = "exit"
+)
+
+// Why the launcher warned or aborted, and why a batch ended early.
+const (
+	ReasonSettings       Reason = "settings"
+	ReasonKillswitch     Reason = "killswitch"
+	ReasonLock           Reason = "lock"
+	ReasonWorkdir        Reason = "workdir"
+	ReasonPrepare        Reason = "prepare"
+	ReasonTodoMissing    Reason = "todo-missing"
+	ReasonTodoUnreadable Reason = "todo-unreadable"
+	ReasonTodoTooBig     Reason = "todo-too-big"
+	ReasonTodoUnknown    Reason = "todo-unknown"
+	ReasonTrace          Reason = "trace"
+	ReasonUnrecorded     Reason = "unrecorded"
+	ReasonDeadline       Reason = "deadline"
+	ReasonLate           Reason = "late"
+	ReasonSignal         Reason = "signal"
+	ReasonLauncherDied   Reason = "launcher-died"
+	ReasonBatchDied      Reason = "batch-died"
+)
+
+// Boot is a step of the launcher. The same steps go to boot.log.
+type Boot struct {
+	Phase     Phase  `json:"phase"`
+	PID       int    `json:"pid,omitempty"`
+	Scheduled bool   `json:"scheduled,omitempty"`
+	Reason    Reason `json:"reason,omitempty"`
+	// Subject is the file or the command that a warning or an abort is about.
+	Subject string `json:"subject,omitempty"`
+	Detail  string `json:"detail,omitempty"`
+	// Code and ElapsedMS are set on exit.
+	Code      *int   `json:"code,omitempty"`
+	ElapsedMS *int64 `json:"elapsed_ms,omitempty"`
+}
+
+// Manifest is a run's plan. It is recorded before any child starts.
+type Manifest struct {
+	Options Options `json:"options"`
+	// Count is the number of planned items, those in a [ManifestPart] included.
+	Count    int       `json:"count"`
+	Items    []Item    `json:"items"`
+	Dropped  []Dropped `json:"dropped"`
+	Deadline Time      `json:"deadline"`
+	PID      int       `json:"pid"`
+	// Late marks a scheduled run that fired after its deadline.
+	Late bool `json:"late,omitempty"`
+}
+
+// ManifestPart holds the items that did not fit in a [Manifest]. A run's parts
+// are recorded ahead of its manifest, so that a manifest is always whole, and
+// their items follow the manifest's own.
+type ManifestPart struct {
+	Items   []Item    `json:"items"`
+	Dropped []Dropped `json:"dropped"`
+}
+
+// Options are the settings and flags that a run worked under.
+type Options struct {
+	Todo    string `json:"todo"`
+	Workdir string `json:"workdir"`
+	// Count is the most items to run; 0 is all.
+	Count     int      `json:"count"`
+	TimeoutMS int64    `json:"timeout_ms"`
+	MinSlotMS int64    `json:"min_slot_ms"`
+	Agents    []string `json:"agents,omitempty"`
+	Redo      bool     `json:"redo,omitempty"`
+	Scheduled bool     `json:"scheduled,omitempty"`
+}
+
+// Item is a piece of work that a run planned.
+type Item struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Tried counts the earlier nights that tried the item since it last succeeded.
+	Tried int `json:"tried,omitempty"`
+}
+
+// Why a line of the TODO file is not run.
+const (
+	ReasonDone      Reason = "done"
+	ReasonDuplicate Reason = "duplicate"
+	ReasonPointer   Reason = "pointer"
+	ReasonBlocked   Reason = "blocked"
+	ReasonCount     Reason = "count"
+	ReasonFinished  Reason = "finished"
+)
+
+// Dropped is a line of the TODO file that a run left alone.
+type Dropped struct {
+	// ID is set while the item is still open: for blocked, count and finished.
+	ID     string `json:"id,omitempty"`
+	Title  string `json:"title"`
+	Reason Reason `json:"reason"`
+	Line   int    `json:"line"`
+}
+
+// DeadlineCut says that too little time was left to start another item.
+type DeadlineCut struct {
+	Unprocessed int  `json:"unprocessed"`
+	Deadline    Time `json:"deadline"`
+}
+
+// BatchEnd closes a manifest. A run without one is alive, or has died.
+type BatchEnd struct {
+	// Reason is empty when every item had its turn.
+	Reason Reason `json:"reason,omitempty"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Progress is a message from `ledger emit`.
+type Progress struct {
+	Message string `json:"message"`
+	Item    string `json:"item,omitempty"`
+}

@@ -1,0 +1,48 @@
+package events
+
+// The types of event.
+const (
+	TypeBoot         Type = "boot"
+	TypeManifest     Type = "manifest"
+	TypeManifestPart Type = "manifest-part"
+	TypeSpawn        Type = "spawn"
+	TypeExit         Type = "exit"
+	TypeDeferred     Type = "deferred"
+	TypeSleep        Type = "sleep"
+	TypeDeadlineCut  Type = "deadline-cut"
+	TypeBatchEnd     Type = "batch-end"
+	TypeProgress     Type = "progress"
+	TypeProbe        Type = "probe"
+	TypeRepair       Type = "repair"
+	TypeLoss         Type = "loss"
+	TypeVerdict      Type = "verdict"
+	TypeNotified     Type = "notified"
+)
+
+// bodies holds an empty body of every type that this build knows.
+var bodies = []Data{
+	Boot{}, Manifest{}, ManifestPart{}, Spawn{}, Exit{}, Deferred{}, Sleep{}, DeadlineCut{},
+	BatchEnd{}, Progress{}, Probe{}, Repair{}, Loss{}, Verdict{}, Notified{},
+}
+
+// Bodies returns an empty body of every type that this build knows.
+func Bodies() []Data { return append([]Data(nil), bodies...) }
+
+func (Boot) Type() Type         { return TypeBoot }
+func (Manifest) Type() Type     { return TypeManifest }
+func (ManifestPart) Type() Type { return TypeManifestPart }
+func (Spawn) Type() Type        { return TypeSpawn }
+func (Exit) Type() Type         { return TypeExit }
+func (Deferred) Type() Type     { return TypeDeferred }
+func (Sleep) Type() Type        { return TypeSleep }
+func (DeadlineCut) Type() Type  { return TypeDeadlineCut }
+func (BatchEnd) Type() Type     { return TypeBatchEnd }
+func (Progress) Type() Type     { return TypeProgress }
+func (Probe) Type() Type        { return TypeProbe }
+func (Repair) Type() Type       { return TypeRepair }
+func (Loss) Type() Type         { return TypeLoss }
+func (Verdict) Type() Type      { return TypeVerdict }
+func (Notified) Type() Type     { return TypeNotified }
+
+// Reason says in one word why something happened. Later releases add reasons.
+type Reason string

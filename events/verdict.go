@@ -1,0 +1,168 @@
+package events
+
+// Level is how much a verdict matters.
+type Level string
+
+// The levels.
+const (
+	LevelOK    Level = "ok"
+	LevelWarn  Level = "warn"
+	LevelAlarm Level = "alarm"
+)
+
+// Code is the one cause that a verdict names.
+type Code string
+
+// The codes, in the order in which they are tried.
+const (
+	CodeLogDamaged      Code = "log-damaged"
+	CodeKillswitch      Code = "killswitch"
+	CodeNotFired        Code = "not-fired"
+	CodeLockHeld        Code = "lock-held"
+	CodeLauncherFailed  Code = "launcher-failed"
+	CodeUnknown         Code = "unknown"
+	CodeManifestMissing Code = "manifest-missing"
+	CodeLateStart       Code = "late-start"
+	CodeStillRunning    Code = "still-running"
+	CodeInterrupted     Code = "interrupted"
+	CodeLoginFailed     Code = "login-failed"
+	CodeNoResults       Code = "no-results"
+	CodeDeadlineCut     Code = "deadline-cut"
+	CodeStopped         Code = "stopped"
+	CodeDeferred        Code = "deferred"
+	CodeAttention       Code = "attention"
+	CodeIdle            Code = "idle"
+	CodeComplete        Code = "complete"
+)
+
+// Verdict is what was concluded about a night. It holds codes and figures, and
+// is put into words when it is shown, in the reader's language.
+type Verdict struct {
+	Level    Level     `json:"level"`
+	Code     Code      `json:"code"`
+	Counts   Counts    `json:"counts"`
+	Items    []Outcome `json:"items"`
+	Evidence []Note    `json:"evidence"`
+	Repairs  []Repair  `json:"repairs"`
+	Spent    Spent     `json:"spent"`
+	Deadline *Time     `json:"deadline,omitempty"`
+	// Shifted is whether events recorded under LEDGER_NOW went into the verdict.
+	Shifted bool `json:"shifted,omitempty"`
+	// Through is the ID of the last event that was judged.
+	Through string `json:"through,omitempty"`
+	// Channels are those to which the verdict is owed.
+	Channels []string `json:"channels,omitempty"`
+}
+
+// Counts tallies a night's items. All but LeftOut add up to Planned.
+type Counts struct {
+	Planned     int `json:"planned"`
+	Success     int `json:"success"`
+	Incomplete  int `json:"incomplete"`
+	Empty       int `json:"empty"`
+	Failure     int `json:"failure"`
+	Timeout     int `json:"timeout"`
+	Deferred    int `json:"deferred"`
+	Interrupted int `json:"interrupted"`
+	Running     int `json:"running"`
+	Unprocessed int `json:"unprocessed"`
+	LeftOut     int `json:"left_out"`
+}
+
+// Outcome is how an item stands after its last attempt.
+type Outcome struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Status Status `json:"status"`
+	Reason Reason `json:"reason"`
+	Agent  string `json:"agent,omitempty"`
+	// Detail is what went wrong, or else the agent's summary.
+	Detail string `json:"detail,omitempty"`
+	Until  *Time  `json:"until,omitempty"`
+}
+
+// Spent is what all of a night's attempts used, as far as the agents told.
+type Spent struct {
+	CostUSD      float64 `json:"cost_usd"`
+	InputTokens  int64   `json:"input_tokens"`
+	OutputTokens int64   `json:"output_tokens"`
+	ElapsedMS    int64   `json:"elapsed_ms"`
+}
+
+// Topic is what a [Note] is about.
+type Topic string
+
+// Topics that explain a verdict's code.
+const (
+	TopicLoss       Topic = "loss"        // Number events are lost; Detail says where
+	TopicUnwritten  Topic = "unwritten"   // Detail is the write error
+	TopicKillswitch Topic = "killswitch"  // Subject is the STOP file
+	TopicNotFired   Topic = "not-fired"   // At is when the night was due
+	TopicLockHeld   Topic = "lock-held"   // by pid Number, since At
+	TopicAbort      Topic = "abort"       // Reason, Subject and Detail of the Boot
+	TopicTrace      Topic = "trace"       // Detail is a line of boot.log
+	TopicNoManifest Topic = "no-manifest" // Number items ran without one
+	TopicLate       Topic = "late"        // the run fired At
+	TopicAlive      Topic = "alive"       // pid Number has run since At
+	TopicDied       Topic = "died"        // Reason, if known; At is its last event
+	TopicLogin      Topic = "login"       // Subject is the agent
+	TopicBudget     Topic = "budget"      // Detail is night_usd
+	TopicDisabled   Topic = "disabled"    // night.enabled is false
+	TopicWarning    Topic = "warning"     // Reason, Subject and Detail of the Boot
+	TopicSlept      Topic = "slept"       // for Number seconds
+)
+
+// Topics that are notices: they keep a verdict from being ok.
+const (
+	TopicStuck       Topic = "stuck"        // item Subject, on Number nights
+	TopicAllFinished Topic = "all-finished" // Number open items succeeded earlier
+	TopicLaterAbort  Topic = "later-abort"  // Reason, Subject and Detail of the Boot
+	TopicAbandoned   Topic = "abandoned"    // Number items of an earlier run
+	TopicJobFailed   Topic = "job-failed"   // job or task Subject; Reason, Detail
+	TopicSettings    Topic = "settings"     // Detail is the error
+	TopicJournal     Topic = "journal"      // Detail is the write error
+	TopicOtherLoss   Topic = "other-loss"   // Subject is the night
+)
+
+// Note is a piece of evidence. Its Topic says which of the other fields are set.
+type Note struct {
+	Topic   Topic  `json:"topic"`
+	Reason  Reason `json:"reason,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	Detail  string `json:"detail,omitempty"`
+	Number  int    `json:"number,omitempty"`
+	At      *Time  `json:"at,omitempty"`
+}
+
+// Delivery is what became of a verdict on one channel.
+type Delivery string
+
+// The deliveries. After DeliveryFailed the verdict stays owed.
+const (
+	DeliverySent   Delivery = "sent"
+	DeliveryHeld   Delivery = "held"
+	DeliveryFailed Delivery = "failed"
+)
+
+// Why a verdict was sent or held back.
+const (
+	ReasonNotOK     Reason = "not-ok"
+	ReasonFirst     Reason = "first"
+	ReasonChanged   Reason = "changed"
+	ReasonUnchanged Reason = "unchanged"
+)
+
+// Notified is the decision about one verdict on one channel.
+type Notified struct {
+	// Verdict is the ID of the verdict's event.
+	Verdict string `json:"verdict"`
+	Channel string `json:"channel"`
+	// Target is a short hash of the channel's address.
+	Target   string   `json:"target"`
+	Delivery Delivery `json:"delivery"`
+	Reason   Reason   `json:"reason"`
+	Error    string   `json:"error,omitempty"`
+	// Turn numbers the messages sent on the channel. It orders them across nights
+	// without trusting the clock.
+	Turn int `json:"turn,omitempty"`
+}
