@@ -1,0 +1,194 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/events/internal/transcode"
+	"nightledger.example/ledger/events/store/internal/journal"
+	"nightledger.example/ledger/events/store/internal/stream"
+)
+
+// Report is what [Log.Audit] found and did.
+type Report struct {
+	Events int `json:"events"`
+	Nights int `json:"nights"`
+	// Repairs is for the caller to record, in the night in which they were made.
+	Repairs []events.Repair `json:"repairs"`
+	Lost    []Lost          `json:"lost"`
+}
+
+// Lost is a hole in one night.
+type Lost struct {
+	Host  string `json:"host"`
+	Night string `json:"night"`
+	events.Loss
+	// New is false if an earlier audit had found it.
+	New bool `json:"new"`
+}
+
+// Audit compares the two copies of every night and heals each from the other.
+// The journal is refilled first, since a rebuild drops what only the store has.
+// A damaged store is moved aside, never deleted. What neither copy has is recorded
+// as an [events.Loss] in its night.
+//
+// After an error, the Report covers what could be done without the stream.
+func (l *Log) Audit(ctx context.Context) (Report, error) {
+	a := audit{log: l, report: Report{Repairs: []events.Repair{}, Lost: []Lost{}}}
+	a.streamErr = l.insist(ctx, longPatience, func(ctx context.Context, c *stream.Conn) (err error) {
+		a.lastSeq, err = c.LastSeq(ctx)
+		return err
+	})
+	for _, key := range l.keys(ctx, "ledger.>", a.with) {
+		a.night(ctx, key)
+	}
+	a.unexplained()
+	if a.restored > 0 {
+		a.report.Repairs = append(a.report.Repairs, events.Repair{Remedy: events.RemedyJournal, Events: a.restored})
+	}
+	broken := errors.Is(a.streamErr, stream.ErrBroken)
+	switch {
+	case a.journalErr != nil:
+		// The store may hold the only copy, so it is not touched.
+		return a.report, fmt.Errorf("heal the journal: %w", a.journalErr)
+	case a.streamErr != nil && !broken:
+		return a.report, fmt.Errorf("read the store in %s: %w", l.dir, a.streamErr)
+	case broken || a.misshapen || a.readable != a.lastSeq:
+		if err := a.rebuild(ctx); err != nil {
+			return a.report, fmt.Errorf("rebuild the store in %s: %w", l.dir, err)
+		}
+	}
+	if err := l.shipAll(ctx, l.journal.Keys()); err != nil {
+		return a.report, fmt.Errorf("ship to the store in %s: %w", l.dir, err)
+	}
+	return a.report, nil
+}
+
+type audit struct {
+	log                   *Log
+	report                Report
+	streamErr, journalErr error
+	// A whole store has lastSeq readable messages, and no night with one twice.
+	lastSeq, readable uint64
+	misshapen         bool
+	// explained counts the messages whose absence some night accounts for.
+	explained int
+	restored  int
+	// refilled is the last night whose journal lacked events.
+	refilled *comparison
+}
+
+func (a *audit) with(ctx context.Context, do work) error {
+	if a.streamErr == nil {
+		a.streamErr = a.log.insist(ctx, longPatience, do)
+	}
+	return a.streamErr
+}
+
+func (a *audit) night(ctx context.Context, key journal.Key) {
+	var messages []stream.Message
+	err := a.with(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
+		messages, err = c.Read(ctx, filterOf(key), 0)
+		return err
+	})
+	c := a.log.compareWith(key, messages)
+	for _, m := range messages {
+		if m.Seq <= a.lastSeq {
+			a.readable++
+		}
+	}
+	a.misshapen = a.misshapen || c.skipped > 0 || len(messages) > len(c.records)-c.filled-c.unshipped
+	a.explained += c.skipped + c.unshipped
+	a.report.Nights++
+	a.report.Events += len(c.records)
+	for _, r := range c.records {
+		if transcode.Field(r.payload, "type") == string(events.TypeLoss) {
+			e, _ := events.Decode(r.payload)
+			if loss, ok := e.Data.(events.Loss); ok {
+				a.report.Lost = append(a.report.Lost, Lost{key.Host, key.Night, loss, false})
+			}
+		}
+	}
+	// A store that is only out of reach may yet have what the journal lacks.
+	if err == nil || errors.Is(err, stream.ErrBroken) {
+		a.heal(c)
+	}
+}
+
+// heal refills one night's journal, in one write: the events that only the stream
+// has, the loss if there is one, and last the note that the damage is settled.
+func (a *audit) heal(c comparison) {
+	if c.journal.err != nil {
+		a.journalErr = c.journal.err
+		return
+	}
+	var frames []byte
+	for _, i := range c.streamOnly {
+		after := goFirst
+		if i > 0 {
+			after = c.records[i-1].id
+		}
+		frames = append(frames, restored(after, c.records[i])...)
+	}
+	if loss, ok := c.loss(); ok {
+		frames = append(frames, a.lose(c, loss)...)
+	}
+	for _, span := range c.journal.damage {
+		frames = append(frames, settled(span)...)
+	}
+	if a.write(c.key, frames) && len(c.streamOnly) > 0 {
+		a.restored, a.refilled = a.restored+len(c.streamOnly), &c
+	}
+}
+
+// unexplained covers the end of a night that both copies have lost. Nothing then
+// shows which night it was, only that the store once had more messages.
+func (a *audit) unexplained() {
+	missing := int(a.lastSeq-a.readable) - a.explained
+	if a.streamErr == nil && a.refilled != nil && missing > 0 {
+		loss := events.Loss{Events: missing, Detail: "both copies were damaged, in this night or an earlier one"}
+		a.write(a.refilled.key, a.lose(*a.refilled, loss))
+	}
+}
+
+func (a *audit) lose(c comparison, loss events.Loss) (frames []byte) {
+	e := c.lossEvent(loss)
+	payload, err := events.Encode(e)
+	if err != nil || ids(c.records)[e.ID] {
+		return nil
+	}
+	a.report.Lost = append(a.report.Lost, Lost{c.key.Host, c.key.Night, loss, true})
+	return inPlace([]record{{id: e.ID, payload: payload}})
+}
+
+func (a *audit) write(key journal.Key, frames []byte) (ok bool) {
+	if len(frames) == 0 {
+		return false
+	}
+	err := a.log.journal.Append(key, frames)
+	if err != nil {
+		a.journalErr = err
+	}
+	return err == nil
+}
+
+func (a *audit) rebuild(ctx context.Context) error {
+	aside := ""
+	for n := 1; aside == ""; n++ {
+		path := filepath.Join(a.log.dir, fmt.Sprintf("damaged-%d", n))
+		if _, err := os.Lstat(path); err != nil {
+			aside = path
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, longPatience)
+	defer cancel()
+	if err := a.log.link.Rebuild(ctx, aside); err != nil {
+		return err
+	}
+	a.report.Repairs = append(a.report.Repairs, events.Repair{Remedy: events.RemedyStore, Subject: aside, Events: a.report.Events})
+	return nil
+}

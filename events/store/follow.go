@@ -1,0 +1,192 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/oklog/ulid/v2"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/events/store/internal/journal"
+	"nightledger.example/ledger/events/store/internal/stream"
+)
+
+// A follower is woken by each publish. It also looks at the journal, for writers
+// that could not reach the stream: often at the newest nights, seldom at all.
+const (
+	lookEvery    = 200 * time.Millisecond
+	lookAllEvery = 25
+	newestNights = 4
+)
+
+// Follow calls fn with the last few events that want accepts, and then with each
+// new one, of every host, until ctx ends or fn returns an error. No event comes
+// twice, even if the store is rebuilt meanwhile. Call it once on a Log.
+func (l *Log) Follow(ctx context.Context, last int, want func(events.Event) bool, fn func(events.Event) error) error {
+	published := make(chan journal.Key, 256)
+	l.link.OnPublish(func(subject string) {
+		select {
+		case published <- keyOf(subject):
+		default:
+		}
+	})
+	f := follower{log: l, want: want, fn: fn, nights: map[journal.Key]*place{}}
+	keys := l.journal.Keys()
+	for _, key := range keys {
+		f.nights[key] = &place{size: l.journal.Size(key)}
+	}
+	if err := f.recent(ctx, last); err != nil {
+		return err
+	}
+	ticker := time.NewTicker(lookEvery)
+	defer ticker.Stop()
+	for ticks := 1; ; {
+		var changed []journal.Key
+		select {
+		case <-ctx.Done():
+			return nil
+		case key := <-published:
+			changed = []journal.Key{key}
+		case <-ticker.C:
+			if ticks++; ticks%lookAllEvery == 0 || len(keys) < 100 {
+				keys = l.journal.Keys()
+			}
+			if changed = keys; ticks%lookAllEvery != 0 {
+				changed = keys[max(0, len(keys)-newestNights):]
+			}
+			// Stay connected, or become the host, to hear of the next publish.
+			if _, down := l.Health(); down == nil || ticks%lookAllEvery == 0 {
+				_ = l.insist(ctx, patience, func(context.Context, *stream.Conn) error { return nil })
+			}
+		}
+		for _, key := range changed {
+			if err := f.catchUp(ctx, key); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+type follower struct {
+	log    *Log
+	want   func(events.Event) bool
+	fn     func(events.Event) error
+	nights map[journal.Key]*place
+}
+
+// place is how far a follower has come in one night.
+type place struct {
+	// size is the journal's at the last look, and last its last frame.
+	size int64
+	last journal.Frame
+	// seq is where to read the stream from. It is a hint: a rebuild numbers anew.
+	seq uint64
+	// seen is nil until the night is first read.
+	seen map[string]bool
+}
+
+// recent passes on the last n events, looking back a month of nights at most.
+func (f *follower) recent(ctx context.Context, n int) error {
+	var found []events.Event
+	keys := f.log.keys(ctx, "ledger.*.*."+string(events.TypeVerdict), f.log.try)
+	for _, key := range slices.Backward(keys[max(0, len(keys)-31):]) {
+		if len(found) >= n {
+			break
+		}
+		p := &place{seen: map[string]bool{}}
+		night := f.log.Night(ctx, key.Host, key.Night)
+		for _, e := range night {
+			p.seen[e.ID], p.seq = true, max(p.seq, e.Seq)
+		}
+		f.nights[key] = p
+		found = append(slices.DeleteFunc(night, func(e events.Event) bool { return !f.want(e) }), found...)
+	}
+	for _, e := range found[max(0, len(found)-n):] {
+		if err := f.fn(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *follower) catchUp(ctx context.Context, key journal.Key) error {
+	p := f.nights[key]
+	if p == nil {
+		p = &place{}
+		f.nights[key] = p
+	}
+	size := f.log.journal.Size(key)
+	if size == p.size {
+		return nil
+	}
+	fresh := f.unseen(key, p)
+	p.size = size
+	if len(fresh) == 0 {
+		return nil
+	}
+	f.number(ctx, key, p, fresh)
+	for _, r := range fresh {
+		e, err := events.Decode(r.payload)
+		if e.Seq = r.seq; err == nil && f.want(e) {
+			if err := f.fn(e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unseen returns a night's events that are new since the last look.
+func (f *follower) unseen(key journal.Key, p *place) (fresh []record) {
+	// What an unread night held when the follower began is not news.
+	old := int64(0)
+	if p.seen == nil {
+		old, p.seen = p.size, map[string]bool{}
+	}
+	contents, _ := f.log.journal.Read(key, p.last.Start)
+	if p.last.End > 0 && (len(contents.Frames) == 0 || contents.Frames[0].Sum != p.last.Sum) {
+		contents, _ = f.log.journal.Read(key, 0) // The file was replaced.
+	}
+	for _, frame := range contents.Frames {
+		payload, news := frame.Payload, frame.Kind == journal.Event
+		if frame.Kind == journal.Restored && len(payload) > ulid.EncodedSize {
+			payload, news = payload[ulid.EncodedSize:], string(payload[:ulid.EncodedSize]) == stayPut
+		}
+		r := newRecord(payload, 0)
+		if news && !p.seen[r.id] && frame.End > old {
+			fresh = append(fresh, r)
+		}
+		p.seen[r.id], p.last = true, journal.Frame{Span: frame.Span, Sum: frame.Sum}
+	}
+	return fresh
+}
+
+// number gives records their places in the stream, and ships them if it must.
+func (f *follower) number(ctx context.Context, key journal.Key, p *place, fresh []record) {
+	_ = f.log.try(ctx, func(ctx context.Context, c *stream.Conn) error { // Without the stream, Seq stays 0.
+		for try := 0; try < 3 && fresh[len(fresh)-1].seq == 0; try++ {
+			switch try {
+			case 1:
+				if err := f.log.shipInOrder(ctx, c, key); err != nil {
+					return err
+				}
+			case 2:
+				p.seq = 0
+			}
+			messages, err := c.Read(ctx, filterOf(key), p.seq)
+			if err != nil {
+				return err
+			}
+			seqs := map[string]uint64{}
+			for _, r := range recordsOf(messages) {
+				seqs[r.id] = r.seq
+			}
+			for i := range fresh {
+				fresh[i].seq = seqs[fresh[i].id]
+			}
+		}
+		p.seq = fresh[len(fresh)-1].seq
+		return nil
+	})
+}

@@ -1,0 +1,126 @@
+package journal
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"nightledger.example/ledger/events"
+)
+
+const suffix = ".journal"
+
+// Key names one host's night.
+type Key struct{ Host, Night string }
+
+// Compare orders keys by night, and then by host.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(cmp.Compare(k.Night, other.Night), cmp.Compare(k.Host, other.Host))
+}
+
+// Dir is the folder that holds the journal.
+type Dir string
+
+// Path returns the file of a night. A capital in the host is written after a
+// '!', so that hosts stay apart where file names ignore case.
+func (d Dir) Path(k Key) string {
+	var host strings.Builder
+	for _, r := range k.Host {
+		if 'A' <= r && r <= 'Z' {
+			host.WriteByte('!')
+		}
+		host.WriteRune(r)
+	}
+	return filepath.Join(string(d), k.Night+"."+host.String()+suffix)
+}
+
+// Keys lists the nights that have a file, oldest first.
+func (d Dir) Keys() []Key {
+	dir, err := os.Open(string(d))
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(0)
+	keys := make([]Key, 0, len(names))
+	for _, name := range names {
+		name, ok := strings.CutSuffix(name, suffix)
+		night, host, _ := strings.Cut(name, ".")
+		host = strings.ReplaceAll(host, "!", "")
+		if ok && events.ValidNight(night) && events.ValidName(host) {
+			keys = append(keys, Key{host, night})
+		}
+	}
+	slices.SortFunc(keys, Key.Compare)
+	return keys
+}
+
+// Size returns the length of a night's file, or 0 if there is none.
+func (d Dir) Size(k Key) int64 {
+	info, err := os.Stat(d.Path(k))
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// Append adds whole frames to a night's file in one write, and syncs it. After an
+// error the file may end in part of a frame; it is never truncated, because
+// another process may have written behind that.
+func (d Dir) Append(k Key, frames []byte) error {
+	const flags = os.O_WRONLY | os.O_APPEND
+	file, err := os.OpenFile(d.Path(k), flags, 0)
+	fresh := err != nil
+	if fresh {
+		if err = os.MkdirAll(string(d), 0o700); err == nil {
+			file, err = os.OpenFile(d.Path(k), flags|os.O_CREATE, 0o600)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err = d.write(file, frames); err == nil {
+		err = file.Sync()
+	}
+	if fresh {
+		syncDir(string(d))
+		syncDir(filepath.Dir(string(d)))
+	}
+	return errors.Join(err, file.Close())
+}
+
+// Sync makes what other processes wrote to a night durable. It comes before
+// shipping, so that the stream is never ahead of the journal after a power cut.
+func (d Dir) Sync(k Key) {
+	if file, err := os.OpenFile(d.Path(k), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		_ = file.Sync() // Shipping is the better course even if this fails.
+		_ = file.Close()
+	}
+}
+
+// Read parses a night's file from offset on. A missing file is an empty one.
+func (d Dir) Read(k Key, offset int64) (Contents, error) {
+	file, err := os.Open(d.Path(k))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return Contents{}, nil
+	} else if err != nil {
+		return Contents{}, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return Contents{}, err
+	}
+	data := make([]byte, max(0, info.Size()-offset))
+	n, err := file.ReadAt(data, offset)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return Contents{}, err
+	}
+	return Parse(data[:n], offset), nil
+}

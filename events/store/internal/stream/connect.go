@@ -1,0 +1,225 @@
+package stream
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"nightledger.example/ledger/internal/atomicfile"
+)
+
+// Name is the stream's name.
+const Name = "LEDGER"
+
+var (
+	// ErrBroken means that the store opens wrongly, and only a rebuild helps.
+	ErrBroken = errors.New("the store is damaged")
+	// ErrFolder means that the store's folder cannot be used at all.
+	ErrFolder = errors.New("the store's folder cannot be used")
+)
+
+const (
+	retryEvery = 2 * time.Millisecond
+	// askAfter is how many retries pass before a host without a socket is asked to
+	// yield. Most hosts that do not answer are only starting or stopping.
+	askAfter = 50
+)
+
+// Conn is a connection to the stream, with the server if this process hosts it.
+type Conn struct {
+	nats   *nats.Conn
+	stream jetstream.Stream
+	host   *host
+	// life ends when the connection does, which no pending request would notice.
+	life context.Context
+}
+
+// identity names the server after its folder, so that a copied home never talks
+// to the host of the original.
+func identity(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	return fmt.Sprintf("ledger-%.8x", sha256.Sum256([]byte(dir)))
+}
+
+// connect joins the folder's host, or becomes it.
+func connect(ctx context.Context, dir string) (*Conn, error) {
+	var joined *Conn
+	var joinErr error
+	lock, err := takeHostLock(ctx, dir, func() bool {
+		joined, joinErr = join(ctx, dir)
+		return joinErr == nil || errors.Is(joinErr, ErrBroken)
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case lock == nil:
+		return joined, joinErr
+	}
+	return serve(ctx, dir, lock)
+}
+
+// rebuild takes the store from whoever hosts it, moves it to aside, and hosts an
+// empty one.
+func rebuild(ctx context.Context, dir, aside string) (*Conn, error) {
+	lock, err := takeHostLock(ctx, dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := atomicfile.Rename(filepath.Join(dir, storeName), aside); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return serve(ctx, dir, lock)
+}
+
+// takeHostLock waits for the host lock, or returns nil once instead succeeds.
+// Everyone goes through the turnstile. Standing in it asks the host to yield,
+// and keeps others from taking the lock when it does.
+func takeHostLock(ctx context.Context, dir string, instead func() bool) (*flock.Flock, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrFolder, err)
+	}
+	gate, lock := flock.New(filepath.Join(dir, turnstile)), flock.New(filepath.Join(dir, hostLock))
+	defer gate.Close()
+	for try := 0; ; try++ {
+		if instead != nil && instead() {
+			return nil, nil
+		}
+		got, err := gate.TryLock()
+		if got {
+			got, err = lock.TryLock()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrFolder, err)
+		} else if got {
+			return lock, nil
+		}
+		if instead != nil && try < askAfter {
+			_ = gate.Unlock()
+		}
+		select {
+		case <-ctx.Done():
+			return nil, fmt.Errorf("another ledger process holds the store and does not answer: %w", ctx.Err())
+		case <-time.After(retryEvery):
+		}
+	}
+}
+
+func serve(ctx context.Context, dir string, lock *flock.Flock) (*Conn, error) {
+	h, err := startHost(dir, lock)
+	if err != nil {
+		return nil, err
+	}
+	// A start that outlasted the caller's patience is still worth keeping.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	c, err := attach(ctx, dir, nats.InProcessServer(h.server))
+	if err != nil {
+		h.stop()
+		if errors.Is(err, nats.ErrNoResponders) {
+			err = fmt.Errorf("%w: %s", ErrBroken, h.fault.first())
+		}
+		return nil, err
+	}
+	c.host = h
+	return c, nil
+}
+
+func dialSocket(ctx context.Context, dir string) (net.Conn, error) {
+	path, err := os.ReadFile(filepath.Join(dir, addressName))
+	if err != nil {
+		return nil, err
+	}
+	return new(net.Dialer).DialContext(ctx, "unix", string(path))
+}
+
+// dialed hands the client a connection that is already open.
+type dialed struct{ conn net.Conn }
+
+func (d dialed) InProcessConn() (net.Conn, error) { return d.conn, nil }
+
+func join(ctx context.Context, dir string) (*Conn, error) {
+	conn, err := dialSocket(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	// A stopped host accepts, through the kernel, and then says nothing.
+	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	defer stop()
+	return attach(ctx, dir, nats.InProcessServer(dialed{conn}))
+}
+
+func attach(ctx context.Context, dir string, transport nats.Option) (*Conn, error) {
+	life, end := context.WithCancel(context.Background())
+	nc, err := nats.Connect("", transport, nats.NoReconnect(), nats.FlusherTimeout(time.Second),
+		nats.ClosedHandler(func(*nats.Conn) { end() }),
+		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
+	if err != nil {
+		end()
+		return nil, err
+	}
+	c := &Conn{nats: nc, life: life}
+	if nc.ConnectedServerName() != identity(dir) {
+		err = errors.New("the socket belongs to another home")
+	} else {
+		err = c.open(ctx)
+	}
+	if err != nil {
+		nc.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Conn) open(ctx context.Context) error {
+	ctx, cancel := c.bound(ctx)
+	defer cancel()
+	js, err := jetstream.New(c.nats)
+	if err != nil {
+		return err
+	}
+	if c.stream, err = js.Stream(ctx, Name); errors.Is(err, jetstream.ErrStreamNotFound) {
+		c.stream, err = js.CreateStream(ctx, jetstream.StreamConfig{
+			Name:               Name,
+			Subjects:           []string{everything},
+			Storage:            jetstream.FileStorage,
+			DenyDelete:         true,
+			DenyPurge:          true,
+			AllowDirect:        true,
+			AllowAtomicPublish: true,
+			// The publish guard makes the table of message IDs needless.
+			Duplicates: 100 * time.Millisecond,
+		})
+		if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.Code != unavailable {
+			return fmt.Errorf("%w: %w", ErrBroken, err)
+		}
+	}
+	return err
+}
+
+// unavailable is the status with which a server that is shutting down refuses.
+const unavailable = 503
+
+// bound returns a context that also ends with the connection.
+func (c *Conn) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(c.life, cancel)
+	return ctx, func() { stop(); cancel() }
+}
+
+func (c *Conn) close() {
+	c.nats.Close()
+	if c.host != nil {
+		c.host.stop()
+	}
+}

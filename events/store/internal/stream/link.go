@@ -1,0 +1,174 @@
+package stream
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	watchEvery = 25 * time.Millisecond
+	// idleAfter is how many watches an unused connection lasts. A night then holds
+	// no server in memory, and no lock, while its agent works.
+	idleAfter = 80
+)
+
+// Link keeps a connection for as long as it is in use, and makes a new one when
+// the host goes away. It is safe for concurrent use.
+type Link struct {
+	dir string
+	// turn is a lock that can be waited for with a context. It guards the rest.
+	turn   chan struct{}
+	conn   *Conn
+	idle   int
+	closed bool
+
+	onPublish atomic.Pointer[func(subject string)]
+}
+
+// NewLink returns a Link to the store in dir. It connects on first use.
+func NewLink(dir string) *Link { return &Link{dir: dir, turn: make(chan struct{}, 1)} }
+
+// Do runs work on a connection, and again on a new one if the host went away
+// under it. It returns when ctx ends, even while a server is still starting.
+func (l *Link) Do(ctx context.Context, work func(context.Context, *Conn) error) error {
+	for {
+		if err := l.acquire(ctx); err != nil {
+			return err
+		}
+		conn := l.conn
+		bound, cancel := conn.bound(ctx)
+		err := work(bound, conn)
+		cancel()
+		if err == nil {
+			<-l.turn
+			return nil
+		}
+		// A server that met a full disk stays broken until it is started again.
+		lost := conn.host == nil && conn.dying(err)
+		go func() {
+			l.drop()
+			<-l.turn
+		}()
+		if !lost || ctx.Err() != nil {
+			return err
+		}
+	}
+}
+
+// Rebuild moves the store to aside and leaves an empty one in its place.
+func (l *Link) Rebuild(ctx context.Context, aside string) error {
+	if err := l.take(ctx); err != nil {
+		return err
+	}
+	defer func() { <-l.turn }()
+	l.drop()
+	conn, err := rebuild(ctx, l.dir, aside)
+	if err == nil {
+		l.keep(conn)
+	}
+	return err
+}
+
+// OnPublish has fn called with the subject of each message that is published
+// while connected, and keeps the connection from idling out. Call it first.
+func (l *Link) OnPublish(fn func(subject string)) { l.onPublish.Store(&fn) }
+
+// Close lets go of the store. If ctx ends first, that goes on in the background.
+func (l *Link) Close(ctx context.Context) {
+	done := make(chan struct{})
+	go func() {
+		l.turn <- struct{}{}
+		l.closed = true
+		l.drop()
+		<-l.turn
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+}
+
+func (l *Link) take(ctx context.Context) error {
+	select {
+	case l.turn <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if l.closed {
+		<-l.turn
+		return errors.New("the log is closed")
+	}
+	l.idle = 0
+	return nil
+}
+
+// acquire takes the turn, with a live connection.
+func (l *Link) acquire(ctx context.Context) error {
+	if err := l.take(ctx); err != nil {
+		return err
+	}
+	if l.conn != nil && l.conn.life.Err() == nil && (l.conn.host == nil || !l.conn.host.unwanted()) {
+		return nil
+	}
+	// A server's start cannot be interrupted, so it runs apart, holding the turn.
+	result := make(chan error)
+	go func() {
+		l.drop()
+		conn, err := connect(ctx, l.dir)
+		if err == nil {
+			l.keep(conn)
+		}
+		select {
+		case result <- err:
+		case <-ctx.Done():
+			<-l.turn
+		}
+	}()
+	select {
+	case err := <-result:
+		if err != nil {
+			<-l.turn
+		}
+		return err
+	case <-ctx.Done():
+		return errors.Join(errors.New("the store does not answer"), ctx.Err())
+	}
+}
+
+func (l *Link) keep(conn *Conn) {
+	l.conn = conn
+	if fn := l.onPublish.Load(); fn != nil {
+		conn.subscribe(*fn)
+	}
+	go l.watch(conn)
+}
+
+func (l *Link) drop() {
+	if l.conn != nil {
+		l.conn.close()
+		l.conn = nil
+	}
+}
+
+// watch drops a connection that is idle, or whose store another process wants.
+func (l *Link) watch(conn *Conn) {
+	ticker := time.NewTicker(watchEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-conn.life.Done():
+			return
+		case <-ticker.C:
+		}
+		l.turn <- struct{}{}
+		l.idle++
+		idle := l.idle > idleAfter && l.onPublish.Load() == nil
+		if l.conn == conn && (idle || conn.host != nil && conn.host.unwanted()) {
+			l.drop()
+		}
+		<-l.turn
+	}
+}

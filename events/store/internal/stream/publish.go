@@ -1,0 +1,89 @@
+package stream
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strconv"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/nats-io/nuid"
+)
+
+const (
+	everything = "ledger.>"
+	noteHeader = "Ledger-Cursor"
+	// MaxBatch is the most messages that one Publish takes.
+	MaxBatch = 500
+)
+
+// ErrMoved means that someone else published first.
+var ErrMoved = errors.New("the stream has moved on")
+
+// Message is a stored event.
+type Message struct {
+	Seq     uint64
+	Subject string
+	// Note is the shipper's own remark, kept in a header.
+	Note    string
+	Payload []byte
+}
+
+// Publish stores all of batch or none of it, provided that last is still the
+// sequence of the newest message that matches guard. It returns the sequence of
+// the batch's last message.
+func (c *Conn) Publish(ctx context.Context, guard string, last uint64, batch []Message) (uint64, error) {
+	id := nuid.Next()
+	var reply *nats.Msg
+	for i, m := range batch {
+		msg := &nats.Msg{Subject: m.Subject, Data: m.Payload, Header: nats.Header{noteHeader: {m.Note}}}
+		if i == 0 {
+			msg.Header.Set(jetstream.ExpectedLastSubjSeqHeader, strconv.FormatUint(last, 10))
+			msg.Header.Set(jetstream.ExpectedLastSubjSeqSubjHeader, guard)
+		}
+		if len(batch) > 1 {
+			msg.Header.Set(server.JSBatchId, id)
+			msg.Header.Set(server.JSBatchSeq, strconv.Itoa(i+1))
+		}
+		var err error
+		if i < len(batch)-1 {
+			err = c.nats.PublishMsg(msg)
+		} else {
+			if i > 0 {
+				msg.Header.Set(server.JSBatchCommit, "1")
+			}
+			reply, err = c.nats.RequestMsgWithContext(ctx, msg)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	var ack struct {
+		Seq   uint64              `json:"seq"`
+		Error *jetstream.APIError `json:"error"`
+	}
+	if err := json.Unmarshal(reply.Data, &ack); err != nil || ack.Error == nil {
+		return ack.Seq, err
+	}
+	switch server.ErrorIdentifier(ack.Error.ErrorCode) {
+	case server.JSStreamWrongLastSequenceErrF, server.JSStreamWrongLastSequenceConstantErr:
+		return 0, ErrMoved
+	default:
+		return 0, ack.Error
+	}
+}
+
+func (c *Conn) subscribe(fn func(subject string)) {
+	// If this fails, so will the next request.
+	_, _ = c.nats.Subscribe(everything, func(msg *nats.Msg) { fn(msg.Subject) })
+}
+
+// dying reports whether err is how a host that is going away looks to a client.
+func (c *Conn) dying(err error) bool {
+	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok {
+		return refusal.Code == unavailable
+	}
+	return c.nats.IsClosed() || errors.Is(err, nats.ErrNoResponders)
+}

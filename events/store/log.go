@@ -1,0 +1,136 @@
+// Package store keeps the log of a Nightledger home in two copies: a journal,
+// which acknowledges events, and a JetStream stream, to which they are shipped.
+// Any number of processes may use one home at once.
+//
+// A projector of your own opens the home and folds what it reads:
+//
+//	log := store.Open(home)
+//	defer log.Close()
+//	err := log.Scan(ctx, store.Filter{}, func(e events.Event) error { … })
+//
+// Reads come from the stream, are checked against the journal, and fall back on
+// it. Where events are missing from both, the night ends in an [events.Loss].
+package store
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"nightledger.example/ledger/events/store/internal/journal"
+	"nightledger.example/ledger/events/store/internal/stream"
+)
+
+const (
+	// patience is how long a night waits for the stream. A run is two processes,
+	// and each waits once, so the log holds a night up for under two seconds.
+	patience = 800 * time.Millisecond
+	// longPatience is for work that no night is waiting on.
+	longPatience = 5 * time.Second
+	// workLimit bounds one piece of work on a stream that does answer.
+	workLimit = 30 * time.Second
+)
+
+// Log is a home's log. It is safe for concurrent use.
+type Log struct {
+	journal journal.Dir
+	dir     string
+	link    *stream.Link
+
+	mu sync.Mutex
+	// unwritten holds the events that the journal refused, and journalErr says why.
+	unwritten  map[journal.Key][]record
+	journalErr error
+	// streamErr is why the stream last failed. While it is set, reads do not wait.
+	streamErr error
+	shipper   *shipper
+}
+
+// Open returns the log of a home. It touches nothing until it is used.
+func Open(home string) *Log {
+	if abs, err := filepath.Abs(home); err == nil {
+		home = abs
+	}
+	dir := filepath.Join(home, "log")
+	return &Log{
+		journal:   journal.Dir(filepath.Join(home, "journal")),
+		dir:       dir,
+		link:      stream.NewLink(dir),
+		unwritten: map[journal.Key][]record{},
+	}
+}
+
+// Close ships what this process appended, if the stream answers soon, and lets go
+// of the store. What is not shipped now is shipped by the next reader.
+func (l *Log) Close() {
+	l.mu.Lock()
+	l.retry()
+	s := l.shipper
+	l.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	if _, err := l.Health(); err != nil {
+		// Enough for a server of our own to stop; a frozen one is not waited for.
+		ctx, cancel = context.WithTimeout(ctx, patience/8)
+		defer cancel()
+	}
+	if s != nil {
+		s.stop(ctx)
+	}
+	l.link.Close(ctx)
+}
+
+// Health returns what keeps each copy from working, as far as this Log has seen.
+func (l *Log) Health() (journalErr, streamErr error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.journalErr, l.streamErr
+}
+
+// Sizes returns the size of each of a host's journal files, by night. A night
+// whose size is unchanged has the same events, so a fold need not read it again.
+func (l *Log) Sizes(host string) map[string]int64 {
+	sizes := map[string]int64{}
+	for _, key := range l.journal.Keys() {
+		if key.Host == host {
+			sizes[key.Night] = l.journal.Size(key)
+		}
+	}
+	return sizes
+}
+
+type work func(context.Context, *stream.Conn) error
+
+// try does work unless the stream is known to be down, and gives up soon.
+func (l *Log) try(ctx context.Context, do work) error {
+	if _, err := l.Health(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return l.note(l.link.Do(ctx, do))
+}
+
+// insist waits as long as wait for the stream to answer, and then does work.
+func (l *Log) insist(ctx context.Context, wait time.Duration, do work) error {
+	ctx, cancel := context.WithTimeout(ctx, workLimit)
+	defer cancel()
+	short, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	err := l.link.Do(short, func(ctx context.Context, c *stream.Conn) error { return c.Ping(ctx) })
+	if err == nil {
+		err = l.link.Do(ctx, do)
+	}
+	return l.note(err)
+}
+
+func (l *Log) note(err error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !errors.Is(err, context.Canceled) {
+		l.streamErr = err
+	}
+	return err
+}

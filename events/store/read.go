@@ -1,0 +1,67 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/events/store/internal/journal"
+	"nightledger.example/ledger/events/store/internal/stream"
+)
+
+// Night returns the events of one host's night, in log order. It waits under a
+// second for the stream. It cannot fail: what cannot be read is an [events.Loss].
+func (l *Log) Night(ctx context.Context, host, night string) []events.Event {
+	if !events.ValidName(host) || !events.ValidNight(night) {
+		return nil
+	}
+	c := l.compare(ctx, journal.Key{Host: host, Night: night}, l.try)
+	journalErr, _ := l.Health()
+	return c.events(journalErr)
+}
+
+// Nights lists, oldest first, the nights in which a host recorded anything. Given
+// a type, it is quicker, and may leave out nights that have no event of that type.
+func (l *Log) Nights(ctx context.Context, host string, with events.Type) []string {
+	if with == "" {
+		with = "*"
+	}
+	var nights []string
+	for _, key := range l.keys(ctx, "ledger."+host+".*."+string(with), l.try) {
+		if key.Host == host {
+			nights = append(nights, key.Night)
+		}
+	}
+	return nights
+}
+
+// Hosts lists the hosts that recorded anything in a night.
+func (l *Log) Hosts(ctx context.Context, night string) []string {
+	var hosts []string
+	for _, key := range l.keys(ctx, filterOf(journal.Key{Host: "*", Night: night}), l.try) {
+		if key.Night == night {
+			hosts = append(hosts, key.Host)
+		}
+	}
+	return hosts
+}
+
+// keys lists the nights of the journal, of memory, and of the stream's subjects
+// that match filter.
+func (l *Log) keys(ctx context.Context, filter string, with func(context.Context, work) error) []journal.Key {
+	keys := l.journal.Keys()
+	l.mu.Lock()
+	for key := range l.unwritten {
+		keys = append(keys, key)
+	}
+	l.mu.Unlock()
+	_ = with(ctx, func(ctx context.Context, c *stream.Conn) error { // An error shows in Health.
+		subjects, err := c.Subjects(ctx, filter)
+		for _, subject := range subjects {
+			keys = append(keys, keyOf(subject))
+		}
+		return err
+	})
+	slices.SortFunc(keys, journal.Key.Compare)
+	return slices.Compact(keys)
+}

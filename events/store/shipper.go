@@ -1,0 +1,101 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"nightledger.example/ledger/events/store/internal/journal"
+	"nightledger.example/ledger/events/store/internal/stream"
+)
+
+const (
+	// breather lets the events of a busy writer gather into one batch.
+	breather  = 50 * time.Millisecond
+	retryShip = 5 * time.Second
+)
+
+// shipper ships this process's appends in the background.
+type shipper struct {
+	dirty  map[journal.Key]bool // guarded by Log.mu
+	wake   chan struct{}
+	finish chan struct{}
+	done   chan struct{}
+	abort  context.CancelFunc
+}
+
+// shipSoon marks a night for shipping. The caller holds l.mu.
+func (l *Log) shipSoon(key journal.Key) {
+	if l.shipper == nil {
+		ctx, abort := context.WithCancel(context.Background())
+		l.shipper = &shipper{map[journal.Key]bool{}, make(chan struct{}, 1), make(chan struct{}), make(chan struct{}), abort}
+		go l.keepShipping(ctx, l.shipper)
+	}
+	l.shipper.dirty[key] = true
+	select {
+	case l.shipper.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (l *Log) keepShipping(ctx context.Context, s *shipper) {
+	defer close(s.done)
+	for {
+		finishing := false
+		select {
+		case <-s.wake:
+		case <-s.finish:
+			finishing = true
+		}
+		rest := breather
+		if !l.shipDirty(ctx, s) {
+			rest = retryShip
+		}
+		if finishing {
+			return
+		}
+		select {
+		case <-time.After(rest):
+		case <-s.finish:
+			if rest == breather {
+				l.shipDirty(ctx, s)
+			}
+			return
+		}
+	}
+}
+
+func (l *Log) shipDirty(ctx context.Context, s *shipper) (ok bool) {
+	l.mu.Lock()
+	keys := slices.SortedFunc(maps.Keys(s.dirty), journal.Key.Compare)
+	clear(s.dirty)
+	l.mu.Unlock()
+	for i, key := range keys {
+		err := l.insist(ctx, patience, func(ctx context.Context, c *stream.Conn) error { return l.shipInOrder(ctx, c, key) })
+		if err != nil {
+			l.mu.Lock()
+			defer l.mu.Unlock()
+			for _, key := range keys[i:] {
+				l.shipSoon(key)
+			}
+			return false
+		}
+	}
+	return true
+}
+
+// stop ships what is left, for as long as ctx lasts.
+func (s *shipper) stop(ctx context.Context) {
+	select {
+	case <-s.finish:
+		return
+	default:
+		close(s.finish)
+	}
+	select {
+	case <-s.done:
+	case <-ctx.Done():
+	}
+	s.abort()
+}

@@ -1,0 +1,108 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oklog/ulid/v2"
+
+	"nightledger.example/ledger/events/store/internal/journal"
+)
+
+// A restored frame begins with the ID of the event that it follows, or with one
+// of these. The file is never rewritten, so this is how an event that was copied
+// back regains its place.
+var (
+	goFirst = strings.Repeat("^", ulid.EncodedSize)
+	stayPut = strings.Repeat("-", ulid.EncodedSize)
+)
+
+func restored(after string, r record) []byte {
+	return journal.Encode(journal.Restored, append([]byte(after), r.payload...))
+}
+
+func settled(span journal.Span) []byte {
+	return journal.Encode(journal.Settled, fmt.Appendf(nil, "%d %d", span.Start, span.End))
+}
+
+// written is a night as its journal has it.
+type written struct {
+	// records are in their first order, each once.
+	records []record
+	last    journal.Frame
+	// damage is what cannot be read and is not yet accounted for, of size bytes.
+	damage []journal.Span
+	size   int64
+	err    error
+}
+
+// smallestEvent is less than any event's frame. Stray bytes that are fewer than
+// this, such as an editor's final newline, cannot have been an event.
+const smallestEvent = 100
+
+func (l *Log) readJournal(key journal.Key) written {
+	contents, err := l.journal.Read(key, 0)
+	w := written{err: err}
+	var placed []record
+	var known []journal.Span
+	following := map[string][]record{}
+	for _, frame := range contents.Frames {
+		w.last = frame
+		switch {
+		case frame.Kind == journal.Event:
+			placed = append(placed, newRecord(frame.Payload, 0))
+		case frame.Kind == journal.Restored && len(frame.Payload) > ulid.EncodedSize:
+			after, r := string(frame.Payload[:ulid.EncodedSize]), newRecord(frame.Payload[ulid.EncodedSize:], 0)
+			if after != stayPut {
+				following[after] = append(following[after], r)
+			}
+			// Also kept where it stands, in case what it follows is gone.
+			placed = append(placed, r)
+		case frame.Kind == journal.Settled:
+			var span journal.Span
+			if _, err := fmt.Sscan(string(frame.Payload), &span.Start, &span.End); err == nil {
+				known = append(known, span)
+			}
+		}
+	}
+	w.records = arrange(placed, following)
+	for _, span := range contents.Damage {
+		if size := unaccounted(span, known); size >= smallestEvent {
+			w.damage, w.size = append(w.damage, span), w.size+size
+		}
+	}
+	return w
+}
+
+// arrange puts each record of following behind the one with that ID, and drops
+// every mention of an event but the first.
+func arrange(placed []record, following map[string][]record) []record {
+	ordered := make([]record, 0, len(placed))
+	seen := make(map[string]bool, len(placed))
+	stack := slices.Concat(following[goFirst], placed)
+	slices.Reverse(stack)
+	for len(stack) > 0 {
+		r := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; seen[r.id] {
+			continue
+		}
+		seen[r.id], ordered = true, append(ordered, r)
+		for _, next := range slices.Backward(following[r.id]) {
+			stack = append(stack, next)
+		}
+	}
+	return ordered
+}
+
+// unaccounted returns how many bytes of span lie outside all of known.
+func unaccounted(span journal.Span, known []journal.Span) (size int64) {
+	slices.SortFunc(known, func(a, b journal.Span) int { return int(a.Start - b.Start) })
+	for _, k := range known {
+		if k.Start < span.End && k.End > span.Start {
+			size += max(0, k.Start-span.Start)
+			span.Start = min(k.End, span.End)
+		}
+	}
+	return size + span.End - span.Start
+}
