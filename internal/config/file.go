@@ -1,0 +1,232 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"nightledger.example/ledger/internal/text"
+)
+
+// file is ledger.toml as it is typed. Each example is the cure for a wrong type.
+type file struct {
+	Language  string `toml:"language" example:"\"ja\""`
+	Timezone  string `toml:"timezone" example:"\"Asia/Tokyo\""`
+	Host      string `toml:"host" example:"\"desk\""`
+	Heartbeat string `toml:"heartbeat" example:"\"${HC_URL}\""`
+	Night     struct {
+		Enabled      *bool    `toml:"enabled" example:"true"`
+		Start        *scalar  `toml:"start" example:"\"00:30\""`
+		Deadline     *scalar  `toml:"deadline" example:"\"07:30\""`
+		Verify       *scalar  `toml:"verify" example:"\"07:45\""`
+		Count        *scalar  `toml:"count" example:"\"all\""`
+		Timeout      *scalar  `toml:"timeout" example:"\"35m\""`
+		MinSlot      *scalar  `toml:"min_slot" example:"\"10m\""`
+		Stall        *scalar  `toml:"stall" example:"\"15m\""`
+		Todo         string   `toml:"todo" example:"\"todo.md\""`
+		Workdir      string   `toml:"workdir" example:"\"~/src/app\""`
+		Headings     []string `toml:"headings" example:"[\"pendientes\"]"`
+		Agents       []string `toml:"agents" example:"[\"claude\"]"`
+		Prepare      []Step   `toml:"prepare" example:"[{ run = \"npm ci\", required = true }]"`
+		Check        string   `toml:"check" example:"\"go test ./...\""`
+		Worktree     bool     `toml:"worktree" example:"false"`
+		Route        bool     `toml:"route" example:"false"`
+		WaitForReset bool     `toml:"wait_for_reset" example:"true"`
+	} `toml:"night"`
+	Delegate struct {
+		Agents []string `toml:"agents" example:"[\"codex\", \"claude\"]"`
+		Cheap  []string `toml:"cheap" example:"[\"gemini\"]"`
+	} `toml:"delegate"`
+	Budget struct {
+		UnattendedPerDay int     `toml:"unattended_per_day" example:"8"`
+		NightUSD         *scalar `toml:"night_usd" example:"20"`
+	} `toml:"budget"`
+	Retention struct {
+		Days *int `toml:"days" example:"30"`
+	} `toml:"retention"`
+	Agents map[string]agentTable `toml:"agents"`
+	Notify []struct {
+		Kind string `toml:"kind" example:"\"webhook\""`
+		Name string `toml:"name" example:"\"team\""`
+		URL  string `toml:"url" example:"\"${HOOK_URL}\""`
+	} `toml:"notify"`
+	Log struct {
+		URL string `toml:"url" example:"\"nats://a:4222\""`
+	} `toml:"log"`
+}
+
+type agentTable struct {
+	Kind         string            `toml:"kind" example:"\"command\""`
+	Command      []string          `toml:"command" example:"[\"./my-agent\", \"--yes\"]"`
+	Args         []string          `toml:"args" example:"[\"--max-turns\", \"50\"]"`
+	Env          map[string]string `toml:"env" example:"{ NAME = \"value\" }"`
+	Billing      string            `toml:"billing" example:"\"api\""`
+	Model        string            `toml:"model" example:"\"sonnet\""`
+	MaxBudgetUSD *scalar           `toml:"max_budget_usd" example:"5"`
+	BaseURL      string            `toml:"base_url" example:"\"http://127.0.0.1:8080/v1\""`
+	Key          string            `toml:"key" example:"\"${DEEPSEEK_API_KEY}\""`
+}
+
+// scalar is a value that may be typed with or without quotes.
+type scalar struct{ text string }
+
+func (s *scalar) UnmarshalText(raw []byte) error {
+	s.text = string(raw)
+	return nil
+}
+
+// decode reads the TOML, and reports what is not TOML, not a key, or not its type.
+func (r *reader) decode() (f file) {
+	source := r.source.TOML
+	r.lines = keyLines(source)
+	err := toml.NewDecoder(strings.NewReader(source)).DisallowUnknownFields().Decode(&f)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		for _, e := range unknown.Errors {
+			line, _ := e.Position()
+			r.failAt(line, unknownKey(r.fullKey(line, e.Key())))
+		}
+	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		r.failAt(line, r.malformed(line, strings.TrimPrefix(bad.Error(), "toml: ")))
+		r.halted = true
+	} else if err != nil {
+		r.failAt(0, strings.TrimPrefix(err.Error(), "toml: ")+"; write each key and each [table] once")
+	}
+	return f
+}
+
+// keyAt returns the key whose value holds a line, without array indexes.
+func (r *reader) keyAt(line int) []string {
+	best, at := "", 0
+	for key, starts := range r.lines {
+		if starts <= line && (starts > at || starts == at && len(key) > len(best)) {
+			best, at = key, starts
+		}
+	}
+	return strings.Split(index.ReplaceAllString(best, ""), ".")
+}
+
+// fullKey puts back the part of a key that the decoder drops in an inline table.
+func (r *reader) fullKey(line int, key []string) []string {
+	if outer := r.keyAt(line); len(key) > 0 {
+		if _, _, known := lookup(outer); known == len(outer) && len(outer) >= len(key) {
+			return append(outer, key[len(key)-1])
+		}
+	}
+	return key
+}
+
+var index = regexp.MustCompile(`\[\d+\]`)
+
+func (r *reader) malformed(line int, problem string) string {
+	typed := ""
+	if lines := strings.Split(r.source.TOML, "\n"); line >= 1 && line <= len(lines) {
+		typed = lines[line-1]
+	}
+	name, _, assigns := strings.Cut(typed, "=")
+	key := r.keyAt(line)
+	field, _, known := lookup(key)
+	switch {
+	case strings.Contains(problem, "already") || strings.Contains(problem, "duplicate"):
+		return problem + "; write each key and each [table] once"
+	case strings.Contains(problem, "cannot") && known == len(key) && field.Tag.Get("example") != "":
+		return fmt.Sprintf("%s has the wrong type; write it like %s = %s", strings.Join(key, "."), key[len(key)-1], field.Tag.Get("example"))
+	case strings.Contains(problem, "cannot") && key[0] == "notify":
+		return "notify is a list of tables; write [[notify]], with two brackets, above each channel"
+	case strings.Contains(problem, "cannot") && known > 0:
+		return fmt.Sprintf("%[1]s is a table; write [%[1]s] on a line of its own, and its keys below", strings.Join(key[:known], "."))
+	case assigns && strings.Contains(typed, `\`):
+		return fmt.Sprintf(`%s: %s; put a Windows path in single quotes, like 'C:\work'`, text.Head(strings.TrimSpace(name), 40), problem)
+	case assigns:
+		return fmt.Sprintf(`%s: %s; put text in plain quotes, like key = "text"`, text.Head(strings.TrimSpace(name), 40), problem)
+	}
+	return problem + `; a line is a [table], a # comment, or key = "value"`
+}
+
+// lookup follows a key through file. It returns the last field that it found, the
+// keys that could have come next, and how many parts of the key are known.
+func lookup(key []string) (field reflect.StructField, next []string, known int) {
+	t := reflect.TypeFor[file]()
+	for ; known < len(key); known++ {
+		if t.Kind() == reflect.Slice {
+			t = t.Elem()
+		}
+		if t.Kind() == reflect.Map {
+			t = t.Elem()
+			continue
+		}
+		if t.Kind() != reflect.Struct {
+			return field, nil, known
+		}
+		next = nil
+		found := false
+		for f := range t.Fields() {
+			if next = append(next, f.Tag.Get("toml")); strings.EqualFold(f.Tag.Get("toml"), key[known]) {
+				field, found = f, true
+			}
+		}
+		if !found {
+			return field, next, known
+		}
+		t = field.Type
+	}
+	return field, nil, known
+}
+
+func unknownKey(key []string) string {
+	_, choices, known := lookup(key)
+	known = min(known, len(key)-1)
+	problem := "unknown key " + text.Head(strings.Join(key[:known+1], "."), 80)
+	for _, table := range []string{"", "night", "budget"} {
+		path := strings.Fields(table + " " + key[known])
+		if _, _, n := lookup(path); n == len(path) && table == "" {
+			return problem + "; it belongs at the top of the file, above the first [table]"
+		} else if n == len(path) {
+			return problem + "; it belongs under [" + table + "]"
+		}
+	}
+	return problem + suggest(key[known], choices)
+}
+
+func suggest(word string, choices []string) string {
+	if near := text.Near(word, choices); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	return "; use one of " + strings.Join(choices, ", ")
+}
+
+// keyLines maps each key, such as "night.start" or "notify[1].url", to its line.
+func keyLines(source string) map[string]int {
+	lines, counts := map[string]int{}, map[string]int{}
+	var parser unstable.Parser
+	parser.Reset([]byte(source))
+	table, line, counted := "", 1, 0
+	for parser.NextExpression() {
+		node := parser.Expression()
+		var parts []string
+		for it := node.Key(); it.Next(); {
+			offset := int(it.Node().Raw.Offset)
+			line, counted = line+strings.Count(source[counted:offset], "\n"), offset
+			parts = append(parts, strings.ToLower(string(it.Node().Data)))
+		}
+		key := strings.Join(parts, ".")
+		switch node.Kind {
+		case unstable.ArrayTable:
+			counts[key]++
+			key += "[" + strconv.Itoa(counts[key]) + "]"
+			table = key + "."
+		case unstable.Table:
+			table = key + "."
+		default:
+			key = table + key
+		}
+		lines[key] = line
+	}
+	return lines
+}

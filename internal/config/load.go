@@ -1,0 +1,86 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/atomicfile"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/text"
+)
+
+// maxFile is the most bytes that either settings file may have.
+const maxFile = 1 << 20
+
+// Load reads a home's settings. The Config is never nil: with an [*Error] it has
+// the last good channels, heartbeat, zone, host and times, or else whatever could
+// be read, so that the trouble can still be reported.
+func Load(dir home.Dir) (*Config, error) {
+	var source Source
+	var unreadable []string
+	for path, into := range map[string]*string{dir.Settings(): &source.TOML, dir.Secrets(): &source.Secrets} {
+		var err error
+		if *into, err = text.ReadFile(path, maxFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			unreadable = append(unreadable, fmt.Sprintf("%v; make it a readable text file of settings, or remove it", err))
+		}
+	}
+	c, problems := parse(dir, source)
+	if problems = append(unreadable, problems...); len(problems) > 0 {
+		c.recall(dir)
+		c.complete(dir)
+		return c, &Error{problems}
+	}
+	c.remember(dir)
+	c.complete(dir)
+	return c, nil
+}
+
+// Reload returns the settings that another process loaded.
+func Reload(dir home.Dir, source Source) (*Config, error) {
+	c, problems := parse(dir, source)
+	if c.complete(dir); len(problems) > 0 {
+		return c, &Error{problems}
+	}
+	return c, nil
+}
+
+// complete fills in what comes from the machine.
+func (c *Config) complete(dir home.Dir) {
+	if lang, ok := text.ParseLang(os.Getenv("LEDGER_LANG")); ok {
+		c.Lang = lang
+	} else if c.Lang == "" {
+		locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
+		if locale == "" {
+			locale = systemLocale()
+		}
+		c.Lang, _ = text.ParseLang(locale)
+	}
+	if c.Host == "" {
+		c.Host = pinnedHost(dir)
+	}
+}
+
+// pinnedHost is the host name as it was at first use. A laptop's name changes
+// with the network, and its history must not.
+func pinnedHost(dir home.Dir) string {
+	pinned, _ := os.ReadFile(dir.State("host"))
+	if host := strings.TrimSpace(string(pinned)); events.ValidName(host) {
+		return host
+	}
+	name, _ := os.Hostname()
+	name, _, _ = strings.Cut(name, ".")
+	host := ""
+	for _, r := range name {
+		if events.ValidName(host + string(r)) {
+			host += string(r)
+		}
+	}
+	host = cmp.Or(host, "host")
+	_ = atomicfile.Write(dir.State("host"), []byte(host+"\n")) // A read-only home still runs.
+	return host
+}

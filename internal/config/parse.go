@@ -1,0 +1,224 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/calendar"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/redact"
+	"nightledger.example/ledger/internal/text"
+)
+
+// Source is the text of the two files.
+type Source struct {
+	TOML    string `json:"toml"`
+	Secrets string `json:"secrets"`
+}
+
+// Error is everything that is wrong with the settings, a line for each.
+type Error struct{ problems []string }
+
+func (e *Error) Error() string { return strings.Join(e.problems, "\n") }
+
+type reader struct {
+	home     home.Dir
+	source   Source
+	lines    map[string]int
+	config   *Config
+	problems []string
+	// halted: the file was read only in part, so further faults may be false.
+	halted bool
+}
+
+// parse returns the settings as far as they can be read, and what is wrong.
+func parse(dir home.Dir, source Source) (*Config, []string) {
+	r := &reader{home: dir, source: source, config: &Config{Source: source, Zone: time.Local}}
+	r.readSecrets()
+	f := r.decode()
+	r.general(f)
+	r.agents(f)
+	r.night(f)
+	r.channels(f)
+	return r.config, r.problems
+}
+
+func (r *reader) failAt(line int, problem string) {
+	const most = 20
+	place := r.home.Settings()
+	if line > 0 {
+		place = fmt.Sprintf("%s:%d", place, line)
+	}
+	if len(r.problems) < most && !r.halted {
+		r.problems = append(r.problems, place+": "+redact.New(r.config.Secrets...).Text(problem))
+	}
+}
+
+// fail reports a key at its line, or at that of the table that it is missing from.
+func (r *reader) fail(key string, err error) {
+	at := strings.ToLower(key)
+	for at != "" && r.lines[at] == 0 {
+		at = at[:max(0, strings.LastIndexAny(at, ".["))]
+	}
+	r.failAt(r.lines[at], key+": "+err.Error())
+}
+
+func (r *reader) warn(key, problem string) {
+	r.config.Warnings = append(r.config.Warnings, key+": "+problem)
+}
+
+// value reads an optional scalar.
+func value[T any](r *reader, key string, s *scalar, parse func(string) (T, error), otherwise T) T {
+	if s == nil {
+		return otherwise
+	}
+	v, err := parse(s.text)
+	if err != nil {
+		r.fail(key, err)
+		return otherwise
+	}
+	return v
+}
+
+// word reads one of a few words, in any case.
+func (r *reader) word(key, typed string, choices ...string) string {
+	word := strings.TrimSpace(text.Fold(typed))
+	if !slices.Contains(choices, word) {
+		r.fail(key, fmt.Errorf("%q is not known%s", text.Head(typed, 40), suggest(word, choices)))
+	}
+	return word
+}
+
+func (r *reader) path(key, typed string) string {
+	return r.home.Resolve(r.expand(key, strings.TrimSpace(typed)))
+}
+
+// address reads an HTTP URL, which is a secret, and so is never quoted.
+func (r *reader) address(key, typed string) string {
+	r.conceal(typed)
+	address := strings.TrimSpace(r.expand(key, typed))
+	r.config.Secrets = append(r.config.Secrets, address)
+	u, err := url.Parse(address)
+	switch {
+	case slices.ContainsFunc(References(typed), func(name string) bool { return r.config.Lookup(name) == "" }):
+		return ""
+	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
+		r.fail(key, errors.New(`this is not a URL; write one that starts with https://, or "${NAME}" for one in secrets.env`))
+		return ""
+	}
+	// A server's error often repeats the path alone. A short one holds no token.
+	if path := u.RequestURI(); len(path) >= 16 {
+		r.config.Secrets = append(r.config.Secrets, path)
+	}
+	return address
+}
+
+func (r *reader) general(f file) {
+	c := r.config
+	if f.Language != "" {
+		var ok bool
+		if c.Lang, ok = text.ParseLang(f.Language); !ok {
+			r.fail("language", fmt.Errorf(`%q is not known; write "en" or "ja"`, text.Head(f.Language, 40)))
+		}
+	}
+	if f.Timezone != "" {
+		c.Zone = value(r, "timezone", &scalar{f.Timezone}, loadZone, c.Zone)
+	}
+	if host := strings.TrimSpace(f.Host); events.ValidName(host) {
+		c.Host = host
+	} else if host != "" {
+		r.fail("host", fmt.Errorf(`%q is not a plain name; use up to 64 letters, digits, "-" and "_"`, text.Head(host, 40)))
+	}
+	if f.Heartbeat != "" {
+		c.Heartbeat = r.address("heartbeat", f.Heartbeat)
+	}
+	days := *cmp.Or(f.Retention.Days, new(30))
+	if days < 0 || days > 36500 {
+		r.fail("retention.days", errors.New("write a number of days up to 36500, or 0 to keep output for ever"))
+		days = 0
+	}
+	c.Retention = time.Duration(days) * 24 * time.Hour
+	if f.Budget.UnattendedPerDay < 0 {
+		r.fail("budget.unattended_per_day", errors.New("write a number from 0"))
+	}
+	if r.conceal(f.Log.URL); f.Log.URL != "" {
+		r.warn("log.url", "this build keeps its log in the embedded server only")
+	}
+}
+
+func (r *reader) night(f file) {
+	typed := f.Night
+	n := Night{
+		Enabled:   typed.Enabled == nil || *typed.Enabled,
+		Start:     value(r, "night.start", typed.Start, calendar.ParseTimeOfDay, 30),
+		Deadline:  value(r, "night.deadline", typed.Deadline, calendar.ParseTimeOfDay, 7*60+30),
+		Verify:    value(r, "night.verify", typed.Verify, calendar.ParseTimeOfDay, 7*60+45),
+		Count:     value(r, "night.count", typed.Count, ParseCount, 0),
+		Timeout:   value(r, "night.timeout", typed.Timeout, ParseDuration, 35*time.Minute),
+		MinSlot:   value(r, "night.min_slot", typed.MinSlot, ParseDuration, 10*time.Minute),
+		Stall:     value(r, "night.stall", typed.Stall, ParseDuration, 15*time.Minute),
+		BudgetUSD: value(r, "budget.night_usd", f.Budget.NightUSD, parseUSD, 0),
+		Todo:      r.path("night.todo", cmp.Or(typed.Todo, "todo.md")),
+		Agents:    []string{KindClaude},
+		Headings:  typed.Headings,
+		Prepare:   typed.Prepare,
+		Check:     strings.TrimSpace(typed.Check),
+	}
+	if typed.Workdir != "" {
+		n.Workdir = r.path("night.workdir", typed.Workdir)
+	}
+	if n.Start == n.Verify {
+		r.fail("night.verify", errors.New("it is the same as night.start; set it a little after night.deadline"))
+	}
+	for i, step := range n.Prepare {
+		if strings.TrimSpace(step.Run) == "" {
+			r.fail(fmt.Sprintf("night.prepare[%d]", i+1), errors.New(`it has no command; write { run = "git fetch" }`))
+		}
+	}
+	if typed.Agents != nil {
+		if n.Agents = r.agentNames("night.agents", typed.Agents); len(typed.Agents) == 0 {
+			r.fail("night.agents", errors.New(`it is empty; write ["claude"], or set night.enabled = false`))
+		}
+	}
+	for _, name := range n.Agents {
+		if agent := r.config.Agents[name]; !agent.Runnable() {
+			r.warn("night.agents", fmt.Sprintf("this build cannot run %q, and passes it over", name))
+		}
+	}
+	if typed.Worktree {
+		r.warn("night.worktree", "this build runs every item in night.workdir itself")
+	}
+	if typed.Route {
+		r.warn("night.route", "this build gives every item to night.agents")
+	}
+	r.config.Night = n
+}
+
+func (r *reader) channels(f file) {
+	taken := map[string]int{}
+	for i, typed := range f.Notify {
+		key := fmt.Sprintf("notify[%d].", i+1)
+		channel := Channel{Kind: r.word(key+"kind", cmp.Or(typed.Kind, KindWebhook),
+			KindWebhook, "discord", "slack", "ntfy", "telegram", "teams", "google-chat", "email", "command", "desktop")}
+		channel.Name = cmp.Or(strings.TrimSpace(typed.Name), channel.Kind)
+		if !events.ValidName(channel.Name) && typed.Name != "" {
+			r.fail(key+"name", errors.New(`it is not a plain name; use letters, digits, "-" and "_"`))
+		}
+		if taken[channel.Name]++; taken[channel.Name] > 1 {
+			channel.Name += fmt.Sprintf("#%d", taken[channel.Name])
+		}
+		if channel.Kind != KindWebhook {
+			r.conceal(typed.URL)
+			r.config.Secrets = append(r.config.Secrets, r.fill(typed.URL))
+			r.warn(key+"kind", fmt.Sprintf("this build sends to webhook channels only, not to %q", channel.Kind))
+		} else if channel.URL = r.address(key+"url", typed.URL); channel.URL != "" {
+			r.config.Notify = append(r.config.Notify, channel)
+		}
+	}
+}

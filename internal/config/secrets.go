@@ -1,0 +1,83 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+)
+
+var (
+	assignment = regexp.MustCompile(`^(?:(?i:export|set)\s+)?([A-Za-z_]\w*)\s*=\s*(.*)$`)
+	// An unquoted value ends at a comment; a quoted one is taken as it stands.
+	envValue   = regexp.MustCompile(`^(?:"(.*?)"|'(.*?)'|([^"'].*?|))(?:\s+#.*)?$`)
+	reference  = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
+	secretName = regexp.MustCompile(`(?i)(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD)$`)
+)
+
+// ownVariables are secret whether or not the settings name them.
+var ownVariables = []string{"LEDGER_SCHEDULE_KEY", "GEMINI_API_KEY", "DEEPSEEK_API_KEY", "GROQ_API_KEY"}
+
+// readSecrets reads secrets.env. Its errors never quote a line.
+func (r *reader) readSecrets() {
+	c := r.config
+	c.Values, c.Private = map[string]string{}, append(c.Private, ownVariables...)
+	for i, line := range strings.Split(r.source.Secrets, "\n") {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		var value []string
+		parts := assignment.FindStringSubmatch(line)
+		if parts != nil {
+			value = envValue.FindStringSubmatch(parts[2])
+		}
+		if value == nil {
+			r.problems = append(r.problems, fmt.Sprintf("%s:%d: this is not NAME=value; write one to a line, close its quotes, or start the line with #", r.home.Secrets(), i+1))
+			continue
+		}
+		c.Values[parts[1]] = value[1] + value[2] + value[3]
+		c.Private, c.Secrets = append(c.Private, parts[1]), append(c.Secrets, c.Values[parts[1]])
+	}
+	for _, pair := range os.Environ() {
+		if name, value, _ := strings.Cut(pair, "="); len(value) >= 12 && secretName.MatchString(name) {
+			c.Secrets = append(c.Secrets, value)
+		}
+	}
+}
+
+// Lookup returns a variable from the environment, or else from secrets.env.
+func (c *Config) Lookup(name string) string {
+	if value := os.Getenv(name); value != "" {
+		return value
+	}
+	return c.Values[name]
+}
+
+// References lists the names that s refers to as ${NAME}.
+func References(s string) (names []string) {
+	for _, match := range reference.FindAllStringSubmatch(s, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// expand fills in each ${NAME}. One that has no value is an error.
+func (r *reader) expand(key, s string) string {
+	for _, name := range References(s) {
+		if r.config.Lookup(name) == "" {
+			r.fail(key, fmt.Errorf("${%[1]s} has no value; add a line %[1]s=… to %[2]s", name, r.home.Secrets()))
+		}
+	}
+	return r.fill(s)
+}
+
+func (r *reader) fill(s string) string {
+	return reference.ReplaceAllStringFunc(s, func(ref string) string { return r.config.Lookup(ref[2 : len(ref)-1]) })
+}
+
+// conceal notes that the variables in s, and their values, are secret.
+func (r *reader) conceal(s string) {
+	for _, name := range References(s) {
+		r.config.Private, r.config.Secrets = append(r.config.Private, name), append(r.config.Secrets, r.config.Lookup(name))
+	}
+}

@@ -1,0 +1,90 @@
+// Package home finds ledger's home folder and names what is in it.
+package home
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Dir is the absolute path of a home.
+type Dir string
+
+// Find returns the home that a flag, the environment or the default names.
+func Find(flag string, getenv func(string) string) (Dir, error) {
+	for _, path := range []string{flag, getenv("LEDGER_HOME"), getenv("APP_HOME"), "~/.nightledger"} {
+		if path == "" {
+			continue
+		}
+		if path = Tilde(path); path == "~" || strings.HasPrefix(path, "~/") {
+			break
+		}
+		abs, err := filepath.Abs(path)
+		return Dir(abs), err
+	}
+	return "", errors.New("your home folder is unknown; set LEDGER_HOME or pass --home")
+}
+
+// Tilde replaces a leading ~ with the user's home folder.
+func Tilde(path string) string {
+	rest, ok := strings.CutPrefix(path, "~")
+	if user, err := os.UserHomeDir(); ok && err == nil && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return filepath.Join(user, rest)
+	}
+	return path
+}
+
+// Make creates the folder, private to the user, if it is not there.
+func (d Dir) Make() error { return os.MkdirAll(string(d), 0o700) }
+
+// Resolve makes a path from the settings absolute.
+func (d Dir) Resolve(path string) string {
+	if path = Tilde(path); filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return d.join(path)
+}
+
+func (d Dir) join(names ...string) string {
+	return filepath.Join(append([]string{string(d)}, names...)...)
+}
+
+// Settings is the user's settings file.
+func (d Dir) Settings() string { return d.join("ledger.toml") }
+
+// Secrets holds the values for ${NAME} in the settings.
+func (d Dir) Secrets() string { return d.join("secrets.env") }
+
+// Killswitch stops nights while it exists.
+func (d Dir) Killswitch() string { return d.join("STOP") }
+
+// BootLog is the launcher's trace.
+func (d Dir) BootLog() string { return d.join("boot.log") }
+
+// RunLock describes the run that is going on.
+func (d Dir) RunLock() string { return d.join("run.lock") }
+
+// Output is the folder of children's output, or a path inside it.
+func (d Dir) Output(names ...string) string {
+	return filepath.Join(d.join("output"), filepath.Join(names...))
+}
+
+// Verdicts is the folder of the verdict projector's views.
+func (d Dir) Verdicts() string { return d.join("verdicts") }
+
+// State is a file that ledger keeps for itself: a lock, a checkpoint, the pinned
+// host name or the last good settings.
+func (d Dir) State(name string) string { return d.join("state", name) }
+
+// Owns reports whether ledger itself writes path, so that a change to it is no
+// sign of an agent's work.
+func (d Dir) Owns(path string) bool {
+	rel, err := filepath.Rel(string(d), path)
+	first, _, _ := strings.Cut(filepath.ToSlash(rel), "/")
+	switch first {
+	case "journal", "log", "output", "state", "verdicts", "boot.log", "run.lock":
+		return err == nil
+	}
+	return false
+}

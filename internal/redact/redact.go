@@ -1,0 +1,115 @@
+// Package redact masks secrets in text: first the exact values that the settings
+// name, then whatever has the shape of one.
+package redact
+
+import (
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+
+	"nightledger.example/ledger/internal/text"
+)
+
+// Mask is what stands in for a secret.
+const Mask = "[masked]"
+
+// shortest is the least length of a known value that is masked. Shorter ones
+// would turn up in ordinary words.
+const shortest = 6
+
+// Masker masks secrets. The nil Masker knows no values, and masks by shape.
+type Masker struct{ known []string }
+
+// New returns a Masker that also masks these exact values, as they are and as
+// JSON or a URL would spell them. Each line of a value is masked by itself.
+func New(values ...string) *Masker {
+	m := &Masker{}
+	for _, value := range values {
+		for line := range strings.Lines(value) {
+			if line = strings.TrimSpace(line); len(line) < shortest {
+				continue
+			}
+			var plain strings.Builder
+			enc := json.NewEncoder(&plain)
+			enc.SetEscapeHTML(false)
+			_ = enc.Encode(line)
+			quoted, _ := json.Marshal(line)
+			m.known = append(m.known, line, url.QueryEscape(line), url.PathEscape(line),
+				string(quoted[1:len(quoted)-1]), plain.String()[1:plain.Len()-2])
+		}
+	}
+	slices.Sort(m.known)
+	m.known = slices.Compact(m.known)
+	return m
+}
+
+// Text masks a whole text, and removes its escape codes.
+func (m *Masker) Text(s string) string {
+	lines := m.Lines()
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		body, ended := strings.CutSuffix(line, "\n")
+		if out.WriteString(lines.Mask(body)); ended {
+			out.WriteByte('\n')
+		}
+	}
+	return out.String()
+}
+
+// Lines masks a stream line by line. No secret but a private key spans lines, so
+// a caller that hands over whole lines need not mind how they were read.
+type Lines struct {
+	masker *Masker
+	inKey  bool
+}
+
+// Lines begins a stream.
+func (m *Masker) Lines() *Lines { return &Lines{masker: m} }
+
+// Mask returns the next line masked, without escape codes.
+func (l *Lines) Mask(line string) string {
+	if line = text.Plain(line); strings.Contains(line, `\u001`) {
+		line = colours.ReplaceAllString(line, "")
+	}
+	if l.inKey && keyBody.MatchString(line) {
+		if strings.TrimSpace(line) == "" {
+			return line
+		}
+		return Mask
+	}
+	l.inKey = strings.Contains(line, "PRIVATE KEY") && keyOpens.MatchString(line)
+	var spans []span
+	if l.masker != nil {
+		for _, value := range l.masker.known {
+			for at := 0; ; {
+				found := strings.Index(line[at:], value)
+				if found < 0 {
+					break
+				}
+				spans, at = append(spans, span{at + found, at + found + len(value)}), at+found+1
+			}
+		}
+	}
+	return cover(line, append(spans, shapes(line)...))
+}
+
+type span struct{ start, end int }
+
+// cover replaces spans, which may overlap.
+func cover(line string, spans []span) string {
+	if len(spans) == 0 {
+		return line
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	var out strings.Builder
+	done := 0
+	for i, s := range spans {
+		if i == 0 || s.start > done {
+			out.WriteString(line[done:s.start])
+			out.WriteString(Mask)
+		}
+		done = max(done, s.end)
+	}
+	return out.String() + line[done:]
+}

@@ -1,0 +1,38 @@
+package text
+
+import "strings"
+
+// Near returns the choice that word is most likely a slip for, or "".
+func Near(word string, choices []string) string {
+	word = Fold(word)
+	best, least := "", max(2, len(word)/3)+1
+	for _, choice := range choices {
+		d := distance([]rune(Head(word, 64)), []rune(choice))
+		if len(word) >= 3 && (strings.HasPrefix(choice, word) || strings.HasPrefix(word, choice)) {
+			d = min(d, 2)
+		}
+		if d < least {
+			best, least = choice, d
+		}
+	}
+	return best
+}
+
+// distance is the Levenshtein distance.
+func distance(a, b []rune) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range b {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
