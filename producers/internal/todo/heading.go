@@ -1,0 +1,97 @@
+package todo
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"nightledger.example/ledger/internal/text"
+)
+
+type section int
+
+const (
+	closed section = iota
+	open
+	done
+)
+
+var (
+	brackets      = regexp.MustCompile(`\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*〕`)
+	dates         = regexp.MustCompile(`\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,2}日?)?|\d{1,2}月\d{1,2}日|\d{1,2}:\d\d`)
+	doneHeading   = regexp.MustCompile(`^(?:done|(?:completed|finished|done)(?: tasks| items| todos?)?|完了(?:済み?|した)?の?(?:タスク|todo)?|対応済み?)$`)
+	taskHeading   = regexp.MustCompile(`(?i)^[*_]*(?:(?:✅|\[[ xX]\])\x{fe0f}?\s*|~~)?(?:task|タスク)[\s　]*[0-9０-９]+(?:\.\d+)*[\s　]*[:：]`)
+	closedWords   = []string{"notes", "note", "settings", "blocked", "on hold", "メモ", "設定", "保留"}
+	openWords     = []string{"todo", "to-do", "tasks", "task list", "next step", "next action", "action items", "in progress", "backlog", "タスク", "やること", "次のステップ", "残作業", "残課題"}
+	settingsWords = []string{"対象", "前提", "前提条件", "設定", "制約", "context", "settings", "constraints"}
+)
+
+func tidy(s string) string {
+	s = strings.TrimFunc(s, func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.Join(strings.Fields(s), " ")
+}
+
+// name is a heading without its remarks, numbers and symbols.
+func name(heading string) string {
+	folded := text.Fold(heading)
+	if bare := tidy(brackets.ReplaceAllString(folded, " ")); bare != "" {
+		return bare
+	}
+	return tidy(folded) // 【TODO】
+}
+
+func classify(heading string, parent section, extra []string) section {
+	n := name(heading)
+	contains := func(word string) bool { return trim(word) != "" && strings.Contains(n, trim(text.Fold(word))) }
+	switch {
+	case doneHeading.MatchString(n):
+		return done
+	case slices.Contains(closedWords, n):
+		return closed
+	case n == "to do" || slices.ContainsFunc(openWords, contains) || slices.ContainsFunc(extra, contains):
+		return open
+	}
+	return parent
+}
+
+// background returns the settings sections of the top block, which ends where a
+// heading first repeats, or at the second NEXT-SESSION marker. Tasks under such a
+// heading are left out, since a prompt holds no item but its own.
+func background(lines []line, extra []string) string {
+	var kept []string
+	seen := map[string]bool{}
+	markers, level, skipBelow := 0, 0, 0
+	for _, l := range lines {
+		if !l.code && strings.Contains(l.raw, "<!--") && strings.Contains(strings.ToUpper(l.raw), "NEXT-SESSION") {
+			if markers++; markers == 2 {
+				break
+			}
+		}
+		if l.level > 0 && !taskHeading.MatchString(l.heading) {
+			n := name(dates.ReplaceAllString(text.Fold(l.heading), " "))
+			if seen[n] {
+				break
+			}
+			if seen[n] = true; l.level <= level {
+				level = 0
+			}
+			if l.level <= skipBelow {
+				skipBelow = 0
+			}
+			if level == 0 && slices.Contains(settingsWords, n) {
+				level = l.level
+			} else if level > 0 && skipBelow == 0 && classify(l.heading, closed, extra) != closed {
+				skipBelow = l.level
+			}
+		}
+		switch {
+		case level == 0 || skipBelow > 0 || l.hidden || rule.MatchString(l.visible):
+		case l.code:
+			kept = append(kept, l.raw)
+		default:
+			kept = append(kept, l.visible)
+		}
+	}
+	return trim(strings.Join(kept, "\n"))
+}

@@ -1,0 +1,137 @@
+package todo
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"nightledger.example/ledger/internal/text"
+)
+
+var today = time.Date(2026, 1, 1, 0, 30, 0, 0, time.UTC)
+
+func samples(t testing.TB) map[string]string {
+	paths, _ := filepath.Glob("testdata/*.md")
+	all := map[string]string{}
+	for _, path := range paths {
+		var err error
+		if all[path], err = text.ReadFile(path, MaxSize); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(all) == 0 {
+		t.Fatal("no samples")
+	}
+	return all
+}
+
+func TestSamples(t *testing.T) {
+	type dropped struct{ Title, Reason string }
+	type answer struct {
+		Items   []string
+		Dropped []dropped
+	}
+	for path, source := range samples(t) {
+		var got, want answer
+		raw, _ := os.ReadFile(strings.TrimSuffix(path, ".md") + ".want.json")
+		if err := json.Unmarshal(raw, &want); err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range Parse(source, nil, today).Entries {
+			if e.Dropped == "" {
+				got.Items = append(got.Items, e.Title)
+			} else {
+				got.Dropped = append(got.Dropped, dropped{e.Title, string(e.Dropped)})
+			}
+		}
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s:\n%s", path, diff)
+		}
+	}
+}
+
+func TestEntries(t *testing.T) {
+	for source, want := range map[string]string{
+		"- a\n- b":                           "1:a 2:b",
+		"## 【TODO】\n- a\n## Pendientes\n- b": "2:a 4:b",
+		"## TODO\n- a 2026-01-02以降\n- b (not before 2026-01-01)": "2:a 2026-01-02以降=blocked 3:b (not before 2026-01-01)",
+		"## TODO\n- ⛔ a\n- b（判断待ち）\n## TODO\n- a\n- b":           "2:⛔ a=blocked 3:b（判断待ち）=blocked 5:a=duplicate 6:b=duplicate",
+		"## TODO\n- read items[x]\n- fix `[x]`\n- 2*3*4":         "2:read items[x] 3:fix [x] 4:2*3*4",
+		"# Plan\n## Task 1: a\n### Steps\n- s\n## ✅ Task 2: b":   "2:a 5:b=done",
+		"## Notes\n### Task 1: a\n## TODO\n  - b\n- c":           "4:b 5:c",
+	} {
+		var got []string
+		for _, e := range Parse(source, []string{"PENDIENTES"}, today).Entries {
+			got = append(got, strings.TrimSuffix(fmt.Sprintf("%d:%s=%s", e.Line, e.Title, e.Dropped), "="))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q\n got %v\nwant %s", source, got, want)
+		}
+	}
+}
+
+func TestTextIsTheWholeItemAndNoMore(t *testing.T) {
+	got := Parse("## TODO\n7. [ ] **a**\n   ```\n\n   - x\n   ```\n\n   more\n- sub\n\nprose\n", nil, today).Entries
+	if want := "**a**\n   ```\n\n   - x\n   ```\n\n   more\n- sub"; len(got) != 1 || got[0].Text != want {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestBackgroundIsTheTopBlocksAlone(t *testing.T) {
+	for source, want := range map[string]string{
+		"## 前提\nnew\n## TODO\n- a\n---\n## 前提\nold":                            "## 前提\nnew",
+		"## 2026-01-02 夜\n### TODO\n- a\n## 2026-01-01 夜\n### Context\nold":    "",
+		"<!-- NEXT-SESSION -->\n## 対象\nnew\n<!-- NEXT-SESSION -->\n## 前提\nold": "## 対象\nnew",
+		"# Context\nnew\n## TODO\n- a\n## Style\ntabs":                         "# Context\nnew\n## Style\ntabs",
+	} {
+		if got := Parse(source, nil, today).Background; got != want {
+			t.Errorf("%q gave %q", source, got)
+		}
+	}
+}
+
+func TestTextWithoutTasksIsNotUnderstood(t *testing.T) {
+	for source, want := range map[string]bool{"": true, "## TODO\n": true, "## Done\n- a": true, "## Cosas\n- a": false, "prose": false} {
+		if Parse(source, nil, today).Understood != want {
+			t.Errorf("%q: want %v", source, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, source := range samples(f) {
+		f.Add([]byte(source))
+	}
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		source := text.DecodeFile(raw)
+		last, texts := 0, map[string]bool{}
+		for _, e := range Parse(source, nil, today).Entries {
+			if e.Title == "" || e.Line <= last || e.Line > strings.Count(source, "\n")+1 || e.Dropped == "" && texts[e.Text] {
+				t.Fatalf("%+v", e)
+			}
+			last, texts[e.Text] = e.Line, texts[e.Text] || e.Dropped == ""
+		}
+	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	for _, n := range []int{1000, 10000} {
+		var source strings.Builder
+		source.WriteString("## TODO\n")
+		for i := range n {
+			fmt.Fprintf(&source, "%d. **Add a regression test for the monthly report exporter** `case %d` again\n   - 詳細\n", i, i)
+		}
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				Parse(source.String(), nil, today)
+			}
+		})
+	}
+}
