@@ -1,0 +1,136 @@
+// Package capture keeps a child's output in a file: decoded, masked and bounded.
+package capture
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"nightledger.example/ledger/internal/redact"
+	"nightledger.example/ledger/internal/text"
+)
+
+// A file keeps the first headSize and the last tailSize bytes of a stream.
+const (
+	headSize = 2 << 20
+	tailSize = 1 << 20
+	// seam is how much of a line is given up where it was cut, since half of a
+	// secret would not be known for one. No secret is longer.
+	seam = 16 << 10
+	// endSize is how much of the masked text stays in memory for [File.End].
+	endSize = 8 << 10
+)
+
+// File is an io.Writer for one stream. It never fails: a child must not die of a
+// full disk. The file is made at the first line, and the head is written as it
+// comes, so that it can be read while the child runs.
+type File struct {
+	path   string
+	masker *redact.Masker
+	lines  *redact.Lines
+	file   *os.File
+	err    error
+
+	total int64
+	// partial is the head's unfinished line. Only whole lines are masked, so a
+	// secret that is split across two writes is still found.
+	partial []byte
+	// ring is what came after the head, raw. It is masked once, at Close.
+	ring []byte
+	end  string
+}
+
+// New returns a File that writes to path.
+func New(path string, masker *redact.Masker) *File {
+	return &File{path: path, masker: masker, lines: masker.Lines()}
+}
+
+func (f *File) Write(p []byte) (int, error) {
+	n := len(p)
+	if room := headSize - f.total; room > 0 {
+		head := p[:min(int64(n), room)]
+		if cut := bytes.LastIndexByte(head, '\n') + 1; cut > 0 {
+			f.emit(f.mask(append(f.partial, head[:cut]...)))
+			f.partial = append(f.partial[:0], head[cut:]...)
+		} else {
+			f.partial = append(f.partial, head...)
+		}
+		f.total, p = f.total+int64(len(head)), p[len(head):]
+	}
+	for len(p) > 0 {
+		if f.ring == nil {
+			f.ring = make([]byte, tailSize)
+		}
+		copied := copy(f.ring[(f.total-headSize)%tailSize:], p)
+		f.total, p = f.total+int64(copied), p[copied:]
+	}
+	return n, nil
+}
+
+// Close writes the rest. Its error is why the file is incomplete, if it is.
+func (f *File) Close() error {
+	switch beyond := f.total - headSize; {
+	case beyond <= tailSize:
+		f.emit(f.mask(append(f.partial, f.ring[:max(0, beyond)]...)))
+	default:
+		if head := f.mask(f.partial); len(head) > seam {
+			f.emit(strings.ToValidUTF8(head[:len(head)-seam], "") + "\n")
+		}
+		f.emit(fmt.Sprintf("[about %d bytes left out]\n", beyond-tailSize))
+		f.emit(f.maskTail(append(f.ring[beyond%tailSize:], f.ring[:beyond%tailSize]...)))
+	}
+	f.partial, f.ring, f.total = nil, nil, 0
+	if f.file != nil {
+		if err := f.file.Close(); f.err == nil {
+			f.err = err
+		}
+	}
+	return f.err
+}
+
+// maskTail masks text that begins in the middle of a line, or of a private key.
+func (f *File) maskTail(raw []byte) string {
+	f.lines = f.masker.Lines()
+	if at := bytes.Index(raw[:seam], []byte("PRIVATE KEY-----")); at >= 0 && !bytes.Contains(raw[:at], []byte("-----BEGIN")) {
+		raw = raw[at:]
+	}
+	if at := bytes.IndexByte(raw[:seam], '\n'); at >= 0 {
+		return f.mask(raw[at+1:])
+	}
+	masked := f.mask(raw)
+	return strings.ToValidUTF8(masked[min(seam, len(masked)):], "")
+}
+
+// mask decodes each line by itself, as one stream may mix UTF-8 and CP932.
+func (f *File) mask(raw []byte) string {
+	var out strings.Builder
+	for line := range bytes.Lines(raw) {
+		// A progress bar redraws its line after a carriage return.
+		for piece := range strings.SplitSeq(strings.TrimRight(text.Decode(line), "\r\n"), "\r") {
+			out.WriteString(f.lines.Mask(piece))
+			out.WriteByte('\n')
+		}
+	}
+	return out.String()
+}
+
+func (f *File) emit(masked string) {
+	if masked == "" {
+		return
+	}
+	f.end += masked[max(0, len(masked)-endSize):]
+	f.end = f.end[max(0, len(f.end)-endSize):]
+	if f.file == nil && f.err == nil {
+		if f.err = os.MkdirAll(filepath.Dir(f.path), 0o700); f.err == nil {
+			f.file, f.err = os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		}
+	}
+	if f.err == nil {
+		_, f.err = f.file.WriteString(masked)
+	}
+}
+
+// End returns the last few kilobytes, masked. Call it after Close.
+func (f *File) End() string { return strings.ToValidUTF8(f.end, "") }

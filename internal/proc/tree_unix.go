@@ -1,0 +1,112 @@
+//go:build !windows
+
+package proc
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+func command(spec Spec) (*exec.Cmd, error) {
+	argv := spec.Argv
+	if len(argv) == 0 {
+		argv = []string{"/bin/sh", "-c", spec.Shell}
+	}
+	return exec.CommandContext(context.Background(), argv[0], argv[1:]...), nil
+}
+
+// process is a row of the system's process table.
+type process struct {
+	pid, parent, session int
+	zombie               bool
+}
+
+// tree is a child, which leads a session of its own, and all that it started.
+type tree struct {
+	root int
+	tracker
+}
+
+// roots are this process's trees that have not ended. The lock is held across a
+// start and across a search, so that one tree never takes another for its orphan.
+var (
+	rootsMu sync.Mutex
+	roots   = map[int]bool{}
+)
+
+func startTree(cmd *exec.Cmd, _ bool) (*tree, error) {
+	rootsMu.Lock()
+	defer rootsMu.Unlock()
+	t := &tree{}
+	t.prepare(cmd)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	t.root = cmd.Process.Pid
+	roots[t.root] = true
+	return t, nil
+}
+
+// members returns the tree's processes: those of its session, those that the
+// system's tracker claims, and the descendants of either.
+func (t *tree) members() (found []process) {
+	rootsMu.Lock()
+	defer rootsMu.Unlock()
+	children := map[int][]process{}
+	for _, p := range processes() {
+		if p.session == t.root || t.claims(p) {
+			found = append(found, p)
+		} else {
+			children[p.parent] = append(children[p.parent], p)
+		}
+	}
+	for i := 0; i < len(found); i++ {
+		found = append(found, children[found[i].pid]...)
+	}
+	return found
+}
+
+func (t *tree) interrupt() {
+	for _, p := range t.members() {
+		_ = unix.Kill(p.pid, unix.SIGTERM)
+	}
+}
+
+// kill ends the tree, again and again for what it forks meanwhile. It gives up on
+// a process that cannot be killed, such as one of another user.
+func (t *tree) kill(exited <-chan struct{}) {
+	defer func() {
+		rootsMu.Lock()
+		defer rootsMu.Unlock()
+		delete(roots, t.root)
+	}()
+	select {
+	case <-exited:
+	default:
+		t.observe()
+		_ = unix.Kill(-t.root, unix.SIGKILL)
+		<-exited
+	}
+	for round := 0; round < 200 && mayHaveOrphans(); round++ {
+		left := 0
+		for _, p := range t.members() {
+			if p.zombie && p.parent == os.Getpid() {
+				_, _ = unix.Wait4(p.pid, nil, unix.WNOHANG, nil)
+			}
+			if unix.Kill(p.pid, unix.SIGKILL) == nil {
+				left++
+			}
+		}
+		if left == 0 {
+			return
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}

@@ -1,0 +1,118 @@
+package traces
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/atomicfile"
+	"nightledger.example/ledger/internal/home"
+)
+
+// ErrHeld means that a live process has the lock.
+var ErrHeld = errors.New("another process holds the lock")
+
+// Lock is a lock of the operating system, so it ends with its process. Its file is
+// never deleted, and holds no text: on Windows a locked file cannot be read.
+type Lock struct{ file *flock.Flock }
+
+// Acquire waits a while for the named lock of a home. With [ErrHeld] or any other
+// error, the Lock is nil, and may still be released.
+func Acquire(ctx context.Context, dir home.Dir, name string, wait time.Duration) (*Lock, error) {
+	path := dir.State(name + ".lock")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	file := flock.New(path)
+	got, err := file.TryLock()
+	if !got && err == nil {
+		got, err = file.TryLockContext(ctx, 10*time.Millisecond)
+	}
+	switch {
+	case got:
+		return &Lock{file}, nil
+	case ctx.Err() != nil:
+		return nil, ErrHeld
+	}
+	return nil, err
+}
+
+// Release lets go.
+func (l *Lock) Release() {
+	if l != nil {
+		_ = l.file.Close()
+	}
+}
+
+const runLock = "run"
+
+// RunLock is the right to run a night.
+type RunLock struct {
+	dir  home.Dir
+	lock *Lock
+}
+
+// LockRun takes the run lock and describes its holder in run.lock. An error other
+// than [ErrHeld] means that the home cannot be written.
+func LockRun(ctx context.Context, dir home.Dir, holder events.Lock) (*RunLock, error) {
+	// Long enough to outwait a verifier, which tries the lock to see if it is held.
+	lock, err := Acquire(ctx, dir, runLock, 300*time.Millisecond)
+	if err != nil {
+		return nil, err
+	}
+	data, err := json.Marshal(holder)
+	if err == nil {
+		err = atomicfile.Write(dir.RunLock(), append(data, '\n'))
+	}
+	return &RunLock{dir, lock}, err
+}
+
+// Release removes run.lock and lets go. A nil RunLock does nothing.
+func (l *RunLock) Release() {
+	if l != nil {
+		_ = os.Remove(l.dir.RunLock())
+		l.lock.Release()
+	}
+}
+
+// ReadRunLock returns who has, or last had, the run lock, or nil if nobody does.
+func ReadRunLock(dir home.Dir) *events.Lock {
+	var holder events.Lock
+	// Shared, so that two readers do not take each other for a run.
+	probe := flock.New(dir.State(runLock+".lock"), flock.SetFlag(os.O_RDONLY))
+	free, err := probe.TryRLock()
+	_ = probe.Close()
+	held := err == nil && !free
+	data, err := os.ReadFile(dir.RunLock())
+	if err != nil && !held {
+		return nil
+	}
+	_ = json.Unmarshal(data, &holder) // A torn file is a lock of no one in particular.
+	holder.Held = held
+	return &holder
+}
+
+// RemoveDeadLock removes run.lock if no process holds the lock and it was taken
+// before a time. It reports whether it did.
+func RemoveDeadLock(ctx context.Context, dir home.Dir, before time.Time) bool {
+	if holder := ReadRunLock(dir); holder == nil || holder.Held || !holder.StartedAt.Before(before) {
+		return false
+	}
+	lock, err := Acquire(ctx, dir, runLock, 0)
+	defer lock.Release()
+	return err == nil && os.Remove(dir.RunLock()) == nil
+}
+
+// Stopped reports whether the killswitch is set.
+func Stopped(dir home.Dir) bool {
+	_, err := os.Lstat(dir.Killswitch())
+	return err == nil
+}

@@ -1,0 +1,79 @@
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/atomicfile"
+)
+
+// Fold is a projector over all history, whose state survives JSON.
+type Fold interface{ Apply(events.Event) }
+
+// checkpoint is a fold's state after every night before a date. It can be deleted
+// at any time.
+type checkpoint struct {
+	Before string `json:"before"`
+	// Seal is a hash of the state, and of the sizes of those nights' journals. A
+	// late event, an import or a repair changes it, and the fold starts over.
+	Seal  string          `json:"seal"`
+	State json.RawMessage `json:"state"`
+}
+
+// settling is how many days a night stays out of checkpoints, as it may yet change.
+const settling = 2
+
+// Recall folds all of this host's nights, oldest first, so that the result does not
+// depend on the order in which they were shipped. The name must change when the
+// fold's state does. Only nights with an event of the type with need be read.
+func Recall[T any, F interface {
+	*T
+	Fold
+}](ctx context.Context, w *Workspace, name string, with events.Type) F {
+	if w.Shifted() {
+		name += "-shifted"
+	}
+	path := w.Home.State(name + ".checkpoint")
+	// Sizes are taken before events are read, so that a checkpoint errs on the stale side.
+	sizes := w.Log.Sizes(w.Config.Host)
+	nights := w.Log.Nights(ctx, w.Config.Host, with)
+	var saved checkpoint
+	fold := F(new(T))
+	data, _ := os.ReadFile(path)
+	if json.Unmarshal(data, &saved) != nil || saved.Seal != w.seal(saved, sizes) || json.Unmarshal(saved.State, fold) != nil {
+		saved, fold = checkpoint{}, F(new(T))
+	}
+	next := checkpoint{Before: w.Now().AddDate(0, 0, -settling).Format("2006-01-02")}
+	from, _ := slices.BinarySearch(nights, saved.Before)
+	upTo, _ := slices.BinarySearch(nights, next.Before)
+	for i := from; i <= len(nights); i++ {
+		if _, down := w.Log.Health(); i == upTo && upTo > from && down == nil && ctx.Err() == nil {
+			next.State, _ = json.Marshal(fold)
+			next.Seal = w.seal(next, sizes)
+			data, _ = json.Marshal(next)
+			_ = atomicfile.Write(path, data) // Without it the next fold is only slower.
+		}
+		if i < len(nights) {
+			for _, e := range w.Night(ctx, nights[i]) {
+				fold.Apply(e)
+			}
+		}
+	}
+	return fold
+}
+
+func (w *Workspace) seal(c checkpoint, sizes map[string]int64) string {
+	sealed := fmt.Appendf(nil, "%s %s %s", w.Config.Host, c.Before, c.State)
+	for _, night := range slices.Sorted(maps.Keys(sizes)) {
+		if night < c.Before {
+			sealed = fmt.Appendf(sealed, " %s=%d", night, sizes[night])
+		}
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(sealed))
+}

@@ -1,0 +1,61 @@
+// Package workspace joins what every command works with: a home, its settings, its
+// log and the clock. It is where events get their envelope and lose their secrets.
+package workspace
+
+import (
+	"context"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/events/store"
+	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/redact"
+)
+
+// Workspace is an open home.
+type Workspace struct {
+	Home   home.Dir
+	Config *config.Config
+	// Broken is what is wrong with the settings. Config then holds the last good ones.
+	Broken error
+	Clock  clock.Clock
+	Log    *store.Log
+	Masker *redact.Masker
+}
+
+// Open loads the settings and opens the log. It cannot fail: each part says what is
+// wrong with it when it is used.
+func Open(dir home.Dir, c clock.Clock) *Workspace {
+	_ = dir.Make()
+	settings, err := config.Load(dir)
+	return With(dir, c, settings, err)
+}
+
+// With is [Open] for settings that are already loaded.
+func With(dir home.Dir, c clock.Clock, settings *config.Config, broken error) *Workspace {
+	return &Workspace{dir, settings, broken, c, store.Open(string(dir)), redact.New(settings.Secrets...)}
+}
+
+// Close closes the log.
+func (w *Workspace) Close() { w.Log.Close() }
+
+// Now is the wall time in the settings' zone.
+func (w *Workspace) Now() time.Time { return w.Clock.Now().In(w.Config.Zone) }
+
+// Tonight is the name of the night that holds the present.
+func (w *Workspace) Tonight() string { return w.Config.Nights().Of(w.Now()).Name }
+
+// Shifted reports whether this process runs under LEDGER_NOW.
+func (w *Workspace) Shifted() bool { return clock.Shifted(w.Clock) }
+
+// Night returns the events of this host's night from which this process may decide:
+// on the real clock, none that were recorded under a shifted one.
+func (w *Workspace) Night(ctx context.Context, night string) []events.Event {
+	all := w.Log.Night(ctx, w.Config.Host, night)
+	if w.Shifted() {
+		return all
+	}
+	return events.Real(all)
+}
