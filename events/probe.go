@@ -37,7 +37,6 @@ type TraceLine struct {
 	Phase  Phase  `json:"phase"`
 	Reason Reason `json:"reason,omitempty"`
 	Code   int    `json:"code,omitempty"`
-	Run    string `json:"run,omitempty"`
 	Text   string `json:"text"`
 }
 

@@ -107,6 +107,7 @@ const (
 	TopicDied       Topic = "died"        // Reason, if known; At is its last event
 	TopicLogin      Topic = "login"       // Subject is the agent
 	TopicBudget     Topic = "budget"      // Detail is night_usd
+	TopicAbandoned  Topic = "abandoned"   // Number items of an earlier run had no turn
 	TopicDisabled   Topic = "disabled"    // night.enabled is false
 	TopicWarning    Topic = "warning"     // Reason, Subject and Detail of the Boot
 	TopicSlept      Topic = "slept"       // for Number seconds
@@ -117,7 +118,6 @@ const (
 	TopicStuck       Topic = "stuck"        // item Subject, on Number nights
 	TopicAllFinished Topic = "all-finished" // Number open items succeeded earlier
 	TopicLaterAbort  Topic = "later-abort"  // Reason, Subject and Detail of the Boot
-	TopicAbandoned   Topic = "abandoned"    // Number items of an earlier run
 	TopicJobFailed   Topic = "job-failed"   // job or task Subject; Reason, Detail
 	TopicSettings    Topic = "settings"     // Detail is the error
 	TopicJournal     Topic = "journal"      // Detail is the write error

@@ -1,0 +1,53 @@
+package verifier
+
+import (
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/calendar"
+	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/workspace"
+)
+
+const traceLines = 20
+
+// look takes a probe. It comes after reading the night's events, so that every run
+// among them had taken its lock before the lock is looked at.
+func look(w *workspace.Workspace, name string, read []events.Event) events.Probe {
+	due, _ := w.Config.Nights().Named(name)
+	probe := events.Probe{
+		Start:    events.At(due.Start),
+		Disabled: !w.Config.Night.Enabled,
+		Lock:     traces.ReadRunLock(w.Home),
+		Trace:    trace(w, due),
+	}
+	// A loss that a read reports may not be in the log when the night is replayed.
+	for _, e := range read {
+		if e.Data.Type() != events.TypeLoss {
+			probe.After = e.ID
+		}
+	}
+	if traces.Stopped(w.Home) {
+		probe.Killswitch = w.Home.Killswitch()
+	}
+	if w.Broken != nil {
+		probe.Settings = w.Broken.Error()
+	}
+	if err, _ := w.Log.Health(); err != nil {
+		probe.Journal = err.Error()
+	}
+	return probe
+}
+
+// trace returns the end of what boot.log holds for a night. A line that names no
+// night belongs to the one that holds its time.
+func trace(w *workspace.Workspace, n calendar.Night) (lines []events.TraceLine) {
+	for _, line := range traces.Read(w.Home) {
+		within := line.Night == "" && !line.Time.Before(n.Begin) && line.Time.Before(n.End)
+		if (line.Night == n.Name || within) && (w.Shifted() || !line.Shifted) {
+			kept := events.TraceLine{Phase: line.Phase, Reason: line.Reason, Code: line.Code()}
+			line.Reason, line.Run, line.Night, line.Shifted = "", "", "", false
+			kept.Text = line.String()
+			lines = append(lines, kept)
+		}
+	}
+	return lines[max(0, len(lines)-traceLines):]
+}

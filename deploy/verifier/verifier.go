@@ -1,0 +1,79 @@
+// Package verifier concludes a night: it looks at what the log cannot know, records
+// that, mends what it may, and records the verdict. It reads traces only, and
+// cannot start an agent.
+package verifier
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/calendar"
+	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/projectors/night"
+	"nightledger.example/ledger/projectors/verdict"
+)
+
+// Due returns the night to judge. By hand, that is the latest whose start has
+// passed or in which a run began; on schedule, the latest whose verify time has come.
+func Due(ctx context.Context, w *workspace.Workspace, scheduled bool) string {
+	nights, now := w.Config.Nights(), w.Now()
+	if scheduled {
+		return nights.Ended(now.Add(calendar.Early)).Name
+	}
+	started := nights.Started(now).Name
+	if tonight := nights.Of(now); tonight.Name != started &&
+		(len(trace(w, tonight)) > 0 || len(night.Fold(w.Night(ctx, tonight.Name)).Runs) > 0) {
+		return tonight.Name
+	}
+	return started
+}
+
+// A scheduler that catches up after a sleep fires the night and the verifier at once.
+const (
+	showUp   = 5 * time.Second
+	starting = time.Minute
+)
+
+// AwaitStart gives a run that is only starting a minute to record its plan.
+func AwaitStart(ctx context.Context, w *workspace.Workspace, name string) {
+	due, _ := w.Config.Nights().Named(name)
+	catchingUp := w.Now().After(due.End.Add(calendar.Early))
+	for waited := time.Duration(0); waited < starting; waited += clock.Poll {
+		runs := night.Fold(w.Night(ctx, name)).Runs
+		expected := len(runs) == 0 && catchingUp && w.Config.Night.Enabled && waited < showUp
+		young := slices.ContainsFunc(runs, func(r *night.Run) bool {
+			return r.Manifest == nil && r.Abort == nil && r.Exit == nil && w.Now().Sub(r.First) < starting
+		})
+		if !expected && !young || !clock.Wait(ctx, w.Clock, clock.Poll) {
+			return
+		}
+	}
+}
+
+// Preview returns the verdict as it stands, and records nothing.
+func Preview(ctx context.Context, w *workspace.Workspace, name string) events.Verdict {
+	all := w.Night(ctx, name)
+	probe := w.Recorder(name).Event(look(w, name, all))
+	// A run that ended while we looked must not be taken for one that died.
+	if len(night.Fold(all).Runs) > 0 {
+		all = w.Night(ctx, name)
+	}
+	return verdict.Judge(append(all, probe), w.Now())
+}
+
+// Conclude records a probe and the verdict, which is then owed to every channel.
+// Damaged lists other nights in which [Mend] found events lost.
+func Conclude(ctx context.Context, r *workspace.Recorder, damaged []string) events.Verdict {
+	probe := look(r.Workspace, r.NightName, r.Night(ctx, r.NightName))
+	probe.Damaged = damaged
+	r.Record(probe)
+	v := verdict.Judge(r.Night(ctx, r.NightName), r.Now())
+	for _, channel := range r.Config.Notify {
+		v.Channels = append(v.Channels, channel.Name)
+	}
+	r.Record(v)
+	return v
+}

@@ -1,0 +1,113 @@
+// Package notifier tells people the verdicts that they are owed.
+package notifier
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier/wording"
+	"nightledger.example/ledger/projectors/outbox"
+)
+
+// sendTime bounds a whole flush, the wait for another sender included.
+const sendTime = 25 * time.Second
+
+// Owed returns what the channels in the settings are owed, oldest first.
+func Owed(ctx context.Context, w *workspace.Workspace) []outbox.Debt {
+	return owed(w, recall(ctx, w))
+}
+
+func recall(ctx context.Context, w *workspace.Workspace) *outbox.Outbox {
+	return workspace.Recall[outbox.Outbox](ctx, w, "outbox-1", events.TypeVerdict)
+}
+
+func owed(w *workspace.Workspace, box *outbox.Outbox) []outbox.Debt {
+	return slices.DeleteFunc(slices.Clone(box.Owed), func(d outbox.Debt) bool {
+		return !slices.ContainsFunc(w.Config.Notify, func(c config.Channel) bool { return c.Name == d.Channel })
+	})
+}
+
+// Flush sends what is owed, and records each decision in the night of its verdict.
+// It returns those events, and whether nothing is owed any more.
+//
+// A message is sent before it is recorded, so a crash between the two repeats it
+// and never loses it.
+func Flush(ctx context.Context, w *workspace.Workspace, run string) (decisions []events.Event, settled bool) {
+	if len(w.Config.Notify) == 0 {
+		return nil, true
+	}
+	ctx, cancel := context.WithTimeout(ctx, sendTime)
+	defer cancel()
+	// In a home that cannot be written there is no lock, and the message still goes.
+	lock, err := traces.Acquire(ctx, w.Home, "notify", sendTime)
+	if errors.Is(err, traces.ErrHeld) {
+		return nil, false
+	}
+	defer lock.Release()
+	f := flush{w: w, run: run, box: recall(ctx, w)}
+	debts := owed(w, f.box)
+	// Channels go side by side, so that a dead one takes no time from the others.
+	var channels sync.WaitGroup
+	for _, channel := range w.Config.Notify {
+		channels.Go(func() { f.pay(ctx, channel, debts) })
+	}
+	channels.Wait()
+	return f.decisions, len(owed(w, f.box)) == 0
+}
+
+type flush struct {
+	w   *workspace.Workspace
+	run string
+
+	mu        sync.Mutex
+	box       *outbox.Outbox
+	decisions []events.Event
+}
+
+func (f *flush) pay(ctx context.Context, channel config.Channel, debts []outbox.Debt) {
+	target := fmt.Sprintf("%.4x", sha256.Sum256([]byte(channel.URL)))
+	for _, debt := range debts {
+		if debt.Channel != channel.Name {
+			continue
+		}
+		f.mu.Lock()
+		decision := f.box.Decide(debt, target)
+		f.mu.Unlock()
+		var err error
+		if decision.Delivery == events.DeliverySent {
+			report := wording.In(f.w.Config.Lang).Report(f.w.Config.Host, debt.Night, debt.Verdict)
+			if err = sendWebhook(ctx, f.w.Clock, channel.URL, report); err != nil {
+				decision.Delivery, decision.Turn, decision.Error = events.DeliveryFailed, 0, err.Error()
+			}
+		}
+		f.record(debt, decision)
+		// A message that was refused must not hold back those behind it.
+		if err != nil && !errors.Is(err, errRefused) {
+			return
+		}
+	}
+}
+
+func (f *flush) record(debt outbox.Debt, decision events.Notified) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	recorder := workspace.Recorder{Workspace: f.w, NightName: debt.Night, Run: f.run}
+	var e events.Event
+	// A channel that stays dead does not fill the log with the same failure.
+	if decision.Error != "" && decision.Error == debt.Error {
+		e = recorder.Event(decision)
+	} else {
+		e = recorder.Record(decision)
+	}
+	f.box.Apply(e)
+	f.decisions = append(f.decisions, e)
+}

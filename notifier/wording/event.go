@@ -1,0 +1,95 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
+)
+
+// Event words what an event says, on one line.
+func (w Words) Event(e events.Event) string {
+	line := w.data(e)
+	if e.Cut {
+		line += w.F(" [cut]", "［省略あり］")
+	}
+	return text.Line(line)
+}
+
+func milliseconds(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond }
+
+func (w Words) data(e events.Event) string {
+	switch d := e.Data.(type) {
+	case events.Boot:
+		return w.boot(d)
+	case events.Manifest:
+		return w.F("%s planned, %d dropped, deadline %s", "予定 %s、除外 %d件、締切 %s", w.Count(d.Count, "item"), len(d.Dropped), clockTime(&d.Deadline))
+	case events.ManifestPart:
+		return w.F("part of a long plan: %s", "長い計画の一部: %s", w.Count(len(d.Items), "item"))
+	case events.Spawn:
+		return w.F("%s (%s, up to %s)", "%s（%s、最長 %s）", cmp.Or(d.Title, d.Item), d.Agent, w.Duration(milliseconds(d.TimeoutMS)))
+	case events.Exit:
+		parts := []string{w.Status(d.Status, d.Reason), w.Duration(milliseconds(d.ElapsedMS))}
+		if d.CostUSD > 0 {
+			parts = append(parts, Dollars(d.CostUSD))
+		}
+		return strings.TrimSuffix(strings.Join(parts, w.F(", ", "、"))+" — "+cmp.Or(text.Tail(d.Detail, 200), text.Head(d.Summary, 200)), " — ")
+	case events.Deferred:
+		if d.Until == nil {
+			return w.Status(events.StatusDeferred, d.Reason)
+		}
+		return w.F("%s until %s", "%s %s まで", w.Status(events.StatusDeferred, d.Reason), dayAndTime(d.Until))
+	case events.Sleep:
+		return w.F("the machine slept for %s", "マシンが%sスリープ", w.Duration(milliseconds(d.SleptMS)))
+	case events.DeadlineCut:
+		return w.F("too near the deadline %s; %d left", "締切 %s が近いため打ち切り。未消化%d件", clockTime(&d.Deadline), d.Unprocessed)
+	case events.BatchEnd:
+		return cmp.Or(string(d.Reason), w.F("every item had its turn", "全項目を処理"))
+	case events.Progress:
+		return d.Message
+	case events.Probe:
+		return w.F("killswitch %s, lock %s", "キルスイッチ %s、ロック %s", w.onOff(d.Killswitch != ""), w.onOff(d.Lock != nil && d.Lock.Held))
+	case events.Repair:
+		return w.Repair(d)
+	case events.Loss:
+		return fmt.Sprintf("%s: %s", w.Count(d.Events, "event"), d.Detail)
+	case events.Verdict:
+		return w.Headline(e.Night, d)
+	case events.Notified:
+		return w.notified(d)
+	}
+	return w.F("(this build does not know the type)", "（このビルドでは読めない種類です）")
+}
+
+func (w Words) onOff(on bool) string {
+	if on {
+		return w.F("on", "あり")
+	}
+	return w.F("off", "なし")
+}
+
+func (w Words) boot(b events.Boot) string {
+	switch {
+	case b.Phase == events.PhaseStart:
+		return w.F("start, pid %d", "開始 pid %d", b.PID)
+	case b.Phase == events.PhaseExit && b.Code != nil:
+		return w.F("exit %d", "終了 コード %d", *b.Code)
+	case b.Phase == events.PhaseWarn:
+		return w.F("warning: %s", "警告: %s", w.Trouble(b.Reason, b.Subject, b.Detail))
+	}
+	return w.F("abort: %s", "中止: %s", w.Trouble(b.Reason, b.Subject, b.Detail))
+}
+
+func (w Words) notified(n events.Notified) string {
+	switch n.Delivery {
+	case events.DeliverySent:
+		return w.F("%s: sent", "%s: 送信しました", n.Channel)
+	case events.DeliveryHeld:
+		return w.F("%s: not sent, as it says the same as the last message", "%s: 前回の通知と同じ内容のため送信しません", n.Channel)
+	default:
+		return w.F("%s: not delivered (%s); `ledger project notify` tries again", "%s: 送信できませんでした（%s）。`ledger project notify` で再送できます", n.Channel, n.Error)
+	}
+}

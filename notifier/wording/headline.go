@@ -1,0 +1,120 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"nightledger.example/ledger/events"
+)
+
+// Headline words the conclusion.
+func (w Words) Headline(night string, v events.Verdict) string {
+	icon := "🚨"
+	switch v.Level {
+	case events.LevelOK:
+		icon = "✅"
+	case events.LevelWarn:
+		icon = "⚠️"
+	case events.LevelAlarm:
+	}
+	return w.F("%s Night %s: %s", "%s 夜間バッチ %s %s", icon, night, w.conclusion(v))
+}
+
+func (w Words) conclusion(v events.Verdict) string {
+	c := v.Counts
+	ran := fmt.Sprintf("%d/%d", c.Planned-c.Unprocessed-c.Running-c.Deferred, c.Planned)
+	deadline := clockTime(v.Deadline)
+	nothing := func(cause string) string {
+		return w.F("nothing ran | cause: %s", "1件も起動していません｜主因: %s", cause) + w.extras(c)
+	}
+	switch v.Code {
+	case events.CodeComplete:
+		return w.F("%s ran", "%s 完走", ran) + w.tally(c)
+	case events.CodeIdle:
+		return w.F("nothing to do", "実行する項目はありません") + w.extras(c)
+	case events.CodeAttention:
+		if c.Planned == 0 {
+			return w.F("nothing ran | needs a look", "実行した項目はありません｜要確認") + w.extras(c)
+		}
+		return w.F("%s ran%s | needs a look", "%s 実行%s｜要確認", ran, w.tally(c))
+	case events.CodeDeadlineCut:
+		return w.F("cut at %s | %d left (deadline %s reached)", "%s で打ち切り｜未消化%d件（締切 %s 到達）", ran, c.Unprocessed, deadline) + w.extras(c)
+	case events.CodeStopped:
+		return w.F("stopped at %s | %d left", "%s で停止｜未消化%d件", ran, c.Unprocessed) + w.extras(c)
+	case events.CodeDeferred:
+		return w.F("%s ran%s | %d deferred", "%s 実行%s｜延期%d件", ran, w.tally(c), c.Deferred)
+	case events.CodeNoResults:
+		return w.F("no results | %s ran", "成果が1件もありません｜%s 実行", ran) + w.tally(c)
+	case events.CodeLoginFailed:
+		return w.F("an agent's login failed | %s ran", "エージェントのログインに失敗しました｜%s 実行", ran) + w.tally(c)
+	case events.CodeInterrupted:
+		return w.F("interrupted at %s | %d left", "%s で中断されました｜未消化%d件", ran, c.Unprocessed) + w.extras(c)
+	case events.CodeStillRunning:
+		return w.F("still running | %s done", "まだ実行中です｜%s 終了", ran) + w.tally(c)
+	case events.CodeManifestMissing:
+		return w.F("items ran, but their plan was not recorded", "実行されましたが計画の記録がありません") + w.tally(c)
+	case events.CodeLogDamaged:
+		headline := w.F("the record of this night is incomplete", "この夜の記録が欠けています")
+		if c.Planned > 0 {
+			headline += w.F(" | %s ran", "｜%s 実行", ran) + w.tally(c)
+		}
+		return headline
+	case events.CodeLateStart:
+		return nothing(w.F("it fired after the deadline %s", "締切 %s を過ぎてから発火", deadline))
+	case events.CodeKillswitch:
+		return nothing(w.F("the killswitch is on", "キルスイッチが有効"))
+	case events.CodeNotFired:
+		return nothing(w.F("the scheduler never fired", "スケジュールタスク未発火"))
+	case events.CodeLockHeld:
+		return nothing(w.F("an earlier run held the lock", "前の実行がロックを保持"))
+	case events.CodeLauncherFailed:
+		return nothing(w.F("the launch failed", "起動処理の失敗"))
+	case events.CodeUnknown:
+		return nothing(w.F("unknown", "不明"))
+	}
+	return string(v.Code) + w.tally(c)
+}
+
+// tally always shows successes, timeouts and failures, and the rest when there are any.
+func (w Words) tally(c events.Counts) string {
+	parts := append([]string{w.F("success %d / timeout %d / failure %d", "成功%d / timeout%d / 失敗%d", c.Success, c.Timeout, c.Failure)}, w.rarer(c)...)
+	if c.Interrupted > 0 {
+		parts = append(parts, w.F("interrupted %d", "中断%d", c.Interrupted))
+	}
+	return w.F(" (%s)", "（%s）", strings.Join(parts, " / "))
+}
+
+// extras is for a headline that has no tally.
+func (w Words) extras(c events.Counts) string {
+	if parts := w.rarer(c); len(parts) > 0 {
+		return w.F(" | %s", "｜%s", strings.Join(parts, " / "))
+	}
+	return ""
+}
+
+func (w Words) rarer(c events.Counts) (parts []string) {
+	if c.Incomplete > 0 {
+		parts = append(parts, w.F("incomplete %d", "未完了%d", c.Incomplete))
+	}
+	if c.Empty > 0 {
+		parts = append(parts, w.F("empty %d", "成果なし%d", c.Empty))
+	}
+	if c.LeftOut > 0 {
+		parts = append(parts, w.F("left out %d", "見送り%d", c.LeftOut))
+	}
+	return parts
+}
+
+func clockTime(t *events.Time) string {
+	if t == nil {
+		return "?"
+	}
+	return t.Format("15:04")
+}
+
+func dayAndTime(t *events.Time) string {
+	if t == nil {
+		return "?"
+	}
+	return t.Format("2006-01-02 15:04")
+}

@@ -1,0 +1,108 @@
+package wording
+
+import (
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
+)
+
+func (w Words) note(n events.Note) string {
+	switch n.Topic {
+	case events.TopicLoss:
+		return w.F("Lost from both copies of the log: at least %s (%s). The counts may be short.", "ログの両方の写しから少なくとも%sのイベントが失われました（%s）。件数が実際より少ない可能性があります。", w.Count(n.Number, "event"), n.Detail)
+	case events.TopicUnwritten:
+		return w.F("Events could be written nowhere: %s. Free some space, or make the home writable.", "イベントをどこにも書き込めませんでした: %s。空き容量とホームの書き込み権限を確認してください。", n.Detail)
+	case events.TopicKillswitch:
+		return w.Trouble(events.ReasonKillswitch, n.Subject, "")
+	case events.TopicNotFired:
+		if n.At == nil {
+			return w.F("There is no sign of a run.", "実行された形跡がありません。")
+		}
+		return w.F("The night was due at %s, and boot.log shows no start. Check that the machine was on, and that the scheduler runs `ledger run --scheduled`.", "%s に開始予定でしたが、boot.log に起動の記録がありません。マシンの電源と、スケジューラが `ledger run --scheduled` を実行しているかを確認してください。", dayAndTime(n.At))
+	case events.TopicLockHeld:
+		return w.F("The run with pid %d has held run.lock since %s. End it if it is stuck.", "pid %d の実行が %s から run.lock を保持しています。固まっている場合は終了してください。", n.Number, dayAndTime(n.At))
+	case events.TopicAbort:
+		return w.Trouble(n.Reason, n.Subject, n.Detail)
+	case events.TopicLaterAbort:
+		return w.F("A later run did not start. %s", "後の実行は開始できませんでした。%s", w.Trouble(n.Reason, n.Subject, n.Detail))
+	case events.TopicWarning:
+		return w.F("Warning: %s", "警告: %s", w.Trouble(n.Reason, n.Subject, n.Detail))
+	case events.TopicTrace:
+		return "boot.log: " + n.Detail
+	case events.TopicNoManifest:
+		return w.F("With no manifest, only what started is known: %s.", "マニフェストがないため、起動した%sしか分かりません。", w.Count(n.Number, "item"))
+	case events.TopicLate:
+		return w.F("The run fired at %s. The machine was probably off or asleep until then.", "発火は %s でした。それまでマシンが停止またはスリープしていた可能性があります。", dayAndTime(n.At))
+	case events.TopicAlive:
+		return w.F("The run with pid %d has been going since %s.", "pid %d の実行が %s から続いています。", n.Number, dayAndTime(n.At))
+	case events.TopicDied:
+		return w.F("%s Its last event was at %s.", "%s最後の記録は %s です。", w.Trouble(n.Reason, "", n.Detail), dayAndTime(n.At))
+	case events.TopicLogin:
+		return w.login(n.Subject)
+	case events.TopicBudget:
+		return w.F("The night reached budget.night_usd (%s).", "budget.night_usd（%s）に達しました。", n.Detail)
+	case events.TopicAbandoned:
+		return w.F("An earlier run planned %s that no later run took up.", "先の実行で予定した%sは、その後の実行でも処理されていません。", w.Count(n.Number, "item"))
+	case events.TopicDisabled:
+		return w.F("The night batch is off (night.enabled = false).", "夜間バッチは無効です（night.enabled = false）。")
+	case events.TopicSlept:
+		return w.F("The machine slept for %s during the run.", "実行中にマシンが%sスリープしました。", w.Duration(time.Duration(n.Number)*time.Second))
+	case events.TopicStuck:
+		return w.F(`"%s" has gone %d nights without a success, and now runs last. Reword it, split it or mark it ⛔.`, "「%s」は%d晩続けて成功していないため、最後に回します。書き直すか分割するか、⛔ を付けてください。", n.Subject, n.Number)
+	case events.TopicAllFinished:
+		return w.F("All that is open (%s) succeeded on earlier nights. Tick it off, add work, or run with --redo.", "残っている%sはすべて以前の夜に成功済みです。完了の印を付けるか、項目を追加するか、--redo で再実行してください。", w.Count(n.Number, "item"))
+	case events.TopicJobFailed:
+		return w.F("The job %s failed: %s", "ジョブ %s が失敗しました: %s", n.Subject, text.Tail(w.Reason(n.Reason)+" "+n.Detail, 400))
+	case events.TopicSettings:
+		return w.Trouble(events.ReasonSettings, "", n.Detail)
+	case events.TopicJournal:
+		return w.F("The journal cannot be written, so the log has one copy only: %s", "ジャーナルに書き込めないため、ログの写しが1つしかありません: %s", n.Detail)
+	case events.TopicOtherLoss:
+		return w.F("Events of the night %s were found to be lost; see `ledger audit`.", "%s の夜のイベントが失われていました。`ledger audit` で確認してください。", n.Subject)
+	}
+	return string(n.Topic) + ": " + n.Subject + " " + n.Detail
+}
+
+func (w Words) login(agent string) string {
+	if agent == "claude" {
+		return w.F("claude is not logged in. Run `claude` and then /login, or check its API key.", "claude にログインできていません。`claude` を起動して /login を実行するか、API キーを確認してください。")
+	}
+	return w.F("%s is not logged in. Start it by hand and log in, or check its key.", "%s にログインできていません。手動で起動してログインするか、キーを確認してください。", agent)
+}
+
+// Trouble words why the launcher warned or aborted, or why a run died, with the cure.
+func (w Words) Trouble(reason events.Reason, subject, detail string) string {
+	switch reason {
+	case events.ReasonSettings:
+		return w.F("Settings: %s", "設定の問題: %s", detail)
+	case events.ReasonKillswitch:
+		return w.F("The killswitch %s is set. `ledger resume` clears it.", "キルスイッチ %s が置かれています。`ledger resume` で解除できます。", subject)
+	case events.ReasonLock:
+		return w.F("Another run holds %s (%s). Wait for it, or end it if it is stuck.", "別の実行が %s を保持しています（%s）。終了を待つか、固まっている場合は止めてください。", subject, detail)
+	case events.ReasonWorkdir:
+		return w.F("The working folder %s cannot be used (%s). Correct night.workdir.", "作業フォルダ %s を使えません（%s）。night.workdir を直してください。", subject, detail)
+	case events.ReasonPrepare:
+		return w.F("The prepare step `%s` failed: %s", "準備手順 `%s` が失敗しました: %s", subject, detail)
+	case events.ReasonTodoMissing:
+		return w.F("The TODO file %s does not exist. Write it (`ledger init` makes a sample), or correct night.todo.", "TODO ファイル %s がありません。作成する（`ledger init` で見本を作れます）か、night.todo を直してください。", subject)
+	case events.ReasonTodoUnreadable:
+		return w.F("The TODO file %s cannot be read (%s). Check the path and its permissions.", "TODO ファイル %s を読めません（%s）。パスと権限を確認してください。", subject, detail)
+	case events.ReasonTodoTooBig:
+		return w.F("The TODO file %s is over the limit of 8 MiB. Move its old blocks to another file.", "TODO ファイル %s が上限の 8 MiB を超えています。古いブロックを別のファイルへ移してください。", subject)
+	case events.ReasonTodoUnknown:
+		return w.F(`The TODO file %s has text, but no section of tasks. Put them under "## TODO", or add your heading to night.headings.`, "TODO ファイル %s にタスクの見出しがありません。「## 残TODO」の下に書くか、見出しを night.headings に追加してください。", subject)
+	case events.ReasonTrace:
+		return w.F("%s could not be written: %s", "%s に書き込めませんでした: %s", subject, detail)
+	case events.ReasonSignal:
+		return w.F("The run was told to stop, by a person or a shutdown.", "実行は停止の指示（手動またはシャットダウン）を受けました。")
+	case events.ReasonLauncherDied:
+		return w.F("The launcher died.", "ランチャーが異常終了しました。")
+	case events.ReasonBatchDied:
+		return w.F("The batch died (%s).", "バッチが異常終了しました（%s）。", detail)
+	case "":
+		return w.F("The run died without a word, as in a power cut or a restart.", "実行は何も記録せずに終了しました（停電や再起動など）。")
+	default:
+		return string(reason) + ": " + subject + " " + detail
+	}
+}

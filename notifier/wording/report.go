@@ -1,0 +1,80 @@
+// Package wording puts verdicts and events into English or Japanese. Other people's
+// text passes through it on one line and without escape codes.
+package wording
+
+import (
+	"slices"
+	"strings"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
+)
+
+// Report is a verdict in words. It is what `verify --json` prints.
+type Report struct {
+	Night    string           `json:"night"`
+	Host     string           `json:"host"`
+	Level    events.Level     `json:"level"`
+	Code     events.Code      `json:"code"`
+	Headline string           `json:"headline"`
+	Counts   events.Counts    `json:"counts"`
+	Items    []events.Outcome `json:"items"`
+	Evidence []string         `json:"evidence"`
+	Repairs  []string         `json:"repairs"`
+	Spent    events.Spent     `json:"spent"`
+	Shifted  bool             `json:"shifted,omitempty"`
+}
+
+// Text is the message: the headline, then the evidence.
+func (r Report) Text() string { return strings.Join(append([]string{r.Headline}, r.Evidence...), "\n") }
+
+// Words speaks one language.
+type Words struct{ text.Lang }
+
+// In returns the Words of a language.
+func In(lang text.Lang) Words { return Words{lang} }
+
+// Report words a verdict: the conclusion and its cause, what failed and why, what
+// is left, what it cost, and what was mended.
+func (w Words) Report(host, night string, v events.Verdict) Report {
+	r := Report{
+		Night: night, Host: host, Level: v.Level, Code: v.Code, Headline: w.Headline(night, v), Counts: v.Counts,
+		Items: append([]events.Outcome{}, v.Items...), Repairs: []string{}, Spent: v.Spent, Shifted: v.Shifted,
+	}
+	var causes, asides, stuck []string
+	for _, note := range v.Evidence {
+		switch line := text.Line(w.note(note)); note.Topic {
+		case events.TopicStuck:
+			stuck = append(stuck, line)
+		case events.TopicWarning, events.TopicSlept:
+			asides = append(asides, line)
+		default:
+			causes = append(causes, line)
+		}
+	}
+	for _, repair := range v.Repairs {
+		r.Repairs = append(r.Repairs, w.Repair(repair))
+	}
+	r.Evidence = append([]string{}, slices.Concat(causes, w.failures(v), w.most(stuck, len(stuck)), asides, w.left(v), w.spent(v.Spent), r.Repairs)...)
+	if len(r.Repairs) > 0 {
+		r.Evidence = append(r.Evidence, w.F("The next scheduled run tries again.", "次回のスケジュール実行で再試行します。"))
+	}
+	if v.Shifted {
+		r.Evidence = append(r.Evidence, w.F("Rehearsal: the clock was shifted with LEDGER_NOW.", "リハーサル: LEDGER_NOW で時計をずらした実行です。"))
+	}
+	return r
+}
+
+// Repair words a repair.
+func (w Words) Repair(r events.Repair) string {
+	what := string(r.Remedy) + " " + r.Subject
+	switch r.Remedy {
+	case events.RemedyLock:
+		what = w.F("removed the dead lock %s", "残っていたロック %s を削除しました", r.Subject)
+	case events.RemedyJournal:
+		what = w.F("copied %s back into the journal from the store", "ストアからジャーナルへイベント%sを復元しました", w.Count(r.Events, "event"))
+	case events.RemedyStore:
+		what = w.F("rebuilt the store from the journal; the damaged one is kept in %s", "ジャーナルからストアを再構築しました（破損したものは %s に保管）", r.Subject)
+	}
+	return text.Line(w.F("🔧 Repaired: %s", "🔧 自動修復: %s", what))
+}

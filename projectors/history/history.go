@@ -1,0 +1,85 @@
+// Package history folds all of a host's nights into what is known of each open
+// item: whether it has succeeded, and on how many nights it has not.
+package history
+
+import (
+	"slices"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/projectors/night"
+)
+
+// Patience is how many nights an item may go without a success before it moves to
+// the back of the queue, and is a notice.
+const Patience = 3
+
+// History is the fold's state. It survives JSON between two nights.
+type History struct {
+	// Files holds each TODO file's open items, by ID, as of its last plan.
+	Files map[string]map[string]Record `json:"files"`
+
+	// By run: the file that it read, and the open items of its manifest's parts.
+	file  map[string]string
+	parts map[string][]string
+}
+
+// Record is what is known of an item.
+type Record struct {
+	Finished bool `json:"finished,omitempty"`
+	// Tried counts the nights without a success since the last one, up to Night.
+	Tried int    `json:"tried,omitempty"`
+	Night string `json:"night,omitempty"`
+}
+
+// TriedBefore counts the nights without a success, leaving out the given one.
+func (r Record) TriedBefore(night string) int {
+	if r.Night == night {
+		return r.Tried - 1
+	}
+	return r.Tried
+}
+
+// Apply takes the next event, oldest night first.
+func (h *History) Apply(e events.Event) {
+	if h.Files == nil {
+		h.Files = map[string]map[string]Record{}
+	}
+	if h.file == nil {
+		h.file, h.parts = map[string]string{}, map[string][]string{}
+	}
+	switch data := e.Data.(type) {
+	case events.ManifestPart:
+		h.parts[e.Run] = append(h.parts[e.Run], open(data.Items, data.Dropped)...)
+	case events.Manifest:
+		// An item that is gone or ticked off is forgotten, so it may come back.
+		kept := map[string]Record{}
+		for _, id := range slices.Concat(h.parts[e.Run], open(data.Items, data.Dropped)) {
+			if record, known := h.Files[data.Options.Todo][id]; known {
+				kept[id] = record
+			}
+		}
+		h.Files[data.Options.Todo], h.file[e.Run] = kept, data.Options.Todo
+		delete(h.parts, e.Run)
+	case events.Exit:
+		if todo, planned := h.file[e.Run]; planned && data.Source == events.SourceNight {
+			items := h.Files[todo]
+			if data.Status == events.StatusSuccess {
+				items[data.Item] = Record{Finished: true}
+			} else if night.Fruitless(data.Status) {
+				items[data.Item] = Record{Tried: items[data.Item].TriedBefore(e.Night) + 1, Night: e.Night}
+			}
+		}
+	}
+}
+
+func open(items []events.Item, dropped []events.Dropped) (ids []string) {
+	for _, item := range items {
+		ids = append(ids, item.ID)
+	}
+	for _, d := range dropped {
+		if d.ID != "" {
+			ids = append(ids, d.ID)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,194 @@
+// Package night folds one night's events into its runs and its items.
+//
+//	n := night.Fold(events)
+//	counts := n.Counts(now)
+package night
+
+import (
+	"slices"
+	"time"
+
+	"nightledger.example/ledger/events"
+)
+
+// Night is what happened in one host's night.
+type Night struct {
+	// Runs are in the order in which they began, and Items in which they were planned.
+	Runs  []*Run
+	Items []*Item
+	// Jobs holds the last exit of each scheduled task and each exec job.
+	Jobs    []events.Exit
+	Probes  []Probe
+	Repairs []events.Repair
+	Losses  []events.Loss
+	// LoggedOut holds, for each agent, a failed login that no later result made good.
+	LoggedOut []events.Exit
+	Spent     events.Spent
+	Slept     time.Duration
+	// Shifted is whether any event was recorded under LEDGER_NOW.
+	Shifted bool
+
+	runs  map[string]*Run
+	items map[string]*Item
+	// places numbers the events from 1.
+	places map[string]int
+}
+
+// Run is one launch.
+type Run struct {
+	ID string
+	// First and Last are the times of its first and last events.
+	First, Last time.Time
+	PID         int
+	Warnings    []events.Boot
+	Abort, Exit *events.Boot
+	// Manifest has the items of its parts too.
+	Manifest *events.Manifest
+	Cut      bool
+	End      *events.BatchEnd
+	// Open is the attempt that has no exit.
+	Open *events.Spawn
+
+	parts             events.ManifestPart
+	place, abortPlace int
+}
+
+// Item is a piece of the night's work.
+type Item struct {
+	events.Outcome
+	// Tried counts the earlier nights that tried it without a success.
+	Tried int
+	run   *Run
+}
+
+// Probe is a probe, with the runs that it knew of.
+type Probe struct {
+	events.Probe
+	saw int
+}
+
+// Saw reports whether the run had begun when the probe was taken.
+func (p Probe) Saw(r *Run) bool { return r.place <= p.saw }
+
+// Fold reads a night's events, in log order. Any prefix of them gives a sound Night.
+func Fold(all []events.Event) *Night {
+	n := &Night{runs: map[string]*Run{}, items: map[string]*Item{}, places: make(map[string]int, len(all))}
+	for i, e := range all {
+		n.places[e.ID], n.Shifted = i+1, n.Shifted || e.Shifted
+		n.apply(e)
+	}
+	return n
+}
+
+func (n *Night) apply(e events.Event) {
+	switch data := e.Data.(type) {
+	case events.Boot:
+		n.boot(n.run(e), data, n.places[e.ID])
+	case events.ManifestPart:
+		parts := &n.run(e).parts
+		parts.Items, parts.Dropped = append(parts.Items, data.Items...), append(parts.Dropped, data.Dropped...)
+	case events.Manifest:
+		r := n.run(e)
+		data.Items, data.Dropped = slices.Concat(data.Items, r.parts.Items), slices.Concat(data.Dropped, r.parts.Dropped)
+		r.Manifest = &data
+		for _, planned := range data.Items {
+			item := n.item(planned.ID)
+			item.Title, item.Tried = planned.Title, planned.Tried
+		}
+	case events.Spawn:
+		if data.Source == events.SourceNight {
+			item := n.settle(e, data.Item, events.Outcome{Status: events.StatusRunning, Agent: data.Agent})
+			if item.run.Open = &data; item.Title == "" {
+				item.Title = data.Title
+			}
+		}
+	case events.Exit:
+		n.exit(e, data)
+	case events.Deferred:
+		if data.Source == events.SourceNight {
+			n.settle(e, data.Item, events.Outcome{Status: events.StatusDeferred, Reason: data.Reason, Agent: data.Agent, Until: data.Until})
+		}
+	case events.Sleep:
+		if n.items[data.Item] != nil {
+			n.Slept += time.Duration(data.SleptMS) * time.Millisecond
+		}
+	case events.DeadlineCut:
+		n.run(e).Cut = true
+	case events.BatchEnd:
+		n.run(e).End = &data
+	case events.Probe:
+		saw, known := n.places[data.After]
+		if !known && data.After != "" {
+			saw = n.places[e.ID]
+		}
+		n.Probes = append(n.Probes, Probe{data, saw})
+	case events.Repair:
+		n.Repairs = append(n.Repairs, data)
+	case events.Loss:
+		n.Losses = append(n.Losses, data)
+	}
+}
+
+func (n *Night) run(e events.Event) *Run {
+	r := n.runs[e.Run]
+	if r == nil {
+		r = &Run{ID: e.Run, First: e.Time, place: n.places[e.ID]}
+		n.runs[e.Run], n.Runs = r, append(n.Runs, r)
+	}
+	r.Last = e.Time
+	return r
+}
+
+func (n *Night) boot(r *Run, boot events.Boot, place int) {
+	switch boot.Phase {
+	case events.PhaseStart:
+		r.PID = boot.PID
+	case events.PhaseWarn:
+		r.Warnings = append(r.Warnings, boot)
+	case events.PhaseAbort:
+		r.Abort, r.abortPlace = &boot, place
+	case events.PhaseExit:
+		r.Exit = &boot
+	}
+}
+
+func (n *Night) item(id string) *Item {
+	item := n.items[id]
+	if item == nil {
+		item = &Item{Outcome: events.Outcome{ID: id, Status: events.StatusUnprocessed}}
+		n.items[id], n.Items = item, append(n.Items, item)
+	}
+	return item
+}
+
+// settle makes an outcome the item's latest.
+func (n *Night) settle(e events.Event, id string, outcome events.Outcome) *Item {
+	item := n.item(id)
+	outcome.ID, outcome.Title = id, item.Title
+	item.Outcome, item.run = outcome, n.run(e)
+	return item
+}
+
+func (n *Night) exit(e events.Event, exit events.Exit) {
+	switch exit.Source {
+	case events.SourceSchedule, events.SourceExec:
+		n.Jobs = append(slices.DeleteFunc(n.Jobs, func(j events.Exit) bool { return j.Source == exit.Source && j.Item == exit.Item }), exit)
+	case events.SourceNight:
+		outcome := events.Outcome{Status: exit.Status, Reason: exit.Reason, Agent: exit.Agent, Detail: exit.Detail}
+		if outcome.Detail == "" {
+			outcome.Detail = exit.Summary
+		}
+		n.settle(e, exit.Item, outcome).run.Open = nil
+		n.Spent.CostUSD += exit.CostUSD
+		n.Spent.InputTokens += exit.InputTokens
+		n.Spent.OutputTokens += exit.OutputTokens
+		n.Spent.ElapsedMS += exit.ElapsedMS
+		if exit.Reason == events.ReasonAuth || exit.Status == events.StatusSuccess || exit.Status == events.StatusIncomplete {
+			n.LoggedOut = slices.DeleteFunc(n.LoggedOut, func(out events.Exit) bool { return out.Agent == exit.Agent })
+		}
+		if exit.Reason == events.ReasonAuth {
+			n.LoggedOut = append(n.LoggedOut, exit)
+		}
+	case events.SourceDelegate:
+	}
+}

@@ -1,0 +1,97 @@
+package night
+
+import (
+	"time"
+
+	"nightledger.example/ledger/events"
+)
+
+// Run returns the run with an ID, or nil.
+func (n *Night) Run(id string) *Run { return n.runs[id] }
+
+// LastAbort returns the abort that was recorded last, or nil.
+func (n *Night) LastAbort() *events.Boot {
+	last := &Run{}
+	for _, r := range n.Runs {
+		if r.abortPlace > last.abortPlace {
+			last = r
+		}
+	}
+	return last.Abort
+}
+
+// Alive reports whether a run that has not ended is still going. The latest probe
+// decides. Without one, a run is taken to live for as long as it still could.
+func (n *Night) Alive(r *Run, now time.Time) bool {
+	if r.End != nil || r.Exit != nil || r.Abort != nil {
+		return false
+	}
+	if len(n.Probes) > 0 {
+		if p := n.Probes[len(n.Probes)-1]; p.Saw(r) {
+			return p.Lock != nil && p.Lock.Held && p.Lock.Run == r.ID
+		}
+	}
+	// An item and its check may each take a timeout.
+	silence := time.Hour
+	if r.Manifest != nil {
+		silence = 2*time.Duration(r.Manifest.Options.TimeoutMS)*time.Millisecond + time.Minute
+	}
+	return now.Before(r.Last.Add(silence))
+}
+
+// Outcomes returns how each item stands. An attempt that has no exit is running
+// while its run is alive, and interrupted afterwards.
+func (n *Night) Outcomes(now time.Time) []events.Outcome {
+	outcomes := make([]events.Outcome, len(n.Items))
+	for i, item := range n.Items {
+		if outcomes[i] = item.Outcome; item.Status == events.StatusRunning && !n.Alive(item.run, now) {
+			outcomes[i].Status = events.StatusInterrupted
+		}
+	}
+	return outcomes
+}
+
+// Counts tallies [Night.Outcomes]. A status from a newer build counts as a failure.
+func (n *Night) Counts(now time.Time) events.Counts {
+	c := events.Counts{Planned: len(n.Items), LeftOut: len(n.Dropped(events.ReasonCount)) + len(n.Dropped(events.ReasonBlocked))}
+	tally := map[events.Status]*int{
+		events.StatusSuccess: &c.Success, events.StatusIncomplete: &c.Incomplete, events.StatusEmpty: &c.Empty,
+		events.StatusTimeout: &c.Timeout, events.StatusDeferred: &c.Deferred, events.StatusInterrupted: &c.Interrupted,
+		events.StatusRunning: &c.Running, events.StatusUnprocessed: &c.Unprocessed,
+	}
+	for _, outcome := range n.Outcomes(now) {
+		if count := tally[outcome.Status]; count != nil {
+			*count++
+		} else {
+			c.Failure++
+		}
+	}
+	return c
+}
+
+// Dropped returns what the last plan of each TODO file dropped for a reason, but
+// for the items that some run of the night did plan.
+func (n *Night) Dropped(reason events.Reason) (dropped []events.Dropped) {
+	last := map[string]*Run{}
+	for _, r := range n.Runs {
+		if r.Manifest != nil {
+			last[r.Manifest.Options.Todo] = r
+		}
+	}
+	for _, r := range n.Runs {
+		if r.Manifest == nil || last[r.Manifest.Options.Todo] != r {
+			continue
+		}
+		for _, d := range r.Manifest.Dropped {
+			if d.Reason == reason && n.items[d.ID] == nil {
+				dropped = append(dropped, d)
+			}
+		}
+	}
+	return dropped
+}
+
+// Fruitless reports whether a status is that of a real try which did not succeed.
+func Fruitless(s events.Status) bool {
+	return s != events.StatusSuccess && s != events.StatusDeferred && s != events.StatusRunning && s != events.StatusUnprocessed
+}

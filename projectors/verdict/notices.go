@@ -1,0 +1,84 @@
+package verdict
+
+import (
+	"slices"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/projectors/history"
+	"nightledger.example/ledger/projectors/night"
+)
+
+// notices returns what keeps a verdict from being ok, whatever its code.
+func (j judge) notices(outcomes []events.Outcome) (notes []events.Note) {
+	// Broken settings that stopped the launch are its cause, and are told there.
+	if abort := j.LastAbort(); j.probe.Settings != "" && (abort == nil || abort.Reason != events.ReasonSettings) {
+		notes = append(notes, events.Note{Topic: events.TopicSettings, Detail: j.probe.Settings})
+	}
+	if j.probe.Journal != "" && len(j.losses()) == 0 {
+		notes = append(notes, events.Note{Topic: events.TopicJournal, Detail: j.probe.Journal})
+	}
+	for _, p := range j.Probes {
+		for _, damaged := range p.Damaged {
+			notes = append(notes, events.Note{Topic: events.TopicOtherLoss, Subject: damaged})
+		}
+	}
+	notes = append(notes, j.laterAborts()...)
+	for _, job := range j.Jobs {
+		if night.Fruitless(job.Status) && job.Status != events.StatusIncomplete {
+			notes = append(notes, events.Note{Topic: events.TopicJobFailed, Subject: job.Item, Reason: job.Reason, Detail: job.Detail})
+		}
+	}
+	for i, item := range j.Items {
+		if night.Fruitless(outcomes[i].Status) && item.Tried+1 >= history.Patience {
+			notes = append(notes, events.Note{Topic: events.TopicStuck, Subject: item.Title, Number: item.Tried + 1})
+		}
+	}
+	if finished := len(j.Dropped(events.ReasonFinished)); finished > 0 && len(j.Items) == 0 {
+		notes = append(notes, events.Note{Topic: events.TopicAllFinished, Number: finished})
+	}
+	return notes
+}
+
+// laterAborts tells of runs that came to nothing after an earlier one had its plan.
+func (j judge) laterAborts() (notes []events.Note) {
+	if len(j.planned) == 0 {
+		return nil
+	}
+	for _, r := range j.Runs[slices.Index(j.Runs, j.planned[0]):] {
+		var note events.Note
+		switch {
+		case r.Abort != nil && r.Abort.Reason != events.ReasonLock:
+			note = bootNote(events.TopicLaterAbort, r.Abort)
+		case r.Abort == nil && r.Manifest == nil && r.Exit == nil && !j.Alive(r, j.now):
+			note = events.Note{Topic: events.TopicLaterAbort, Reason: events.ReasonLauncherDied}
+		default:
+			continue
+		}
+		if !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
+func (j judge) logins() (notes []events.Note) {
+	for _, exit := range j.LoggedOut {
+		notes = append(notes, events.Note{Topic: events.TopicLogin, Subject: exit.Agent})
+	}
+	return notes
+}
+
+// remarks returns what is worth knowing, and changes no code.
+func (j judge) remarks() (notes []events.Note) {
+	for _, r := range j.Runs {
+		for _, warning := range r.Warnings {
+			if note := bootNote(events.TopicWarning, &warning); !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	if j.Slept > 0 {
+		notes = append(notes, events.Note{Topic: events.TopicSlept, Number: int(j.Slept.Seconds())})
+	}
+	return notes
+}

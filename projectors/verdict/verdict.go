@@ -1,0 +1,114 @@
+// Package verdict judges a night from its events alone, so that a replay on another
+// machine, a year later, gives the same answer. docs/verdicts.md lists the codes.
+package verdict
+
+import (
+	"slices"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/projectors/night"
+)
+
+// longestDetail keeps a verdict of hundreds of items within an event's size.
+const longestDetail = 400
+
+// Judge returns the verdict on one night's events. The time matters only for a run
+// that has not ended and that no probe has seen.
+func Judge(all []events.Event, now time.Time) events.Verdict {
+	n := night.Fold(all)
+	j := judge{Night: n, now: now, counts: n.Counts(now)}
+	if len(n.Probes) > 0 {
+		j.probe = n.Probes[len(n.Probes)-1].Probe
+	}
+	for _, r := range n.Runs {
+		if r.Manifest != nil {
+			j.planned = append(j.planned, r)
+		}
+	}
+	v := events.Verdict{
+		Counts: j.counts, Items: n.Outcomes(now), Repairs: append([]events.Repair{}, n.Repairs...),
+		Spent: n.Spent, Shifted: n.Shifted,
+	}
+	notices := j.notices(v.Items)
+	code, why := j.cause(len(notices)+len(n.Repairs) > 0)
+	v.Code, v.Level = code, levelOf(code)
+	v.Evidence = append([]events.Note{}, slices.Concat(why, j.logins(), notices, j.remarks())...)
+	for i, item := range v.Items {
+		v.Items[i].Detail = text.Tail(item.Detail, longestDetail)
+	}
+	if len(j.planned) > 0 {
+		v.Deadline = &j.planned[len(j.planned)-1].Manifest.Deadline
+	}
+	if len(all) > 0 {
+		v.Through = all[len(all)-1].ID
+	}
+	return v
+}
+
+// Replay judges a night again, from the very events that its last recorded verdict
+// was drawn from, and returns those and that verdict too. If there is none, it
+// judges them all. A real run or verdict outranks any rehearsal in the same night.
+func Replay(all []events.Event, now time.Time) (again events.Verdict, recorded *events.Verdict, judged []events.Event) {
+	judged = all
+	if slices.ContainsFunc(all, func(e events.Event) bool { return !e.Shifted && Concerns(e) && e.Data.Type() != events.TypeLoss }) {
+		judged = events.Real(all)
+	}
+	for i, e := range slices.Backward(judged) {
+		if v, ok := e.Data.(events.Verdict); ok {
+			if through := slices.IndexFunc(judged[:i], func(e events.Event) bool { return e.ID == v.Through }); through >= 0 {
+				i = through + 1
+			}
+			// A hole that was found later may lie before the verdict.
+			losses := slices.DeleteFunc(slices.Clone(judged[i:]), func(e events.Event) bool { return e.Data.Type() != events.TypeLoss })
+			judged, recorded, now = slices.Concat(judged[:i], losses), &v, e.Time
+			break
+		}
+	}
+	return Judge(judged, now), recorded, judged
+}
+
+// Concerns reports whether an event gives its night something to be judged on. A
+// night that has only messages and jobs so far may simply not be due.
+func Concerns(e events.Event) bool {
+	switch data := e.Data.(type) {
+	case events.Boot, events.Manifest, events.Probe, events.Verdict, events.Loss:
+		return true
+	case events.Spawn:
+		return data.Source == events.SourceNight
+	}
+	return false
+}
+
+type judge struct {
+	*night.Night
+	now    time.Time
+	counts events.Counts
+	// probe is the latest, and planned are the runs that have a manifest.
+	probe   events.Probe
+	planned []*night.Run
+}
+
+func levelOf(code events.Code) events.Level {
+	switch code {
+	case events.CodeIdle, events.CodeComplete:
+		return events.LevelOK
+	case events.CodeManifestMissing, events.CodeStillRunning, events.CodeDeadlineCut,
+		events.CodeStopped, events.CodeDeferred, events.CodeAttention:
+		return events.LevelWarn
+	default:
+		return events.LevelAlarm
+	}
+}
+
+func at(t time.Time) *events.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &events.Time{Time: t}
+}
+
+func bootNote(topic events.Topic, boot *events.Boot) events.Note {
+	return events.Note{Topic: topic, Reason: boot.Reason, Subject: boot.Subject, Detail: boot.Detail}
+}
