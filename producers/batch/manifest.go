@@ -1,0 +1,53 @@
+package batch
+
+import (
+	"os"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
+)
+
+const (
+	longestTitle = 80
+	// partSize keeps each event of a long plan well inside [events.MaxSize]. An
+	// entry takes up to entrySize besides its title, which escaping may double.
+	partSize  = events.MaxSize * 3 / 4
+	entrySize = 100
+)
+
+// title is masked before it is cut, since half of a secret would not be found.
+func (b *batch) title(whole string) string { return text.Head(b.rec.Masker.Text(whole), longestTitle) }
+
+func (b *batch) recordManifest(late bool) {
+	empty := events.ManifestPart{Items: []events.Item{}, Dropped: []events.Dropped{}}
+	parts, size := []events.ManifestPart{empty}, 0
+	roomFor := func(title string) *events.ManifestPart {
+		if size += entrySize + 2*len(title); size > partSize {
+			parts, size = append(parts, empty), entrySize+2*len(title)
+		}
+		return &parts[len(parts)-1]
+	}
+	for _, item := range b.Plan.Items {
+		title := b.title(item.Title)
+		part := roomFor(title)
+		part.Items = append(part.Items, events.Item{ID: item.ID, Title: title, Tried: item.Tried})
+	}
+	for _, dropped := range b.Plan.Dropped {
+		dropped.Title = b.title(dropped.Title)
+		part := roomFor(dropped.Title)
+		part.Dropped = append(part.Dropped, dropped)
+	}
+	for _, part := range parts[1:] {
+		b.rec.Record(part)
+	}
+	settings := b.Request.Settings
+	b.rec.Record(events.Manifest{
+		Options: events.Options{
+			Todo: b.Plan.Todo, Workdir: b.Request.Workdir(), Count: settings.Count, Agents: settings.Agents,
+			TimeoutMS: settings.Timeout.Milliseconds(), MinSlotMS: settings.MinSlot.Milliseconds(),
+			Redo: b.Request.Redo, Scheduled: b.Request.Scheduled,
+		},
+		Count: len(b.Plan.Items), Items: parts[0].Items, Dropped: parts[0].Dropped,
+		Deadline: events.At(b.Plan.Deadline), PID: os.Getpid(), Late: late,
+	})
+}

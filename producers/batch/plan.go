@@ -1,0 +1,132 @@
+// Package batch plans a night and works through it, one item at a time.
+package batch
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/calendar"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/internal/todo"
+	"nightledger.example/ledger/projectors/history"
+)
+
+// Request is what a run was asked to do.
+type Request struct {
+	// Settings is the [night] table, with the flags applied.
+	Settings        config.Night
+	Redo, Scheduled bool
+	// Began fixes the run's night and deadline, however long it takes to start.
+	Began time.Time
+}
+
+// Times returns the night that the run belongs to, and its deadline.
+func (r Request) Times(w *workspace.Workspace) (night string, deadline time.Time) {
+	nights := w.Config.Nights()
+	if !r.Scheduled {
+		return nights.Of(r.Began).Name, r.Settings.Deadline.After(r.Began, nights.Zone)
+	}
+	due := nights.Started(r.Began.Add(calendar.Early))
+	return due.Name, r.Settings.Deadline.After(due.Start, nights.Zone)
+}
+
+// Workdir returns the folder in which the run's children work.
+func (r Request) Workdir() string { return cmp.Or(r.Settings.Workdir, filepath.Dir(r.Settings.Todo)) }
+
+// Plan is what a run would do. It is what `plan --json` prints.
+type Plan struct {
+	Night    string    `json:"night"`
+	Deadline time.Time `json:"deadline"`
+	// Slots is how many items fit before the deadline if each takes its whole timeout.
+	Slots      int              `json:"slots"`
+	Todo       string           `json:"todo"`
+	Items      []Item           `json:"items"`
+	Dropped    []events.Dropped `json:"dropped"`
+	Background string           `json:"background,omitempty"`
+}
+
+// Item is an item to run.
+type Item struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	Text  string `json:"text"`
+	Line  int    `json:"line"`
+	// Tried counts the earlier nights that tried it without a success.
+	Tried int `json:"tried,omitempty"`
+}
+
+// MakePlan reads the TODO file and the history, and records nothing. If there can
+// be no plan, it returns the abort that says why.
+func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *events.Boot) {
+	file, abort := readTodo(r.Settings, w.Now())
+	if abort != nil {
+		return Plan{}, abort
+	}
+	p := Plan{Todo: r.Settings.Todo, Items: []Item{}, Dropped: []events.Dropped{}, Background: file.Background}
+	// One file has one history, by whichever link or spelling it is reached.
+	if resolved, err := filepath.EvalSymlinks(p.Todo); err == nil {
+		p.Todo = resolved
+	}
+	p.Night, p.Deadline = r.Times(w)
+	p.Slots = int(max(0, p.Deadline.Sub(w.Now())) / r.Settings.Timeout)
+	known := workspace.Recall[history.History](ctx, w, "history-1", events.TypeManifest).Files[w.Masker.Text(p.Todo)]
+	var stuck []Item
+	for _, entry := range file.Entries {
+		id := fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.Todo+"\x00"+entry.Text)))
+		item := Item{id, entry.Title, entry.Text, entry.Line, known[id].TriedBefore(p.Night)}
+		switch {
+		case entry.Dropped == events.ReasonBlocked:
+			p.drop(item, entry.Dropped)
+		case entry.Dropped != "":
+			p.drop(Item{Title: item.Title, Line: item.Line}, entry.Dropped)
+		case known[id].Finished && !r.Redo:
+			p.drop(item, events.ReasonFinished)
+		case known[id].Tried >= history.Patience:
+			stuck = append(stuck, item)
+		default:
+			p.Items = append(p.Items, item)
+		}
+	}
+	p.Items = append(p.Items, stuck...)
+	if count := r.Settings.Count; count > 0 && count < len(p.Items) {
+		for _, item := range p.Items[count:] {
+			p.drop(item, events.ReasonCount)
+		}
+		p.Items = p.Items[:count]
+	}
+	slices.SortFunc(p.Dropped, func(a, b events.Dropped) int { return a.Line - b.Line })
+	return p, nil
+}
+
+func (p *Plan) drop(item Item, reason events.Reason) {
+	p.Dropped = append(p.Dropped, events.Dropped{ID: item.ID, Title: item.Title, Reason: reason, Line: item.Line})
+}
+
+func readTodo(settings config.Night, now time.Time) (todo.File, *events.Boot) {
+	abort := &events.Boot{Phase: events.PhaseAbort, Subject: settings.Todo}
+	source, err := text.ReadFile(settings.Todo, todo.MaxSize)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		abort.Reason = events.ReasonTodoMissing
+	case errors.Is(err, text.ErrTooBig):
+		abort.Reason = events.ReasonTodoTooBig
+	case err != nil:
+		abort.Reason, abort.Detail = events.ReasonTodoUnreadable, err.Error()
+	default:
+		if file := todo.Parse(source, settings.Headings, now); file.Understood {
+			return file, nil
+		}
+		abort.Reason = events.ReasonTodoUnknown
+	}
+	return todo.File{}, abort
+}

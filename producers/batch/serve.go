@@ -1,0 +1,129 @@
+package batch
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/workspace"
+)
+
+// The batch is a process of its own, and its pipes are how it and the launcher watch
+// each other. Its input is a job, on one line. Any further byte asks it to stop, and
+// the input's end means that the launcher is dead. Its output is its events.
+
+// job is all that the batch needs, so that it reads no file that may have changed.
+type job struct {
+	Home     home.Dir
+	Settings config.Source
+	Run      string
+	Request  Request
+	Plan     Plan
+	Spent    float64
+}
+
+// bulletin is a line of the batch's output.
+type bulletin struct {
+	Event events.Event
+	// Unwritten asks the launcher, which makes the report, to keep the event.
+	Unwritten bool
+}
+
+var errLauncherDied = errors.New("the launcher died")
+
+// Serve is the batch's process. It calls report only if the launcher cannot.
+func Serve(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer, report func(*workspace.Recorder)) error {
+	input := bufio.NewReader(in)
+	var j job
+	line, err := input.ReadBytes('\n')
+	if err == nil {
+		err = json.Unmarshal(line, &j)
+	}
+	if err != nil {
+		return fmt.Errorf("read the job, which `ledger run` sends: %w", err)
+	}
+	settings, err := config.Reload(j.Home, j.Settings)
+	if err != nil {
+		return err
+	}
+	w := workspace.With(j.Home, c, settings, nil)
+	defer w.Close()
+
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	orphaned := make(chan struct{})
+	go func() {
+		if _, err := input.ReadByte(); err == nil {
+			stop(nil)
+			_, _ = io.Copy(io.Discard, input)
+		}
+		close(orphaned)
+		stop(errLauncherDied)
+	}()
+
+	feed := newFeed(out)
+	rec := &workspace.Recorder{Workspace: w, NightName: j.Plan.Night, Run: j.Run, Observe: feed.post}
+	work(ctx, rec, j)
+	rec.Observe = nil
+	feed.close()
+	select {
+	case <-orphaned:
+		report(rec)
+	default:
+	}
+	return nil
+}
+
+// feed writes bulletins without ever making the batch wait: a launcher that is
+// left on Ctrl-Z reads nothing.
+type feed struct {
+	mu      sync.Mutex
+	waiting []bulletin
+	wake    chan struct{}
+	done    chan struct{}
+}
+
+func newFeed(out io.Writer) *feed {
+	f := &feed{wake: make(chan struct{}, 1), done: make(chan struct{})}
+	go func() {
+		defer close(f.done)
+		enc := json.NewEncoder(out)
+		for range f.wake {
+			f.mu.Lock()
+			next := f.waiting
+			f.waiting = nil
+			f.mu.Unlock()
+			for _, b := range next {
+				_ = enc.Encode(b) // A dead launcher shows on the input.
+			}
+		}
+	}()
+	return f
+}
+
+func (f *feed) post(e events.Event, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.waiting = append(f.waiting, bulletin{e, err != nil})
+	select {
+	case f.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (f *feed) close() {
+	close(f.wake)
+	select {
+	case <-f.done:
+	case <-time.After(5 * time.Second):
+	}
+}

@@ -1,0 +1,136 @@
+package agents
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"sync"
+	"time"
+
+	"nightledger.example/ledger/internal/text"
+)
+
+const (
+	// longestLine bounds memory. Longer lines are tool results, which say nothing
+	// about how the attempt ended.
+	longestLine = 2 << 20
+	// ResultSuffix ends the name of a result file.
+	ResultSuffix = ".result.json"
+	mostMentions = 20
+	longestPath  = 1024
+)
+
+// Reading is what an agent said on its standard output.
+type Reading struct {
+	// Structured is whether it printed an agent's events, and Plain anything else.
+	Structured, Plain bool
+	// Reply is its last answer, or else Error is the error that it reported.
+	Reply, Error string
+	// Denied lists the tools that it was refused.
+	Denied []string
+	// Mentions are pieces of its text that end in [ResultSuffix], oldest first.
+	Mentions []string
+
+	InputTokens, OutputTokens int64
+	CostUSD                   float64
+	Turns                     int
+	SessionID                 string
+
+	// concluded: it has given a result. finished: and has not gone on since.
+	concluded, finished bool
+	background          int
+	// What it said about a usage limit or an API error.
+	rejected bool
+	resetsAt time.Time
+	status   int
+	cause    string
+}
+
+// Pulse is how a running agent stands.
+type Pulse struct {
+	// Bytes is how much it has printed, and Streams whether that shows its progress.
+	Bytes   int64
+	Streams bool
+	// Lingering: it has given its result, and has no background task left.
+	Lingering bool
+}
+
+// Reader is an io.Writer for an agent's standard output.
+type Reader struct {
+	mu       sync.Mutex
+	reading  Reading
+	bytes    int64
+	line     []byte
+	overlong bool
+}
+
+func (r *Reader) Write(p []byte) (int, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.bytes += int64(len(p))
+	for piece := range bytes.Lines(p) {
+		if len(r.line)+len(piece) > longestLine {
+			if !r.overlong && !bytes.HasPrefix(r.line, []byte("{")) {
+				r.reading.Plain = true
+			}
+			r.line, r.overlong = r.line[:0], true
+		}
+		if r.line = append(r.line, piece...); piece[len(piece)-1] == '\n' {
+			r.endLine()
+		}
+	}
+	return len(p), nil
+}
+
+func (r *Reader) endLine() {
+	line := bytes.TrimSpace(bytes.TrimPrefix(r.line, []byte("\ufeff")))
+	structured := false
+	switch {
+	case r.overlong || len(line) == 0:
+	case line[0] == '{' && r.reading.readClaude(line):
+		r.reading.Structured, structured = true, true
+	case !r.reading.Plain:
+		r.reading.Plain = text.Line(string(line)) != ""
+	}
+	if bytes.Contains(line, []byte(ResultSuffix)) {
+		r.reading.mention(line, structured)
+	}
+	r.line, r.overlong = r.line[:0], false
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+func (r *Reading) mention(line []byte, structured bool) {
+	texts := [][]byte{line}
+	if structured || json.Valid(line) {
+		texts = nil
+		for _, quoted := range jsonString.FindAll(line, -1) {
+			var s string
+			if bytes.Contains(quoted, []byte(ResultSuffix)) && json.Unmarshal(quoted, &s) == nil {
+				texts = append(texts, []byte(s))
+			}
+		}
+	}
+	for _, s := range texts {
+		if end := bytes.LastIndex(s, []byte(ResultSuffix)); end >= 0 {
+			s = s[max(0, end-longestPath) : end+len(ResultSuffix)]
+			r.Mentions = append(r.Mentions, text.Plain(text.Decode(s)))
+		}
+	}
+	r.Mentions = r.Mentions[max(0, len(r.Mentions)-mostMentions):]
+}
+
+// Pulse may be called while the agent runs.
+func (r *Reader) Pulse() Pulse {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return Pulse{r.bytes, r.reading.Structured, r.reading.finished && r.reading.background == 0}
+}
+
+// Reading ends the output and returns what it said.
+func (r *Reader) Reading() Reading {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.endLine()
+	return r.reading
+}

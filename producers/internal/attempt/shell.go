@@ -1,0 +1,52 @@
+package attempt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"strings"
+	"time"
+
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/proc"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/internal/agents"
+)
+
+// Shell is a command from the settings: a prepare step or a check.
+type Shell struct {
+	Command, Dir string
+	Env          []string
+	Timeout      time.Duration
+	// Output names its files in the night's output folder.
+	Output string
+	// Item is the item that it checks, if any.
+	Item string
+}
+
+// Run returns "" if the command passed, and otherwise its last words and how it ended.
+func (s Shell) Run(ctx context.Context, rec *workspace.Recorder) (failure string, elapsed time.Duration) {
+	env := append(agents.Environ(rec.Config), s.Env...)
+	// The shell fills in ${NAME} itself, so that a value is never read as a command.
+	for _, name := range config.References(s.Command) {
+		if value := rec.Config.Lookup(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+		if runtime.GOOS == "windows" {
+			s.Command = strings.ReplaceAll(s.Command, "${"+name+"}", "%"+name+"%")
+		}
+	}
+	child, err := run(ctx, rec, s.Output, s.Item, proc.Spec{Shell: s.Command, Dir: s.Dir, Env: env}, proc.Watch{Timeout: s.Timeout})
+	switch lang := rec.Config.Lang; {
+	case err != nil:
+		return err.Error(), 0
+	case errors.Is(child.Ended, proc.ErrTimeout):
+		child.State = lang.F("ended after %s", "%sで打ち切りました", lang.Duration(s.Timeout))
+	case child.Code == 0:
+		return "", child.Elapsed
+	}
+	said := cmp.Or(text.LastLines(child.stderr, 5), text.LastLines(child.stdout, 5))
+	return explain(text.Tail(said, longestDetail/2), child.State), child.Elapsed
+}

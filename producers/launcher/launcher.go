@@ -1,0 +1,211 @@
+// Package launcher starts a night, and leaves a trace of each step before it can
+// fail: the lock, the killswitch, the settings, the prepare steps and the plan.
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/batch"
+	"nightledger.example/ledger/producers/internal/attempt"
+)
+
+const prepareTime = 10 * time.Minute
+
+// Launch is a run of the night.
+type Launch struct {
+	Home            home.Dir
+	Clock           clock.Clock
+	Redo, Scheduled bool
+	// Flags applies the command line to the settings.
+	Flags func(*config.Night)
+	// Batch is the command that serves a batch.
+	Batch []string
+	// Opened is called once the settings are read, and returns the observer of the
+	// run's events.
+	Opened func(*workspace.Workspace) func(events.Event, error)
+	// Report concludes the night. It is not called if another run has the lock, or
+	// if night.enabled is false.
+	Report func(*workspace.Recorder)
+}
+
+// Run runs the night and returns the exit code: 0 when the batch ended or was cut,
+// whatever its items did; 2 for bad settings; 1 for any other abort or an interruption.
+func (l Launch) Run(ctx context.Context) (code int) {
+	r := &run{Launch: l, id: events.NewID(), began: l.Clock.Now()}
+	_ = l.Home.Make()
+	r.traceErr = traces.Append(l.Home, traces.Line{
+		Time: r.began, Phase: events.PhaseStart, Text: fmt.Sprintf("pid %d", os.Getpid()), Run: r.id, Shifted: clock.Shifted(l.Clock),
+	})
+	w := workspace.Open(l.Home, l.Clock)
+	defer w.Close()
+	r.request = batch.Request{Settings: w.Config.Night, Redo: l.Redo, Scheduled: l.Scheduled, Began: r.began}
+	l.Flags(&r.request.Settings)
+	night, deadline := r.request.Times(w)
+	r.rec, r.deadline = &workspace.Recorder{Workspace: w, NightName: night, Run: r.id, Observe: l.Opened(w)}, deadline
+	if !w.Config.Night.Enabled && w.Broken == nil {
+		r.trace(events.PhaseExit, "", "0 night.enabled is false")
+		return 0
+	}
+	code, abort := r.guarded(ctx)
+	if abort != nil {
+		r.step(*abort)
+		if code = 1; abort.Reason == events.ReasonSettings {
+			code = 2
+		}
+	}
+	r.exit(ctx, code)
+	r.lock.Release()
+	if abort == nil || abort.Reason != events.ReasonLock {
+		l.Report(r.rec)
+	}
+	return code
+}
+
+type run struct {
+	Launch
+	id              string
+	began, deadline time.Time
+	request         batch.Request
+	rec             *workspace.Recorder
+	lock            *traces.RunLock
+	traceErr        error
+}
+
+func aborted(reason events.Reason, subject, detail string) *events.Boot {
+	return &events.Boot{Phase: events.PhaseAbort, Reason: reason, Subject: subject, Detail: detail}
+}
+
+// guarded turns a fault of the launcher's own into an abort, which is reported.
+func (r *run) guarded(ctx context.Context) (code int, abort *events.Boot) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			abort = aborted(events.ReasonError, "ledger", fmt.Sprint(fault))
+		}
+	}()
+	if abort = r.clear(ctx); abort != nil {
+		return 0, abort
+	}
+	plan, abort := batch.MakePlan(ctx, r.rec.Workspace, r.request)
+	if abort != nil {
+		return 0, abort
+	}
+	end, err := batch.Supervise(ctx, r.rec, r.Batch, r.request, plan)
+	if err != nil {
+		return 0, aborted(events.ReasonBatchDied, "", err.Error())
+	}
+	if end.Reason == events.ReasonSignal || end.Reason == events.ReasonBatchDied {
+		return 1, nil
+	}
+	return 0, nil
+}
+
+// clear does all that comes before the plan, and returns what forbids the run.
+func (r *run) clear(ctx context.Context) *events.Boot {
+	if abort := r.takeLock(ctx); abort != nil {
+		return abort
+	}
+	if r.traceErr != nil {
+		r.warn(events.ReasonTrace, r.Home.BootLog(), r.traceErr.Error())
+	}
+	if traces.Stopped(r.Home) {
+		return aborted(events.ReasonKillswitch, r.Home.Killswitch(), "")
+	}
+	if r.rec.Broken != nil {
+		return aborted(events.ReasonSettings, "", r.rec.Broken.Error())
+	}
+	for _, warning := range r.rec.Config.Warnings {
+		r.warn(events.ReasonSettings, "", warning)
+	}
+	if dir := r.request.Settings.Workdir; dir != "" {
+		if _, err := os.Stat(dir + string(os.PathSeparator) + "."); err != nil {
+			return aborted(events.ReasonWorkdir, dir, errors.Unwrap(err).Error())
+		}
+	}
+	// A run that fired after its deadline starts nothing, not even these.
+	if r.began.Before(r.deadline) {
+		return r.prepare(ctx)
+	}
+	return nil
+}
+
+// takeLock records the start, once it is known whether this run holds the lock. A
+// scheduled run waits, up to its deadline, for the run of an earlier night to end.
+func (r *run) takeLock(ctx context.Context) *events.Boot {
+	holder := events.Lock{PID: os.Getpid(), StartedAt: events.At(r.began.In(r.rec.Config.Zone)), Run: r.id, Night: r.rec.NightName}
+	var err error
+	r.lock, err = traces.LockRun(ctx, r.Home, holder)
+	r.rec.Record(events.Boot{Phase: events.PhaseStart, PID: os.Getpid(), Scheduled: r.Scheduled})
+	for errors.Is(err, traces.ErrHeld) {
+		if other := traces.ReadRunLock(r.Home); other != nil && other.Held {
+			waits := r.Scheduled && other.Night < r.rec.NightName && r.rec.Now().Before(r.deadline) && !traces.Stopped(r.Home)
+			if !waits || !clock.Wait(ctx, r.Clock, time.Second) {
+				return aborted(events.ReasonLock, r.Home.RunLock(), fmt.Sprintf("pid %d, %s", other.PID, other.StartedAt.Format("2006-01-02 15:04")))
+			}
+		} else if ctx.Err() != nil {
+			return aborted(events.ReasonSignal, "", "")
+		}
+		r.lock, err = traces.LockRun(ctx, r.Home, holder)
+	}
+	// Two runs at once are a smaller harm than none.
+	if err != nil {
+		r.warn(events.ReasonTrace, r.Home.RunLock(), err.Error())
+	}
+	return nil
+}
+
+func (r *run) prepare(ctx context.Context) *events.Boot {
+	for i, step := range r.request.Settings.Prepare {
+		shell := attempt.Shell{Command: step.Run, Dir: r.request.Workdir(), Timeout: prepareTime, Output: fmt.Sprintf("%s.prepare%d", r.id, i+1)}
+		switch failure, _ := shell.Run(ctx, r.rec); {
+		case ctx.Err() != nil:
+			return aborted(events.ReasonSignal, "", "")
+		case failure != "" && step.Required:
+			return aborted(events.ReasonPrepare, step.Run, failure)
+		case failure != "":
+			r.warn(events.ReasonPrepare, step.Run, failure)
+		}
+	}
+	return nil
+}
+
+func (r *run) warn(reason events.Reason, subject, detail string) {
+	r.step(events.Boot{Phase: events.PhaseWarn, Reason: reason, Subject: subject, Detail: detail})
+}
+
+// step puts a warning or an abort in both boot.log and the log.
+func (r *run) step(boot events.Boot) {
+	r.trace(boot.Phase, boot.Reason, strings.TrimSpace(string(boot.Reason)+": "+strings.TrimSpace(boot.Subject+" "+boot.Detail)))
+	r.rec.Record(boot)
+}
+
+func (r *run) trace(phase events.Phase, reason events.Reason, text string) {
+	// If boot.log cannot be written, the warning about its first line has said so.
+	_ = traces.Append(r.Home, traces.Line{
+		Time: r.Clock.Now(), Phase: phase, Text: r.rec.Masker.Text(text), Reason: reason, Run: r.id, Night: r.rec.NightName, Shifted: r.rec.Shifted(),
+	})
+}
+
+func (r *run) exit(ctx context.Context, code int) {
+	elapsed := max(0, r.Clock.Now().Sub(r.began))
+	r.rec.Record(events.Boot{Phase: events.PhaseExit, Code: &code, ElapsedMS: new(elapsed.Milliseconds())})
+	// Events that exist only in memory die with this process; the morning must know.
+	if err, _ := r.rec.Log.Health(); err != nil {
+		for _, e := range r.rec.Night(context.WithoutCancel(ctx), r.rec.NightName) {
+			if loss, ok := e.Data.(events.Loss); ok && loss.Unwritten {
+				r.trace(events.PhaseWarn, events.ReasonUnrecorded, "events were not recorded: "+loss.Detail)
+			}
+		}
+	}
+	r.trace(events.PhaseExit, "", fmt.Sprintf("%d after %s", code, elapsed.Round(time.Second)))
+}
