@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -26,8 +27,13 @@ func Owed(ctx context.Context, w *workspace.Workspace) []outbox.Debt {
 	return owed(w, recall(ctx, w))
 }
 
+const checkpoint = "outbox-1"
+
+// Forget makes the next flush fold the whole log again. Nothing is sent twice for it.
+func Forget(w *workspace.Workspace) { _ = os.Remove(w.Checkpoint(checkpoint)) }
+
 func recall(ctx context.Context, w *workspace.Workspace) *outbox.Outbox {
-	return workspace.Recall[outbox.Outbox](ctx, w, "outbox-1", events.TypeVerdict)
+	return workspace.Recall[outbox.Outbox](ctx, w, checkpoint, events.TypeVerdict)
 }
 
 func owed(w *workspace.Workspace, box *outbox.Outbox) []outbox.Debt {

@@ -77,3 +77,12 @@ func Conclude(ctx context.Context, r *workspace.Recorder, damaged []string) even
 	r.Record(v)
 	return v
 }
+
+// Remote judges another host's night from its events. Nothing can be probed there.
+func Remote(ctx context.Context, w *workspace.Workspace, host, name string) events.Verdict {
+	all := w.Log.Night(ctx, host, name)
+	if !w.Shifted() {
+		all = events.Real(all)
+	}
+	return verdict.Judge(all, w.Now())
+}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/atomicfile"
@@ -36,10 +37,7 @@ func Recall[T any, F interface {
 	*T
 	Fold
 }](ctx context.Context, w *Workspace, name string, with events.Type) F {
-	if w.Shifted() {
-		name += "-shifted"
-	}
-	path := w.Home.State(name + ".checkpoint")
+	path := w.Checkpoint(name)
 	// Sizes are taken before events are read, so that a checkpoint errs on the stale side.
 	sizes := w.Log.Sizes(w.Config.Host)
 	nights := w.Log.Nights(ctx, w.Config.Host, with)
@@ -49,7 +47,7 @@ func Recall[T any, F interface {
 	if json.Unmarshal(data, &saved) != nil || saved.Seal != w.seal(saved, sizes) || json.Unmarshal(saved.State, fold) != nil {
 		saved, fold = checkpoint{}, F(new(T))
 	}
-	next := checkpoint{Before: w.Now().AddDate(0, 0, -settling).Format("2006-01-02")}
+	next := checkpoint{Before: w.Now().AddDate(0, 0, -settling).Format(time.DateOnly)}
 	from, _ := slices.BinarySearch(nights, saved.Before)
 	upTo, _ := slices.BinarySearch(nights, next.Before)
 	for i := from; i <= len(nights); i++ {
@@ -66,6 +64,14 @@ func Recall[T any, F interface {
 		}
 	}
 	return fold
+}
+
+// Checkpoint returns the file of a fold. A rehearsal sees more events, and has its own.
+func (w *Workspace) Checkpoint(name string) string {
+	if w.Shifted() {
+		name += "-shifted"
+	}
+	return w.Home.State(name + ".checkpoint")
 }
 
 func (w *Workspace) seal(c checkpoint, sizes map[string]int64) string {

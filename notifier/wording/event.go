@@ -2,7 +2,6 @@ package wording
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -55,7 +54,7 @@ func (w Words) data(e events.Event) string {
 	case events.Repair:
 		return w.Repair(d)
 	case events.Loss:
-		return fmt.Sprintf("%s: %s", w.Count(d.Events, "event"), d.Detail)
+		return w.Loss(d)
 	case events.Verdict:
 		return w.Headline(e.Night, d)
 	case events.Notified:

@@ -10,11 +10,11 @@ import (
 func (w Words) note(n events.Note) string {
 	switch n.Topic {
 	case events.TopicLoss:
-		return w.F("Lost from both copies of the log: at least %s (%s). The counts may be short.", "ログの両方の写しから少なくとも%sのイベントが失われました（%s）。件数が実際より少ない可能性があります。", w.Count(n.Number, "event"), n.Detail)
+		return w.Loss(events.Loss{Events: n.Number, Detail: n.Detail})
 	case events.TopicUnwritten:
-		return w.F("Events could be written nowhere: %s. Free some space, or make the home writable.", "イベントをどこにも書き込めませんでした: %s。空き容量とホームの書き込み権限を確認してください。", n.Detail)
+		return w.Loss(events.Loss{Detail: n.Detail, Unwritten: true})
 	case events.TopicKillswitch:
-		return w.Trouble(events.ReasonKillswitch, n.Subject, "")
+		return w.Killswitch(n.Subject)
 	case events.TopicNotFired:
 		if n.At == nil {
 			return w.F("There is no sign of a run.", "実行された形跡がありません。")
@@ -45,7 +45,7 @@ func (w Words) note(n events.Note) string {
 	case events.TopicAbandoned:
 		return w.F("An earlier run planned %s that no later run took up.", "先の実行で予定した%sは、その後の実行でも処理されていません。", w.Count(n.Number, "item"))
 	case events.TopicDisabled:
-		return w.F("The night batch is off (night.enabled = false).", "夜間バッチは無効です（night.enabled = false）。")
+		return w.Disabled()
 	case events.TopicSlept:
 		return w.F("The machine slept for %s during the run.", "実行中にマシンが%sスリープしました。", w.Duration(time.Duration(n.Number)*time.Second))
 	case events.TopicStuck:
@@ -64,6 +64,24 @@ func (w Words) note(n events.Note) string {
 	return string(n.Topic) + ": " + n.Subject + " " + n.Detail
 }
 
+// Loss words a hole in the log.
+func (w Words) Loss(l events.Loss) string {
+	if l.Unwritten {
+		return w.F("Events could be written nowhere: %s. Free some space, or make the home writable.", "イベントをどこにも書き込めませんでした: %s。空き容量とホームの書き込み権限を確認してください。", text.Line(l.Detail))
+	}
+	return w.F("Lost from both copies of the log: at least %s (%s). An earlier export may still have them.", "ログの両方の写しから、少なくとも%sのイベントが失われました（%s）。以前のエクスポートに残っている可能性があります。", w.Count(l.Events, "event"), text.Line(l.Detail))
+}
+
+// Disabled says that there is no night batch.
+func (w Words) Disabled() string {
+	return w.F("The night batch is off (night.enabled = false).", "夜間バッチは無効です（night.enabled = false）。")
+}
+
+// Killswitch says that the STOP file exists.
+func (w Words) Killswitch(path string) string {
+	return w.F("The killswitch %s is set. `ledger resume` clears it.", "キルスイッチ %s が置かれています。`ledger resume` で解除できます。", path)
+}
+
 func (w Words) login(agent string) string {
 	if agent == "claude" {
 		return w.F("claude is not logged in. Run `claude` and then /login, or check its API key.", "claude にログインできていません。`claude` を起動して /login を実行するか、API キーを確認してください。")
@@ -77,7 +95,7 @@ func (w Words) Trouble(reason events.Reason, subject, detail string) string {
 	case events.ReasonSettings:
 		return w.F("Settings: %s", "設定の問題: %s", detail)
 	case events.ReasonKillswitch:
-		return w.F("The killswitch %s is set. `ledger resume` clears it.", "キルスイッチ %s が置かれています。`ledger resume` で解除できます。", subject)
+		return w.Killswitch(subject)
 	case events.ReasonLock:
 		return w.F("Another run holds %s (%s). Wait for it, or end it if it is stuck.", "別の実行が %s を保持しています（%s）。終了を待つか、固まっている場合は止めてください。", subject, detail)
 	case events.ReasonWorkdir:

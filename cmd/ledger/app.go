@@ -1,0 +1,99 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/term"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier/wording"
+)
+
+// app is what the commands share.
+type app struct {
+	out, errOut *term.Out
+	// parsed is set once the command line has been accepted, and with it these two.
+	parsed bool
+	home   home.Dir
+	clock  clock.Clock
+
+	workspace *workspace.Workspace
+}
+
+func (a *app) root() *cobra.Command {
+	var homeFlag string
+	root := &cobra.Command{
+		Use:   "ledger",
+		Short: "Run coding agents overnight, record each step, and hear how it went",
+		Long: "Nightledger runs coding agents overnight, records each step, and tells you how it went.\n" +
+			"Start with `ledger demo`, then `ledger init`.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
+			if a.home, err = home.Find(homeFlag, os.Getenv); err != nil {
+				return err
+			}
+			a.clock, err = clock.FromEnv(os.Getenv)
+			a.parsed = err == nil
+			return err
+		},
+	}
+	root.PersistentFlags().StringVar(&homeFlag, "home", "", "the home `folder` (default $LEDGER_HOME, else ~/.nightledger)")
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Get started:", a.demoCommand(), a.initCommand())
+	group("Run a night:", a.planCommand(), a.runCommand(), a.stopCommand(), a.resumeCommand(), a.emitCommand())
+	group("See how it went:", a.verifyCommand(), a.statusCommand(), a.logsCommand(), a.tailCommand(), a.replayCommand())
+	group("Look after the log:", a.exportCommand(), a.importCommand(), a.auditCommand(), a.projectCommand())
+	root.AddCommand(a.batchCommand(), standInCommand())
+	return root
+}
+
+// openQuietly opens the home, whatever state its settings are in.
+func (a *app) openQuietly() *workspace.Workspace {
+	if a.workspace == nil {
+		a.workspace = workspace.Open(a.home, a.clock)
+	}
+	return a.workspace
+}
+
+// open is for the commands that must work on the morning after the settings broke.
+func (a *app) open() *workspace.Workspace {
+	w := a.openQuietly()
+	if w.Broken != nil {
+		a.warn(w.Broken.Error())
+	}
+	return w
+}
+
+func words(w *workspace.Workspace) wording.Words { return wording.In(w.Config.Lang) }
+
+// nightArg checks a night that the user typed.
+func nightArg(w *workspace.Workspace, typed string) (string, error) {
+	if typed == "" {
+		return "", nil
+	}
+	night, err := w.Config.Nights().Named(typed)
+	if err != nil {
+		return "", usageError{err}
+	}
+	return night.Name, nil
+}
+
+func writeJSON(out io.Writer, value any) error {
+	enc := json.NewEncoder(out)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	return enc.Encode(value)
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/text"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "demo",
+		Short:   "Watch three nights in a scratch home, with a stand-in agent",
+		Example: "  ledger demo",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context()) },
+	}
+}
+
+// demoNight is a night of the demo: this very program, run under a shifted clock.
+type demoNight struct {
+	story, todo, at, command string
+}
+
+func demoNights(l text.Lang) []demoNight {
+	return []demoNight{
+		{
+			l.F("1. A good night", "1. 順調な夜"),
+			l.F("## TODO\n1. Add a search box\n2. Page the results\n3. [x] Pick the colours\n4. Fix the export's date format\n",
+				"## 残TODO\n1. 検索欄を付ける\n2. 結果をページに分ける\n3. [x] 配色を決める\n4. 書き出しの日付形式を直す\n"),
+			"00:30:00", "run",
+		},
+		{
+			l.F("2. A night that the deadline cuts short", "2. 締切で打ち切られる夜"),
+			l.F("## TODO\n1. Move to the new database driver\n2. Translate the menus\n3. Speed up thumbnails\n",
+				"## 残TODO\n1. 新しいDBドライバに移行する\n2. メニューを翻訳する\n3. サムネイルを速くする\n"),
+			"07:19:58", "run",
+		},
+		{l.F("3. A night that never started: the morning's verifier tells", "3. 始まらなかった夜（朝の検証が知らせます）"), "", "07:45:00", "verify"},
+	}
+}
+
+func (a *app) demo(ctx context.Context) error {
+	ctx, stop := untilStopped(ctx)
+	defer stop()
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "nightledger-demo-")
+	if err != nil {
+		return fmt.Errorf("make a scratch home: %w; set TMPDIR to a folder that you can write", err)
+	}
+	defer os.RemoveAll(scratch)
+	dir := home.Dir(scratch)
+	defaults, _ := config.Load(dir)
+	lang := defaults.Lang
+	settings := fmt.Sprintf("[night]\nagents = [\"stand-in\"]\n[agents.stand-in]\ncommand = [%s, %q]\n", strconv.Quote(self), standInName)
+	if err := os.WriteFile(dir.Settings(), []byte(settings), 0o600); err != nil {
+		return err
+	}
+	a.out.Print(lang.F("The launcher, the log and the verdicts below are real, in a scratch home.\nThe agent is a stand-in: it calls no model and costs nothing.",
+		"以下のランチャー、ログ、判定は本物で、一時的なホームで動きます。\nエージェントは代役（stand-in）です。モデルは呼び出さず、費用もかかりません。"))
+	nights := demoNights(lang)
+	for i, night := range nights {
+		day := a.clock.Now().AddDate(0, 0, i+1-len(nights)).Format(time.DateOnly)
+		now, err := time.ParseInLocation(time.DateTime, day+" "+night.at, time.Local)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(scratch, "todo.md"), []byte(night.todo), 0o600)
+		}
+		if err != nil {
+			return err
+		}
+		a.out.Print("", "── "+night.story+" ──")
+		// In the foreground like any command, so that Ctrl-C reaches it too.
+		cmd := exec.CommandContext(context.WithoutCancel(ctx), self, night.command, "--home", scratch)
+		cmd.Env = append(slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "AGENT_CLI=") }),
+			"LEDGER_NOW="+now.Format(time.RFC3339))
+		var complaints strings.Builder
+		if cmd.Stdout, cmd.Stderr = os.Stdout, &complaints; cmd.Run() != nil {
+			return fmt.Errorf("the demo's night did not finish: %s", complaints.String())
+		}
+	}
+	a.out.Print("", lang.F("For a real night, start with `ledger init`.", "本番の準備は `ledger init` から始めてください。"))
+	return nil
+}
+
+const standInName = "internal-stand-in"
+
+func standInCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    standInName,
+		Short:  "The demo's agent",
+		Hidden: true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, _ = io.Copy(io.Discard, os.Stdin)
+			now, err := clock.FromEnv(os.Getenv)
+			if err != nil {
+				return err
+			}
+			// Late in the night it takes just long enough to leave no room for another item.
+			work := 300 * time.Millisecond
+			deadline, _ := time.Parse(time.RFC3339, os.Getenv("LEDGER_DEADLINE"))
+			if spare := deadline.Sub(now.Now()) - 10*time.Minute; spare < 5*time.Second {
+				work += max(0, spare)
+			}
+			clock.Wait(cmd.Context(), now, work)
+			return os.WriteFile(os.Getenv("LEDGER_RESULT"), []byte(`{"completed": true}`), 0o600)
+		},
+	}
+}

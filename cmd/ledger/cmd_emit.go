@@ -1,0 +1,37 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/oklog/ulid/v2"
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
+)
+
+func (a *app) emitCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "emit MESSAGE",
+		Short:   "Record a progress message, from an agent or any script",
+		Example: `  ledger emit "tests pass, writing the docs"`,
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			// A child lacks the variables that the settings name, which is no fault of its own.
+			w := a.openQuietly()
+			rec := w.Recorder(w.Tonight())
+			if run, night := os.Getenv("LEDGER_RUN"), os.Getenv("LEDGER_NIGHT"); events.ValidNight(night) {
+				if _, err := ulid.ParseStrict(run); err == nil {
+					rec.Run, rec.NightName = run, night
+				}
+			}
+			progress := events.Progress{Message: text.Decode([]byte(strings.Join(args, " "))), Item: text.Head(os.Getenv("LEDGER_ITEM"), 64)}
+			if err := w.Log.Append(rec.Event(progress)); err != nil {
+				return fmt.Errorf("%w; free some space, or make the home writable", err)
+			}
+			return nil
+		},
+	}
+}

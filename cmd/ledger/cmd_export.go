@@ -1,0 +1,45 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/events/store"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	var filter store.Filter
+	cmd := &cobra.Command{
+		Use:     "export",
+		Short:   "Print the events as hash-chained JSON lines",
+		Example: "  ledger export --since 2026-01-01 > january.jsonl",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			w := a.open()
+			if filter.Night, err = nightArg(w, filter.Night); err != nil {
+				return err
+			}
+			if filter.Since, err = nightArg(w, filter.Since); err != nil {
+				return err
+			}
+			out := bufio.NewWriterSize(a.out, 256<<10)
+			lines := events.NewWriter(out)
+			err = w.Log.Scan(cmd.Context(), filter, func(e events.Event) error {
+				if _, lost := e.Data.(events.Loss); lost {
+					a.warn(e.Night + ": " + words(w).Event(e))
+				}
+				return lines.Write(e)
+			})
+			if _, down := w.Log.Health(); down != nil {
+				a.warn("read from the journal alone: " + down.Error())
+			}
+			return errors.Join(err, out.Flush())
+		},
+	}
+	cmd.Flags().StringVar(&filter.Night, "night", "", "only the night of this `date`")
+	cmd.Flags().StringVar(&filter.Since, "since", "", "only the nights from this `date` on")
+	return cmd
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/events"
+)
+
+// importBatch is how many events are held in memory at once.
+const importBatch = 5000
+
+func (a *app) importCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "import FILE",
+		Short: "Add the events of an export that the log does not have",
+		Long: "Add the events of an export that the log does not have. A file with a bad line adds\n" +
+			"nothing. Hashes are not checked; `ledger audit FILE` does that.",
+		Example: "  ledger import january.jsonl",
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.importFile(cmd.Context(), args[0]) },
+	}
+}
+
+func (a *app) importFile(ctx context.Context, path string) error {
+	total, added := 0, 0
+	if err := readExport(path, func(events.Line) error { total++; return nil }); err != nil {
+		return fmt.Errorf("%w; nothing was imported", err)
+	}
+	w := a.open()
+	var batch []events.Event
+	flush := func() error {
+		n, err := w.Log.Import(ctx, batch)
+		added, batch = added+n, batch[:0]
+		return err
+	}
+	err := readExport(path, func(line events.Line) error {
+		if batch = append(batch, line.Event); len(batch) < importBatch {
+			return nil
+		}
+		return flush()
+	})
+	if err == nil {
+		err = flush()
+	}
+	if err != nil {
+		return fmt.Errorf("%w; mend that and import again, which doubles nothing", err)
+	}
+	say := words(w)
+	a.out.Print(say.F("Imported %s; the log already had %d.", "イベントを%s取り込みました（%d件は既にありました）。", say.Count(added, "event"), total-added))
+	return nil
+}
+
+// readExport calls fn with each line of an export file.
+func readExport(path string, fn func(events.Line) error) error {
+	if info, err := os.Stat(path); err != nil {
+		return fmt.Errorf("%w; name a file that `ledger export` wrote", err)
+	} else if !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a file; save the export to one first", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for r := events.NewReader(file); ; {
+		line, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("%s: %w (mend or remove that line, or export again)", path, err)
+		}
+		if err := fn(line); err != nil {
+			return err
+		}
+	}
+}

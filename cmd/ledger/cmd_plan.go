@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/internal/term"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/notifier/wording"
+	"nightledger.example/ledger/producers/batch"
+)
+
+func (a *app) planCommand() *cobra.Command {
+	var flags nightFlags
+	cmd := &cobra.Command{
+		Use:     "plan",
+		Short:   "Show what a run would do now, and what it would leave out",
+		Example: "  ledger plan --todo HANDOFF.md",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.plan(cmd.Context(), &flags) },
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func (a *app) plan(ctx context.Context, flags *nightFlags) error {
+	w := a.openQuietly()
+	if w.Broken != nil {
+		return w.Broken
+	}
+	say := words(w)
+	request := batch.Request{Settings: w.Config.Night, Redo: flags.redo, Scheduled: flags.scheduled, Began: w.Now()}
+	flags.apply(&request.Settings)
+	plan, abort := batch.MakePlan(ctx, w, request)
+	if abort != nil {
+		return errors.New(say.Trouble(abort.Reason, abort.Subject, abort.Detail))
+	}
+	for _, warning := range w.Config.Warnings {
+		a.warn(warning)
+	}
+	if !w.Config.Night.Enabled {
+		a.warn(say.Disabled())
+	} else if traces.Stopped(w.Home) {
+		a.warn(say.Killswitch(w.Home.Killswitch()))
+	}
+	if flags.json {
+		return writeJSON(a.out, plan)
+	}
+	a.out.Print(planLines(say, plan, request)...)
+	return nil
+}
+
+func planLines(say wording.Words, plan batch.Plan, request batch.Request) []string {
+	lines := []string{
+		say.F("Night %s: %s to run from %s", "%s の夜: %sを実行します（%s）", plan.Night, say.Count(len(plan.Items), "item"), text.Line(plan.Todo)),
+		say.F("Working in %s", "作業フォルダ: %s", text.Line(request.Workdir())),
+		say.F("Room for %s of %s each before the deadline, %s", "締切 %[3]s までに、1件%[2]sなら%[1]s入ります",
+			say.Count(plan.Slots, "item"), say.Duration(request.Settings.Timeout), plan.Deadline.Format("2006-01-02 15:04")),
+	}
+	at := func(line int) string { return say.F("line %d", "%d行目", line) }
+	var rows [][]string
+	for i, item := range plan.Items {
+		title := text.Line(item.Title)
+		if item.Tried > 0 {
+			title += say.F("  (nights without a success: %d)", "（%d晩成功していません）", item.Tried)
+		}
+		if i >= plan.Slots {
+			title += say.F("  (if time is left)", "（時間が残れば）")
+		}
+		rows = append(rows, []string{fmt.Sprintf("  %d.", i+1), at(item.Line), title})
+	}
+	if len(rows) > 0 {
+		lines = append(append(lines, ""), term.Table(rows)...)
+	}
+	rows = nil
+	for _, dropped := range plan.Dropped {
+		rows = append(rows, []string{"  " + at(dropped.Line), say.Reason(dropped.Reason), text.Line(dropped.Title)})
+	}
+	if len(rows) > 0 {
+		lines = append(append(lines, "", say.F("Dropped:", "実行しない行:")), term.Table(rows)...)
+	}
+	return lines
+}

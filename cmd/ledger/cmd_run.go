@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/deploy/verifier"
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier"
+	"nightledger.example/ledger/producers/batch"
+	"nightledger.example/ledger/producers/launcher"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var flags nightFlags
+	var dry bool
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Work through the TODO file until the deadline, and report",
+		Long: "Work through the TODO file, one item at a time, until the deadline, and report.\n\n" +
+			"Exits 0 when the batch ended or was cut, whatever the items did; 1 after an abort\n" +
+			"or an interruption; 2 for bad settings.",
+		Example: "  ledger run\n  ledger run --todo HANDOFF.md --count 2 --timeout 20m",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if dry {
+				return a.plan(cmd.Context(), &flags)
+			}
+			return a.run(cmd.Context(), &flags)
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().BoolVar(&dry, "dry-run", false, "the same as ledger plan")
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, flags *nightFlags) error {
+	ctx, stop := untilStopped(ctx)
+	defer stop()
+	self, _ := os.Executable()
+	out := a.out
+	if flags.json {
+		out = a.errOut
+	}
+	var shown *progress
+	code := launcher.Launch{
+		Home: a.home, Clock: a.clock, Redo: flags.redo, Scheduled: flags.scheduled, Flags: flags.apply,
+		Batch: []string{cmp.Or(self, os.Args[0]), batchCommandName},
+		Opened: func(w *workspace.Workspace) func(events.Event, error) {
+			if !w.Config.Night.Enabled && w.Broken == nil {
+				a.warn(words(w).Disabled())
+			}
+			shown = newProgress(w, out, a.errOut)
+			return shown.observe
+		},
+		Report: func(rec *workspace.Recorder) {
+			// The message goes first: a terminal can block, and a stop must be told too.
+			verdict, decisions := report(context.WithoutCancel(ctx), rec)
+			shown.close()
+			out.Print("")
+			_ = a.printVerdict(words(rec.Workspace).Report(rec.Config.Host, rec.NightName, verdict), flags.json)
+			a.printDecisions(rec.Workspace, decisions)
+		},
+	}.Run(ctx)
+	shown.close()
+	return exitCode(code)
+}
+
+// report concludes a run's night and sends what is owed.
+func report(ctx context.Context, rec *workspace.Recorder) (events.Verdict, []events.Event) {
+	verdict := verifier.Conclude(ctx, rec, nil)
+	decisions, _ := notifier.Flush(ctx, rec.Workspace, rec.Run)
+	rec.Prune(ctx)
+	return verdict, decisions
+}
+
+const batchCommandName = "internal-batch"
+
+func (a *app) batchCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    batchCommandName,
+		Short:  "The batch's process, which only `ledger run` starts",
+		Hidden: true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := untilStopped(cmd.Context())
+			defer stop()
+			return batch.Serve(ctx, a.clock, os.Stdin, os.Stdout, func(rec *workspace.Recorder) { report(cmd.Context(), rec) })
+		},
+	}
+}

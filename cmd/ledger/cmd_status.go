@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/deploy/verifier"
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/term"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier"
+	"nightledger.example/ledger/notifier/wording"
+)
+
+// status is what `status --json` prints.
+type status struct {
+	Home       string       `json:"home"`
+	Host       string       `json:"host"`
+	Killswitch bool         `json:"killswitch"`
+	Running    *events.Lock `json:"running"`
+	// NextStart is null when night.enabled is false.
+	NextStart *time.Time `json:"next_start"`
+	// Verdict is null in a home that has never run or judged a night.
+	Verdict *wording.Report `json:"verdict"`
+	Owed    []owedVerdict   `json:"owed"`
+}
+
+type owedVerdict struct {
+	Night   string      `json:"night"`
+	Code    events.Code `json:"code"`
+	Channel string      `json:"channel"`
+	Error   string      `json:"error"`
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Show what is going on now, and how the last night went",
+		Example: "  ledger status --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			w := a.open()
+			s := readStatus(cmd.Context(), w)
+			if asJSON {
+				return writeJSON(a.out, s)
+			}
+			a.out.Print(s.lines(w)...)
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func readStatus(ctx context.Context, w *workspace.Workspace) status {
+	s := status{Home: string(w.Home), Host: w.Config.Host, Killswitch: traces.Stopped(w.Home), Owed: []owedVerdict{}}
+	if w.Config.Night.Enabled {
+		s.NextStart = new(w.Config.Night.Start.After(w.Now(), w.Config.Zone))
+	}
+	night := verifier.Due(ctx, w, false)
+	if lock := traces.ReadRunLock(w.Home); lock != nil && lock.Held {
+		if s.Running = lock; events.ValidNight(lock.Night) {
+			night = lock.Night
+		}
+	}
+	verdict := verifier.Preview(ctx, w, night)
+	if verdict.Code != events.CodeNotFired || len(traces.Read(w.Home)) > 0 || len(w.Log.Nights(ctx, w.Config.Host, events.TypeVerdict)) > 0 {
+		s.Verdict = new(words(w).Report(w.Config.Host, night, verdict))
+	}
+	for _, debt := range notifier.Owed(ctx, w) {
+		s.Owed = append(s.Owed, owedVerdict{debt.Night, debt.Verdict.Code, debt.Channel, debt.Error})
+	}
+	return s
+}
+
+func (s status) lines(w *workspace.Workspace) []string {
+	say := words(w)
+	now := say.F("nothing is running", "実行していません")
+	if s.Running != nil {
+		now = say.F("running for %s (pid %d)", "実行中（経過 %s、pid %d）", say.Duration(w.Now().Sub(s.Running.StartedAt.Time)), s.Running.PID)
+	}
+	next := say.Disabled()
+	if s.Killswitch {
+		next = say.Killswitch(w.Home.Killswitch())
+	} else if s.NextStart != nil {
+		next = say.F("due at %s, if a scheduler runs `ledger run --scheduled`", "%s の予定（スケジューラから `ledger run --scheduled` を実行する場合）", s.NextStart.Format("2006-01-02 15:04"))
+	}
+	rows := [][]string{{say.F("Home", "ホーム"), text.Line(s.Home)}, {say.F("Now", "現在"), now}, {say.F("Next", "次回"), next}}
+	if len(w.Config.Notify) == 0 {
+		rows = append(rows, []string{say.F("Notify", "通知"), say.F("no channel is set", "通知先がありません")})
+	}
+	for _, owed := range s.Owed {
+		rows = append(rows, []string{say.F("Not sent", "未送信"), text.Line(owed.Night + " " + string(owed.Code) + " → " + owed.Channel + " " + owed.Error)})
+	}
+	last := say.F("No night has run yet. `ledger plan` shows what one would do.", "まだ一度も実行していません。`ledger plan` で予定を確認できます。")
+	if s.Verdict != nil {
+		last = s.Verdict.Text()
+	}
+	return slices.Concat(term.Table(rows), []string{"", last})
+}

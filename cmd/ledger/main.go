@@ -1,0 +1,62 @@
+// Command ledger runs AI coding agents overnight, records each step, and tells you
+// how the night went.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/term"
+	"nightledger.example/ledger/internal/text"
+)
+
+func main() { os.Exit(execute()) }
+
+// exitCode ends a command that has already said what there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit %d", int(c)) }
+
+// usageError is a bad flag or argument.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// execute is the one place where errors become exit codes.
+func execute() int {
+	a := &app{out: term.New(os.Stdout), errOut: term.New(os.Stderr)}
+	cmd, err := a.root().ExecuteC()
+	if a.workspace != nil {
+		a.workspace.Close()
+	}
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return int(code)
+	}
+	a.warn(err.Error())
+	if _, ok := errors.AsType[*config.Error](err); ok {
+		return 2
+	}
+	if _, ok := errors.AsType[usageError](err); ok || !a.parsed {
+		a.errOut.Print(fmt.Sprintf("See `%s --help`.", cmd.CommandPath()))
+		return 2
+	}
+	return 1
+}
+
+func (a *app) warn(message string) { a.errOut.Print("ledger: " + text.Plain(message)) }
+
+// untilStopped returns a context that ends when the process is told to stop. After
+// it, a closed pipe is an error and no longer the end of the process.
+func untilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	stops := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // nohup
+		stops = append(stops, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(ctx, stops...)
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/term"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier/wording"
+)
+
+// progress shows a run: a plain line for each step and, at a terminal, a live line
+// below them. It works apart from the run, which must never wait for a reader.
+type progress struct {
+	w           *workspace.Workspace
+	say         wording.Words
+	out, errOut *term.Out
+	feed        chan events.Event
+	stop        sync.Once
+	done        chan struct{}
+
+	items    []events.Item
+	deadline time.Time
+	// running is the spawn of the item that is being worked on.
+	running *events.Event
+	// last is the item that was named last.
+	last string
+}
+
+func newProgress(w *workspace.Workspace, out, errOut *term.Out) *progress {
+	p := &progress{w: w, say: words(w), out: out, errOut: errOut, feed: make(chan events.Event, 4096), done: make(chan struct{})}
+	go p.loop()
+	return p
+}
+
+func (p *progress) observe(e events.Event, _ error) {
+	select {
+	case p.feed <- e:
+	default:
+	}
+}
+
+// close prints what is left. No event may be observed after it.
+func (p *progress) close() {
+	p.stop.Do(func() {
+		close(p.feed)
+		select {
+		case <-p.done:
+		case <-time.After(2 * time.Second):
+		}
+	})
+}
+
+func (p *progress) loop() {
+	defer close(p.done)
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for {
+		select {
+		case e, open := <-p.feed:
+			if p.out.Redraw(""); !open {
+				return
+			}
+			p.show(e)
+		case <-ticker.C:
+		}
+		if p.running != nil {
+			now := p.w.Now()
+			p.out.Redraw(p.say.F("  item %d of %d · %s elapsed · %s to the deadline", "  %d/%d件目 · 経過 %s · 締切まで %s",
+				p.place(p.last), len(p.items), p.say.Duration(now.Sub(p.running.Time)), p.say.Duration(p.deadline.Sub(now))))
+		}
+	}
+}
+
+func (p *progress) place(id string) int {
+	return slices.IndexFunc(p.items, func(item events.Item) bool { return item.ID == id }) + 1
+}
+
+// name prints an item's title, once for all of its lines.
+func (p *progress) name(id string) {
+	if n := p.place(id); id != p.last && n > 0 {
+		p.out.Print(fmt.Sprintf("[%d/%d] %s", n, len(p.items), text.Line(p.items[n-1].Title)))
+	}
+	p.last = id
+}
+
+func (p *progress) show(e events.Event) {
+	line := p.say.Event(e)
+	switch data := e.Data.(type) {
+	case events.Boot:
+		if data.Phase == events.PhaseWarn || data.Phase == events.PhaseAbort {
+			p.errOut.Print("ledger: " + line)
+		}
+	case events.ManifestPart:
+		p.items = append(p.items, data.Items...)
+	case events.Manifest:
+		p.items, p.deadline = slices.Concat(data.Items, p.items), data.Deadline.Time
+		p.out.Print(p.say.F("Night %s: %s", "%s の夜: %s", e.Night, line))
+	case events.Spawn:
+		p.name(data.Item)
+		p.running = &e
+	case events.Exit:
+		p.out.Print("  " + p.out.Paint(statusStyle(data.Status), line))
+		p.running = nil
+	case events.Deferred:
+		p.name(data.Item)
+		p.out.Print("  " + p.out.Paint(term.Yellow, line))
+	case events.Sleep, events.DeadlineCut:
+		p.out.Print(p.out.Paint(term.Yellow, line))
+	}
+}
+
+func statusStyle(status events.Status) term.Style {
+	switch status {
+	case events.StatusSuccess:
+		return term.Green
+	case events.StatusFailure, events.StatusTimeout, events.StatusInterrupted:
+		return term.Red
+	default:
+		return term.Yellow
+	}
+}

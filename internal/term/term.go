@@ -1,0 +1,85 @@
+// Package term writes to a terminal, or plainly to anything else.
+package term
+
+import (
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"nightledger.example/ledger/internal/text"
+)
+
+// Style is a colour.
+type Style string
+
+// The styles. No status is told by colour alone.
+const (
+	Plain  Style = ""
+	Dim    Style = "2"
+	Red    Style = "31"
+	Green  Style = "32"
+	Yellow Style = "33"
+)
+
+// Out is standard output or standard error.
+type Out struct {
+	file *os.File
+	// Live is whether a line can be redrawn.
+	Live   bool
+	colour bool
+}
+
+// New looks at what a file is.
+func New(file *os.File) *Out {
+	live := term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(file)
+	return &Out{file, live, live && os.Getenv("NO_COLOR") == ""}
+}
+
+func (o *Out) Write(p []byte) (int, error) { return o.file.Write(p) }
+
+// Print writes lines. Nothing that ledger does depends on someone reading them.
+func (o *Out) Print(lines ...string) { _, _ = io.WriteString(o.file, strings.Join(lines, "\n")+"\n") }
+
+// Paint colours s, if colour is wanted.
+func (o *Out) Paint(style Style, s string) string {
+	if !o.colour || style == Plain {
+		return s
+	}
+	return "\x1b[" + string(style) + "m" + s + "\x1b[0m"
+}
+
+// Redraw replaces the current line with s, cut so that it never wraps. With "" it
+// clears the line.
+func (o *Out) Redraw(s string) {
+	if !o.Live {
+		return
+	}
+	columns, _, err := term.GetSize(int(o.file.Fd()))
+	if err != nil || columns < 10 {
+		columns = 80
+	}
+	_, _ = io.WriteString(o.file, "\r\x1b[K"+text.Fit(s, columns-1))
+}
+
+// Table lines rows up by their width on the screen, so Japanese text lines up too.
+func Table(rows [][]string) []string {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], text.Width(cell))
+		}
+	}
+	lines := make([]string, len(rows))
+	for n, row := range rows {
+		for i, cell := range row[:len(row)-1] {
+			lines[n] += text.Pad(cell, widths[i]+2)
+		}
+		lines[n] = strings.TrimRight(lines[n]+row[len(row)-1], " ")
+	}
+	return lines
+}
