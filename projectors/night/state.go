@@ -1,6 +1,7 @@
 package night
 
 import (
+	"slices"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -23,7 +24,9 @@ func (n *Night) LastAbort() *events.Boot {
 // Alive reports whether a run that has not ended is still going. The latest probe
 // decides. Without one, a run is taken to live for as long as it still could.
 func (n *Night) Alive(r *Run, now time.Time) bool {
-	if r.End != nil || r.Exit != nil || r.Abort != nil {
+	// A later run with a manifest has had the lock, so this one had let go of it.
+	superseded := slices.ContainsFunc(n.Runs, func(later *Run) bool { return later.place > r.place && later.Manifest != nil })
+	if r.End != nil || r.Exit != nil || r.Abort != nil || superseded && r.Manifest != nil {
 		return false
 	}
 	if len(n.Probes) > 0 {
@@ -44,7 +47,10 @@ func (n *Night) Alive(r *Run, now time.Time) bool {
 func (n *Night) Outcomes(now time.Time) []events.Outcome {
 	outcomes := make([]events.Outcome, len(n.Items))
 	for i, item := range n.Items {
-		if outcomes[i] = item.Outcome; item.Status == events.StatusRunning && !n.Alive(item.run, now) {
+		if outcomes[i] = item.Outcome; item.Status != events.StatusRunning {
+			continue
+		}
+		if open := item.run.Open; open == nil || open.Item != item.ID || !n.Alive(item.run, now) {
 			outcomes[i].Status = events.StatusInterrupted
 		}
 	}

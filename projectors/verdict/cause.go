@@ -111,8 +111,10 @@ func (j judge) ending(noticed bool) (events.Code, []events.Note) {
 		return events.CodeLateStart, []events.Note{{Topic: events.TopicLate, At: at(j.planned[0].First)}}
 	}
 	last, c := timely[len(timely)-1], j.counts
-	if j.Alive(last, j.now) {
-		return events.CodeStillRunning, []events.Note{aliveNote(last)}
+	for _, r := range j.Runs {
+		if (r == last || r.Open != nil) && j.Alive(r, j.now) {
+			return events.CodeStillRunning, []events.Note{aliveNote(r)}
+		}
 	}
 	end := events.BatchEnd{Reason: events.ReasonDeadline}
 	if last.End != nil {
