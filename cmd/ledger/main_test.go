@@ -1,0 +1,166 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in testdata")
+
+// The test binary is on PATH twice: as ledger, and as a stand-in agent.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"ledger": main, "agent": agent})
+}
+
+// agent does what each "do VERB ARGUMENT" line of its prompt says.
+func agent() {
+	prompt, _ := io.ReadAll(os.Stdin)
+	for line := range strings.Lines(string(prompt)) {
+		order, ok := strings.CutPrefix(strings.TrimSpace(line), "do ")
+		verb, arg, _ := strings.Cut(order, " ")
+		if !ok {
+			continue
+		}
+		switch verb {
+		case "succeed":
+			_ = os.WriteFile(os.Getenv("LEDGER_RESULT"), fmt.Appendf(nil, `{"completed": true, "summary": %q}`, arg), 0o600)
+		case "result":
+			_ = os.WriteFile(os.Getenv("LEDGER_RESULT"), []byte(arg), 0o600)
+		case "say":
+			fmt.Println(os.ExpandEnv(arg))
+		case "print":
+			content, _ := os.ReadFile(arg)
+			_, _ = os.Stdout.Write(content)
+		case "complain":
+			fmt.Fprintln(os.Stderr, os.ExpandEnv(arg))
+		case "write":
+			name, content, _ := strings.Cut(arg, " ")
+			_ = os.WriteFile(name, []byte(content), 0o600)
+		case "record":
+			_ = os.WriteFile(arg, []byte(strings.Join(append(os.Environ(), strings.Join(os.Args[1:], " "), string(prompt)), "\n")), 0o600)
+		case "emit":
+			_ = exec.Command("ledger", "emit", arg).Run()
+		case "hang":
+			time.Sleep(2 * time.Minute)
+		case "exit":
+			code, _ := strconv.Atoi(arg)
+			os.Exit(code)
+		}
+	}
+}
+
+// message is what a webhook gets.
+type message struct{ Text, Headline, Level, Code, Night, Host string }
+
+// hook is a webhook and a heartbeat.
+type hook struct {
+	*httptest.Server
+	mu       sync.Mutex
+	status   int
+	messages []message
+	pings    []string
+}
+
+func newHook() *hook {
+	h := &hook{status: http.StatusOK}
+	h.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		var m message
+		if r.Method == http.MethodGet {
+			h.pings = append(h.pings, r.URL.Path)
+			return
+		}
+		w.Header().Set("Location", "/elsewhere")
+		if w.WriteHeader(h.status); h.status == http.StatusOK && json.NewDecoder(r.Body).Decode(&m) == nil {
+			h.messages = append(h.messages, m)
+		}
+	}))
+	return h
+}
+
+func (h *hook) received() []message {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return append([]message(nil), h.messages...)
+}
+
+// command is "hook status CODE", or "hook", which prints and forgets what came.
+func (h *hook) command(ts *testscript.TestScript, args []string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if len(args) == 2 {
+		h.status, _ = strconv.Atoi(args[1])
+		return
+	}
+	out := ts.Stdout()
+	for _, m := range h.messages {
+		_, _ = fmt.Fprintf(out, "POST %s %s %s\n%s\n", m.Night, m.Level, m.Code, m.Text)
+	}
+	for _, path := range h.pings {
+		_, _ = fmt.Fprintln(out, "GET", path)
+	}
+	h.messages, h.pings = nil, nil
+}
+
+const firstNight = "2026-01-01T00:30:00+09:00"
+
+func TestScripts(t *testing.T) {
+	fixtures, _ := filepath.Abs("testdata")
+	testscript.Run(t, testscript.Params{
+		Dir:           "testdata/script",
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			h := newHook()
+			env.Defer(h.Close)
+			env.Values["hook"] = h
+			for name, value := range map[string]string{
+				"LEDGER_HOME": env.WorkDir, "LEDGER_LANG": "en", "LEDGER_NOW": firstNight, "AGENT_CLI": "agent", "HOOK": h.URL + "/hook",
+				"GIT_CONFIG_NOSYSTEM": "1",
+			} {
+				env.Setenv(name, value)
+			}
+			if err := os.CopyFS(filepath.Join(env.WorkDir, "v1"), os.DirFS(filepath.Join(fixtures, "v1"))); err != nil {
+				return err
+			}
+			// A script's own ledger.toml is added to these.
+			path := filepath.Join(env.WorkDir, "ledger.toml")
+			own, _ := os.ReadFile(path)
+			return os.WriteFile(path, fmt.Appendf(nil, "timezone = 'Asia/Tokyo'\nhost = 'desk'\n%s\n[[notify]]\nurl = '${HOOK}'\n", own), 0o600)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"hook": func(ts *testscript.TestScript, _ bool, args []string) { ts.Value("hook").(*hook).command(ts, args) },
+			// exits CODE PROGRAM ARGUMENTS…
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				if err := ts.Exec(args[1], args[2:]...); fmt.Sprint(err) != "exit status "+args[0] {
+					ts.Fatalf("got %v, want exit status %s", err, args[0])
+				}
+			},
+			// replace FILE OLD NEW, and grow FILE BYTES
+			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+				if !strings.Contains(ts.ReadFile(args[0]), args[1]) {
+					ts.Fatalf("%s has no %q", args[0], args[1])
+				}
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(ts.ReadFile(args[0]), args[1], args[2], 1)), 0o600))
+			},
+			"grow": func(ts *testscript.TestScript, _ bool, args []string) {
+				size, _ := strconv.ParseInt(args[1], 10, 64)
+				ts.Check(os.Truncate(ts.MkAbs(args[0]), size))
+			},
+		},
+	})
+}

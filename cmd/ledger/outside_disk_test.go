@@ -1,0 +1,91 @@
+//go:build outside && linux
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"nightledger.example/ledger/events"
+)
+
+// smallDisk is a home on a file system of its own. Mounting takes a root, real or
+// of a user namespace; .ci/run starts these tests under unshare.
+func smallDisk(t *testing.T) *site {
+	home := t.TempDir()
+	if err := syscall.Mount("none", home, "tmpfs", 0, "size=4m"); err != nil {
+		t.Fatalf("mount a small disk: %v", err)
+	}
+	t.Cleanup(func() { _ = syscall.Unmount(home, syscall.MNT_DETACH) })
+	s := newSite(t, home)
+	s.settings("[night]\nworkdir = '" + t.TempDir() + "'")
+	s.write("todo.md", "- one\n  do say hello\n  do succeed\n- two\n  do succeed")
+	return s
+}
+
+func (s *site) fillDisk() (free func()) {
+	ballast := filepath.Join(s.home, "ballast")
+	if os.WriteFile(ballast, make([]byte, 8<<20), 0o600) == nil {
+		s.Fatal("the disk did not fill")
+	}
+	return func() { s.must(os.Remove(ballast)) }
+}
+
+func TestOutsideAFullDiskThatIsFreed(t *testing.T) {
+	s := smallDisk(t)
+	var acknowledged []events.Progress
+	emit := func(n int) {
+		for range n {
+			message := events.NewID() + strings.Repeat("x", 1500)
+			if s.command("emit", message).Run() == nil {
+				acknowledged = append(acknowledged, events.Progress{Message: message})
+			}
+		}
+	}
+	emit(5)
+	s.start(nil, "tail")
+	free := s.fillDisk()
+	if emit(6); len(acknowledged) == 11 {
+		t.Error("every write to a full disk was acknowledged")
+	}
+	s.ledger("run")
+	if s.told("log-damaged"); !strings.Contains(s.hook.received()[0].Headline, "success 2") {
+		t.Errorf("got %+v", s.hook.received())
+	}
+	free()
+	emit(5)
+	s.until("a clean audit", func() bool { return s.command("audit").Run() == nil })
+	s.must(os.RemoveAll(filepath.Join(s.home, "journal")))
+	if got := bodies[events.Progress](s); !slices.Equal(got, acknowledged) {
+		t.Errorf("%d events were acknowledged, and the stream has %d", len(acknowledged), len(got))
+	}
+}
+
+func TestOutsideADiskThatIsFreedDuringTheNightLosesNothing(t *testing.T) {
+	s := smallDisk(t)
+	work := t.TempDir()
+	s.settings("[night]\nworkdir = '" + work + "'\ncheck = 'rm -f \"$LEDGER_HOME/ballast\"'")
+	s.fillDisk()
+	s.ledger("run")
+	if s.told("complete"); len(bodies[events.Manifest](s)) != 1 || len(bodies[events.Exit](s)) != 2 {
+		t.Errorf("the log holds:\n%s", s.ledger("export"))
+	}
+}
+
+func TestOutsideAReadOnlyHome(t *testing.T) {
+	s := smallDisk(t)
+	s.settings("")
+	s.ledger("emit", "before")
+	s.must(syscall.Mount("none", s.home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
+	s.ledger("run")
+	if s.told("log-damaged"); !strings.Contains(s.hook.received()[0].Headline, "success 2") {
+		t.Errorf("got %+v", s.hook.received())
+	}
+	if got := bodies[events.Progress](s); len(got) != 1 {
+		t.Errorf("read %v", got)
+	}
+}
