@@ -1,0 +1,139 @@
+//go:build linux
+
+// Bench builds ledger and prints every ratio of docs/performance.md from one run.
+//
+//	go run ./internal/bench
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"nightledger.example/ledger/internal/clock"
+)
+
+type bench struct {
+	dir, ledger string
+	missed      bool
+}
+
+func main() {
+	nights := flag.Int("nights", 3650, "nights in the long history, of 274 events each")
+	only := flag.String("only", "run,plan,history,export,tail,flood,frozen,size", "the parts to run")
+	keep := flag.String("dir", "", "work in this folder, and keep its homes for the next run")
+	flag.Parse()
+	b := &bench{dir: *keep}
+	if b.dir == "" {
+		b.dir = must(os.MkdirTemp("", "ledger-bench-"))
+	}
+	b.ledger = filepath.Join(b.dir, "ledger")
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", b.ledger, "nightledger.example/ledger/cmd/ledger")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	run(build)
+	fmt.Printf("%s, %s/%s, %d cores\n\n| Work | Measured | Against | Result | Target |\n|---|---|---|---|---|\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	parts := map[string]func(){
+		"run": b.noOps, "plan": b.plan, "tail": b.tail, "flood": b.flood, "frozen": b.frozen, "size": b.size,
+		"history": func() { b.history(*nights) }, "export": func() { b.export(*nights) },
+	}
+	for name := range strings.SplitSeq(*only, ",") {
+		if parts[name] == nil {
+			log.Fatalf("there is no part %q", name)
+		}
+		parts[name]()
+	}
+	if *keep == "" {
+		check(os.RemoveAll(b.dir))
+	}
+	if b.missed {
+		os.Exit(1)
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func (b *bench) row(work, measured, against string, result, target float64, unit string) {
+	verdict := ""
+	if result > target {
+		verdict, b.missed = " MISSED", true
+	}
+	fmt.Printf("| %s | %s | %s | %.1f%s%s | ≤ %g%s |\n", work, measured, against, result, unit, verdict, target, unit)
+}
+
+func (b *bench) ratio(work string, measured, against time.Duration, target float64) {
+	b.row(work, short(measured), short(against), float64(measured)/float64(against), target, "×")
+}
+
+func short(d time.Duration) string {
+	if d >= time.Second {
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	}
+	return fmt.Sprintf("%.3g ms", float64(d)/float64(time.Millisecond))
+}
+
+func timed(fn func()) time.Duration {
+	var c clock.System
+	start := c.Awake()
+	fn()
+	return c.Awake() - start
+}
+
+// run runs a command, and returns the peak memory of its largest process in MiB.
+func run(cmd *exec.Cmd) (peak float64) {
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	if err := cmd.Run(); err != nil {
+		log.Fatalf("%v: %v\n%s", cmd.Args, err, stderr.String())
+	}
+	return float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+}
+
+// medians times two pieces of work by turns, after one round that is not counted.
+func medians(rounds int, first, second func()) (time.Duration, time.Duration) {
+	var a, b []time.Duration
+	for range rounds + 1 {
+		a, b = append(a, timed(first)), append(b, timed(second))
+	}
+	return quantile(a[1:], 0.5), quantile(b[1:], 0.5)
+}
+
+func quantile(all []time.Duration, q float64) time.Duration {
+	slices.Sort(all)
+	return all[int(q*float64(len(all)-1)+0.5)]
+}
+
+// home makes a home with a TODO file of n items.
+func (b *bench) home(name string, items int) string {
+	home := filepath.Join(b.dir, name)
+	check(os.MkdirAll(home, 0o700))
+	todo := []byte("## TODO\n")
+	for i := range items {
+		todo = fmt.Appendf(todo, "%d. **Add a regression test for the monthly report exporter**, case `%d` of many\n   - with a detail\n", i+1, i)
+	}
+	check(os.WriteFile(filepath.Join(home, "todo.md"), todo, 0o600))
+	check(os.WriteFile(filepath.Join(home, "ledger.toml"), []byte("timezone = 'UTC'\nhost = 'bench'\n"), 0o600))
+	return home
+}
+
+func (b *bench) command(home string, env []string, args ...string) *exec.Cmd {
+	cmd := exec.Command(b.ledger, args...)
+	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "LEDGER_HOME=" + home, "LEDGER_LANG=en"}, env...)
+	return cmd
+}

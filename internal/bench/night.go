@@ -1,0 +1,118 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/clock"
+)
+
+const succeed = `cat > /dev/null; echo '{"completed": true}' > "$LEDGER_RESULT"`
+
+func (b *bench) stub(body string) string {
+	path := filepath.Join(b.dir, "stub")
+	check(os.WriteFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o700))
+	return path
+}
+
+// night runs every item of a home, and makes sure that each succeeded.
+func (b *bench) night(home, stub string) (peak float64) {
+	var out strings.Builder
+	cmd := b.command(home, []string{"AGENT_CLI=" + stub, "LEDGER_NOW=2026-01-01T00:30:00Z"}, "run", "--redo")
+	cmd.Stdout = &out
+	if peak = run(cmd); !strings.Contains(out.String(), "✅") || !strings.Contains(out.String(), "timeout 0 / failure 0)") {
+		log.Fatalf("the night went wrong:\n%s", out.String())
+	}
+	return peak
+}
+
+func (b *bench) freshHome(items int) string { return b.home("run-"+events.NewID(), items) }
+
+func (b *bench) noOps() {
+	stub := b.stub(succeed)
+	loop := fmt.Sprintf(`i=0; while [ $i -lt 100 ]; do i=$((i+1)); echo "item $i" | LEDGER_RESULT=$PWD/$i.json %s; done`, stub)
+	ledger, shell := medians(7, func() { b.night(b.freshHome(100), stub) }, func() {
+		cmd := exec.Command("sh", "-c", loop)
+		cmd.Dir = b.freshHome(100)
+		run(cmd)
+	})
+	b.ratio("`run` of 100 no-op items, against a shell loop", ledger, shell, 4)
+}
+
+func (b *bench) plan() {
+	plan := func(home string) func() { return func() { run(b.command(home, nil, "plan", "--json")) } }
+	many, few := medians(5, plan(b.freshHome(10_000)), plan(b.freshHome(1000)))
+	b.ratio("`plan` of 10,000 items, against 1,000", many, few, 12)
+}
+
+func (b *bench) flood() {
+	peak := max(
+		b.night(b.freshHome(1), b.stub("head -c 1000000000 /dev/zero | tr '\\0' x; echo; "+succeed)),
+		b.night(b.freshHome(1), b.stub("yes 'a line of ordinary output, with a token in it' | head -c 1000000000; echo; "+succeed)))
+	b.row("Peak memory of a night whose child prints 1 GB", "", "", peak, 50, " MiB")
+}
+
+// follow starts a tail, and returns it with its lines once it hosts the store.
+func (b *bench) follow(home string) (*exec.Cmd, *bufio.Scanner) {
+	run(b.command(home, nil, "emit", "first"))
+	tail := b.command(home, nil, "tail", "--json")
+	lines := bufio.NewScanner(must(tail.StdoutPipe()))
+	check(tail.Start())
+	lines.Scan()
+	return tail, lines
+}
+
+func end(cmd *exec.Cmd) {
+	check(cmd.Process.Kill())
+	_ = cmd.Wait()
+}
+
+func (b *bench) frozen() {
+	stub, home := b.stub(succeed), b.freshHome(3)
+	tail, _ := b.follow(home)
+	defer end(tail)
+	check(tail.Process.Signal(syscall.SIGSTOP))
+	held, free := medians(3, func() { b.night(home, stub) }, func() { b.night(b.freshHome(3), stub) })
+	b.row("Delay of a night by a frozen host of the store", short(held), short(free), (held - free).Seconds(), 2, " s")
+}
+
+// tail measures from the time in an event, which is taken before it is written, to
+// the reading of its line. The bare writes go by turns with it, on the same disk.
+func (b *bench) tail() {
+	home := b.freshHome(0)
+	tail, lines := b.follow(home)
+	defer end(tail)
+	bare := must(os.Create(filepath.Join(home, "bare")))
+	defer bare.Close()
+	var delays, syncs []time.Duration
+	for range 500 {
+		emit := b.command(home, nil, "emit", "ping")
+		check(emit.Start())
+		lines.Scan()
+		arrived := clock.System{}.Now()
+		var e events.Event
+		check(json.Unmarshal(lines.Bytes(), &e))
+		check(emit.Wait())
+		delays = append(delays, arrived.Sub(e.Time))
+		syncs = append(syncs, timed(func() {
+			must(bare.Write(lines.Bytes()))
+			check(bare.Sync())
+		}))
+	}
+	b.ratio("Event to its line in `tail`, p99, against the median write and fsync", quantile(delays, 0.99), quantile(syncs, 0.5), 50)
+}
+
+func (b *bench) size() {
+	b.row("Stripped binary", "", "", float64(must(os.Stat(b.ledger)).Size())/1e6, 30, " MB")
+}
