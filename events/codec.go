@@ -46,15 +46,52 @@ func Encode(e Event) ([]byte, error) {
 // Decode reads the stored form of an event. Data that this build cannot read
 // becomes [Unknown].
 func Decode(stored []byte) (Event, error) {
+	e, err := DecodeEnvelope(stored)
+	if err == nil {
+		_ = e.decodeBody()
+	}
+	return e, err
+}
+
+// DecodeEnvelope is [Decode] for a reader that only sorts events or passes them on.
+// It leaves all data [Unknown], and is several times as quick.
+func DecodeEnvelope(stored []byte) (Event, error) {
 	var env envelope
-	if err := unmarshal(stored, &env); err != nil {
+	err := transcode.Fields(stored, func(name []byte, value transcode.Value) bool {
+		switch string(name) {
+		case "v":
+			env.V = value.Int()
+		case "id":
+			env.ID = value.Text()
+		case "time":
+			_ = env.Time.UnmarshalText([]byte(value.Text())) // The check finds it missing.
+		case "type":
+			env.Type = Type(value.Text())
+		case "host":
+			env.Host = value.Text()
+		case "night":
+			env.Night = value.Text()
+		case "run":
+			env.Run = value.Text()
+		case "shifted":
+			env.Shifted = value.Bool()
+		case "cut":
+			env.Cut = value.Bool()
+		case "data":
+			env.Data = msgpack.RawMessage(value)
+		}
+		return true
+	})
+	if err == nil {
+		err = env.check()
+	}
+	if err == nil && !transcode.Value(env.Data).IsMap() {
+		err = errors.New(`"data" is not a map`)
+	}
+	if err != nil {
 		return Event{}, fmt.Errorf("decode event: %w", err)
 	}
-	if err := env.check(); err != nil {
-		return Event{}, fmt.Errorf("decode event: %w", err)
-	}
-	e, _ := env.event()
-	return e, nil
+	return env.event(), nil
 }
 
 func (e Event) envelope() (envelope, error) {
@@ -75,24 +112,32 @@ func (e Event) envelope() (envelope, error) {
 	return env, nil
 }
 
-// event always returns a usable event. The error says why a body of a known type
-// was left Unknown.
-func (e *envelope) event() (Event, error) {
-	event := Event{
+func (e *envelope) event() Event {
+	return Event{
 		ID: e.ID, Time: e.Time.Time, Host: e.Host, Night: e.Night, Run: e.Run,
 		Shifted: e.Shifted, Cut: e.Cut, Data: Unknown{e.Type}, stored: e.Data,
 	}
+}
+
+// decodeBody reads data of a known type. The stored bytes must have been walked
+// through already: the decoder trusts declared lengths, and would allocate them.
+func (e *Event) decodeBody() error {
 	for _, empty := range bodies {
-		if empty.Type() == e.Type {
-			body := reflect.New(reflect.TypeOf(empty))
-			if err := unmarshal(e.Data, body.Interface()); err != nil {
-				return event, err
-			}
-			event.Data = body.Elem().Interface().(Data)
-			break
+		if empty.Type() != e.Data.Type() {
+			continue
 		}
+		dec := msgpack.GetDecoder()
+		defer msgpack.PutDecoder(dec)
+		dec.Reset(bytes.NewReader(e.stored))
+		dec.SetCustomStructTag("json")
+		body := reflect.New(reflect.TypeOf(empty))
+		if err := dec.Decode(body.Interface()); err != nil {
+			return err
+		}
+		e.Data = body.Elem().Interface().(Data)
+		break
 	}
-	return event, nil
+	return nil
 }
 
 // The json tags name the fields in both formats.
@@ -105,16 +150,4 @@ func marshal(value any) ([]byte, error) {
 	enc.UseCompactInts(true)
 	err := enc.Encode(value)
 	return buf.Bytes(), err
-}
-
-func unmarshal(stored []byte, into any) error {
-	// The decoder trusts declared lengths, so a few bytes could ask for gigabytes.
-	if err := transcode.Check(stored); err != nil {
-		return err
-	}
-	dec := msgpack.GetDecoder()
-	defer msgpack.PutDecoder(dec)
-	dec.Reset(bytes.NewReader(stored))
-	dec.SetCustomStructTag("json")
-	return dec.Decode(into)
 }

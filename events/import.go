@@ -112,7 +112,8 @@ func parseLine(raw []byte) (e Event, hash string, err error) {
 	if line.envelope.Data, err = transcode.FromJSON(line.Data); err != nil {
 		return Event{}, "", fmt.Errorf(`"data" cannot be stored: %w`, err)
 	}
-	if e, err = line.event(); err != nil {
+	e = line.event()
+	if err := e.decodeBody(); err != nil {
 		return Event{}, "", fmt.Errorf(`"data" does not fit a %s event: %w`, line.Type, err)
 	}
 	e.Seq = line.Seq

@@ -33,7 +33,7 @@ const checkpoint = "outbox-1"
 func Forget(w *workspace.Workspace) { _ = os.Remove(w.Checkpoint(checkpoint)) }
 
 func recall(ctx context.Context, w *workspace.Workspace) *outbox.Outbox {
-	return workspace.Recall[outbox.Outbox](ctx, w, checkpoint, events.TypeVerdict)
+	return workspace.Recall[outbox.Outbox](ctx, w, checkpoint, events.TypeVerdict, events.TypeNotified)
 }
 
 func owed(w *workspace.Workspace, box *outbox.Outbox) []outbox.Debt {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -63,6 +64,9 @@ func (a *app) root() *cobra.Command {
 // openQuietly opens the home, whatever state its settings are in.
 func (a *app) openQuietly() *workspace.Workspace {
 	if a.workspace == nil {
+		// These commands spend their short lives loading the store's index and blocks.
+		// A night's processes do not come through here, and keep their memory low.
+		debug.SetGCPercent(400)
 		a.workspace = workspace.Open(a.home, a.clock)
 	}
 	return a.workspace

@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) exportCommand() *cobra.Command {
-	var filter store.Filter
+	filter := store.Filter{Envelopes: true}
 	cmd := &cobra.Command{
 		Use:     "export",
 		Short:   "Print the events as hash-chained JSON lines",
@@ -28,8 +28,8 @@ func (a *app) exportCommand() *cobra.Command {
 			out := bufio.NewWriterSize(a.out, 256<<10)
 			lines := events.NewWriter(out)
 			err = w.Log.Scan(cmd.Context(), filter, func(e events.Event) error {
-				if _, lost := e.Data.(events.Loss); lost {
-					a.warn(e.Night + ": " + words(w).Event(e))
+				if e.Data.Type() == events.TypeLoss {
+					a.warn(words(w).F("events of the night %s are lost; see `ledger audit`", "%s の夜のイベントが失われています。`ledger audit` で確認してください", e.Night))
 				}
 				return lines.Write(e)
 			})

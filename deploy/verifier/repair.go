@@ -20,6 +20,10 @@ func Mend(ctx context.Context, r *workspace.Recorder) (damaged []string, err err
 	if traces.RemoveDeadLock(ctx, r.Home, r.Now().Add(-deadLockAge)) {
 		r.Record(events.Repair{Remedy: events.RemedyLock, Subject: r.Home.RunLock()})
 	}
+	const day = 24 * 60 * 60
+	if r.Log.SpotCheck(ctx, int(r.Now().Unix()/day)) {
+		return nil, nil
+	}
 	report, err := r.Log.Audit(ctx)
 	for _, repair := range report.Repairs {
 		r.Record(repair)

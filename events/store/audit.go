@@ -40,7 +40,7 @@ type Lost struct {
 func (l *Log) Audit(ctx context.Context) (Report, error) {
 	a := audit{log: l, report: Report{Repairs: []events.Repair{}, Lost: []Lost{}}}
 	a.streamErr = l.insist(ctx, longPatience, func(ctx context.Context, c *stream.Conn) (err error) {
-		a.lastSeq, err = c.LastSeq(ctx)
+		_, a.lastSeq, err = c.Extent(ctx)
 		return err
 	})
 	for _, key := range l.keys(ctx, "ledger.>", a.with) {

@@ -48,8 +48,10 @@ func TestDamageToOneCopyCostsNothing(t *testing.T) {
 			h.use(func(l *Log) { h.must(l.Append(said(night, "after"))) })
 			h.want = append(h.want, "after")
 			h.reads("after another append", 0)
-			if report := h.audit(); len(report.Lost) > 0 || report.Events != len(h.want) {
-				t.Errorf("the audit says %+v", report)
+			var looksWhole bool
+			h.use(func(l *Log) { looksWhole = l.SpotCheck(t.Context(), 0) })
+			if report := h.audit(); len(report.Lost) > 0 || report.Events != len(h.want) || looksWhole != (len(report.Repairs) == 0) {
+				t.Errorf("the audit says %+v, and the spot check %v", report, looksWhole)
 			}
 			if report := h.audit(); len(report.Repairs) > 0 {
 				t.Errorf("a second audit repaired %+v", report.Repairs)

@@ -11,10 +11,13 @@ import (
 	"nightledger.example/ledger/events/store/internal/stream"
 )
 
-// Filter picks nights by their dates. The zero Filter picks them all.
+// Filter says what a scan wants. The zero Filter wants all of every night.
 type Filter struct {
 	// Night is the only night wanted, and Since the first.
 	Night, Since string
+	// Envelopes allows data to be left [events.Unknown], which is quicker for a
+	// reader that only passes events on.
+	Envelopes bool
 }
 
 func (f Filter) wants(key journal.Key) bool {
@@ -96,7 +99,7 @@ func (l *Log) fetch(ctx context.Context, subjects string, pages chan<- []stream.
 	for after, more := uint64(0), true; more; {
 		var page []stream.Message
 		err := l.insist(ctx, longPatience, func(ctx context.Context, c *stream.Conn) (err error) {
-			page, more, err = c.Page(ctx, subjects, after)
+			page, more, err = c.BulkPage(ctx, subjects, after)
 			return err
 		})
 		if err != nil || len(page) == 0 {
@@ -122,7 +125,11 @@ func (s *scan) take(m stream.Message) error {
 		s.nights[key] = p
 	}
 	at := cursorOf(m)
-	e, err := events.Decode(m.Payload)
+	decode := events.Decode
+	if s.filter.Envelopes {
+		decode = events.DecodeEnvelope
+	}
+	e, err := decode(m.Payload)
 	if p.halted || err != nil || at.ordinal != p.at.ordinal+1 {
 		p.halted, p.doubtful = true, true
 		return nil //nolint:nilerr // The rest of the night reports it as a Loss.

@@ -89,11 +89,15 @@ func (l *Log) notInStream(ctx context.Context, c *stream.Conn, key journal.Key, 
 			shipped[r.id], missing = true, append(missing, r)
 		}
 	}
+	// Only when the missing events are just the file's last frames does each of them
+	// leave everything up to its own frame shipped, and nothing behind it.
+	from := len(w.frames) - len(missing)
+	plain := from >= 0 && slices.EqualFunc(missing, w.ids[from:], func(r record, id string) bool { return r.id == id })
 	batch := make([]stream.Message, len(missing))
 	for i, r := range missing {
 		at := cursor{ordinal: cursorOf(last).ordinal + int64(i) + 1}
-		if i == len(missing)-1 {
-			at = cursorAt(at.ordinal, w.last)
+		if len(w.frames) > 0 && (plain || i == len(missing)-1) {
+			at = cursorAt(at.ordinal, w.frames[from+i])
 		}
 		batch[i] = at.message(key, r)
 	}

@@ -91,11 +91,14 @@ func scanAll(t testing.TB, l *Log, f Filter) (all []events.Event) {
 	return all
 }
 
-// reads checks that both ways of reading give the wanted messages and losses.
+// reads checks that every way of reading gives the wanted messages and losses.
 func (h *home) reads(when string, wantLost int) {
 	h.Helper()
 	h.use(func(l *Log) {
-		for how, all := range map[string][]events.Event{"Scan": scanAll(h, l, Filter{}), "Night": l.Night(h.Context(), host, night)} {
+		for how, all := range map[string][]events.Event{
+			"Scan": scanAll(h, l, Filter{}), "Night": l.Night(h.Context(), host, night),
+			"Skim": l.Skim(h.Context(), host, night, events.TypeProgress, events.TypeLoss),
+		} {
 			if got, lost := messages(all); !slices.Equal(got, h.want) || lost != wantLost {
 				h.Errorf("%s, %s has %d messages and %d lost, want %d and %d:\n%.11s", when, how, len(got), lost, len(h.want), wantLost, got)
 			}
@@ -145,9 +148,29 @@ func halve(data []byte) []byte { return data[:len(data)/2] }
 
 func TestReadsComeFromTheStream(t *testing.T) {
 	h := newHome(t)
-	h.say(1200)
+	h.sayMany(4500)
 	h.remove("journal")
 	h.reads("with no journal", 0)
+}
+
+func TestAHoleDeepInALongScanIsFilled(t *testing.T) {
+	h := newHome(t)
+	h.sayMany(4500)
+	h.edit(h.storeFile("1.blk"), flip("message-3000"))
+	h.reads("with a bit flipped in the second page", 0)
+}
+
+// sayMany is say for more messages than are worth a sync each.
+func (h *home) sayMany(n int) {
+	var all []events.Event
+	for i := range n {
+		h.want = append(h.want, fmt.Sprintf("message-%d-%s", i, strings.Repeat("x", 20)))
+		all = append(all, said(night, h.want[i]))
+	}
+	h.use(func(l *Log) {
+		_, err := l.Import(h.Context(), all)
+		h.must(errors.Join(err, l.shipAll(h.Context(), []journal.Key{key})))
+	})
 }
 
 func TestScanFiltersAndKeepsNightsInOrderAfterARebuild(t *testing.T) {

@@ -30,7 +30,9 @@ func settled(span journal.Span) []byte {
 type written struct {
 	// records are in their first order, each once.
 	records []record
-	last    journal.Frame
+	// frames are in the file's order, and ids holds the ID of the event in each.
+	frames []journal.Frame
+	ids    []string
 	// damage is what cannot be read and is not yet accounted for, of size bytes.
 	damage []journal.Span
 	size   int64
@@ -43,22 +45,22 @@ const smallestEvent = 100
 
 func (l *Log) readJournal(key journal.Key) written {
 	contents, err := l.journal.Read(key, 0)
-	w := written{err: err}
+	w := written{frames: contents.Frames, ids: make([]string, len(contents.Frames)), err: err}
 	var placed []record
 	var known []journal.Span
 	following := map[string][]record{}
-	for _, frame := range contents.Frames {
-		w.last = frame
+	for i, frame := range contents.Frames {
 		switch {
 		case frame.Kind == journal.Event:
-			placed = append(placed, newRecord(frame.Payload, 0))
+			r := newRecord(frame.Payload, 0)
+			placed, w.ids[i] = append(placed, r), r.id
 		case frame.Kind == journal.Restored && len(frame.Payload) > ulid.EncodedSize:
 			after, r := string(frame.Payload[:ulid.EncodedSize]), newRecord(frame.Payload[ulid.EncodedSize:], 0)
 			if after != stayPut {
 				following[after] = append(following[after], r)
 			}
 			// Also kept where it stands, in case what it follows is gone.
-			placed = append(placed, r)
+			placed, w.ids[i] = append(placed, r), r.id
 		case frame.Kind == journal.Settled:
 			var span journal.Span
 			if _, err := fmt.Sscan(string(frame.Payload), &span.Start, &span.End); err == nil {

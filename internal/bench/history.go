@@ -73,6 +73,10 @@ func (b *bench) aged(nights int) string {
 
 func (b *bench) history(nights int) {
 	old, young := b.aged(nights), b.aged(1)
+	for _, home := range []string{old, young} {
+		// With a channel, status also folds what is owed. Nothing here sends.
+		check(os.WriteFile(filepath.Join(home, "ledger.toml"), []byte("timezone = 'UTC'\nhost = 'bench'\n[[notify]]\nurl = 'http://127.0.0.1:1/'\n"), 0o600))
+	}
 	morning := []string{"LEDGER_NOW=2026-01-01T07:40:00Z"}
 	for _, line := range []string{"status", "verify --dry", "plan", "emit hello", "replay 2026-01-01"} {
 		in := func(home string) func() { return func() { run(b.command(home, morning, strings.Fields(line)...)) } }

@@ -32,35 +32,55 @@ const settling = 2
 
 // Recall folds all of this host's nights, oldest first, so that the result does not
 // depend on the order in which they were shipped. The name must change when the
-// fold's state does. Only nights with an event of the type with need be read.
+// fold's state does. The fold takes events of these types only, and
+// has no use for a night without the first.
 func Recall[T any, F interface {
 	*T
 	Fold
-}](ctx context.Context, w *Workspace, name string, with events.Type) F {
+}](ctx context.Context, w *Workspace, name string, types ...events.Type) F {
 	path := w.Checkpoint(name)
-	// Sizes are taken before events are read, so that a checkpoint errs on the stale side.
-	sizes := w.Log.Sizes(w.Config.Host)
-	nights := w.Log.Nights(ctx, w.Config.Host, with)
+	// The settled nights' sizes are taken before they are read, so that a checkpoint
+	// errs on the stale side. In year ten that takes as long as opening the store.
+	sized := make(chan map[string]int64, 1)
+	go func() { sized <- w.Log.Sizes(w.Config.Host) }()
+	day := func(offset int) string { return w.Now().AddDate(0, 0, offset).Format(time.DateOnly) }
+	recent := map[string][]events.Event{}
+	for offset := -settling; offset <= 1; offset++ {
+		recent[day(offset)] = w.Night(ctx, day(offset))
+	}
+	sizes := <-sized
 	var saved checkpoint
 	fold := F(new(T))
 	data, _ := os.ReadFile(path)
 	if json.Unmarshal(data, &saved) != nil || saved.Seal != w.seal(saved, sizes) || json.Unmarshal(saved.State, fold) != nil {
 		saved, fold = checkpoint{}, F(new(T))
 	}
-	next := checkpoint{Before: w.Now().AddDate(0, 0, -settling).Format(time.DateOnly)}
+	next := checkpoint{Before: day(-settling)}
+	nights := slices.AppendSeq(slices.Collect(maps.Keys(recent)), maps.Keys(sizes))
+	// The stream may have nights whose journal is gone.
+	if saved.Before < next.Before {
+		nights = append(nights, w.Log.Nights(ctx, w.Config.Host, types[0])...)
+	}
+	slices.Sort(nights)
+	nights = slices.Compact(nights)
 	from, _ := slices.BinarySearch(nights, saved.Before)
 	upTo, _ := slices.BinarySearch(nights, next.Before)
 	for i := from; i <= len(nights); i++ {
-		if _, down := w.Log.Health(); i == upTo && upTo > from && down == nil && ctx.Err() == nil {
+		if _, down := w.Log.Health(); i == upTo && upTo > 0 && saved.Before < next.Before && down == nil && ctx.Err() == nil {
 			next.State, _ = json.Marshal(fold)
 			next.Seal = w.seal(next, sizes)
 			data, _ = json.Marshal(next)
 			_ = atomicfile.Write(path, data) // Without it the next fold is only slower.
 		}
-		if i < len(nights) {
-			for _, e := range w.Night(ctx, nights[i]) {
-				fold.Apply(e)
-			}
+		if i == len(nights) {
+			break
+		}
+		all, read := recent[nights[i]]
+		if !read {
+			all = w.decisive(w.Log.Skim(ctx, w.Config.Host, nights[i], types...))
+		}
+		for _, e := range all {
+			fold.Apply(e)
 		}
 	}
 	return fold

@@ -53,7 +53,10 @@ func (w *Workspace) Shifted() bool { return clock.Shifted(w.Clock) }
 // Night returns the events of this host's night from which this process may decide:
 // on the real clock, none that were recorded under a shifted one.
 func (w *Workspace) Night(ctx context.Context, night string) []events.Event {
-	all := w.Log.Night(ctx, w.Config.Host, night)
+	return w.decisive(w.Log.Night(ctx, w.Config.Host, night))
+}
+
+func (w *Workspace) decisive(all []events.Event) []events.Event {
 	if w.Shifted() {
 		return all
 	}

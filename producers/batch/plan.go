@@ -79,7 +79,8 @@ func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *ev
 	}
 	p.Night, p.Deadline = r.Times(w)
 	p.Slots = int(max(0, p.Deadline.Sub(w.Now())) / r.Settings.Timeout)
-	known := workspace.Recall[history.History](ctx, w, "history-1", events.TypeManifest).Files[w.Masker.Text(p.Todo)]
+	past := workspace.Recall[history.History](ctx, w, "history-1", events.TypeManifest, events.TypeManifestPart, events.TypeExit)
+	known := past.Files[w.Masker.Text(p.Todo)]
 	var stuck []Item
 	for _, entry := range file.Entries {
 		id := fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.Todo+"\x00"+entry.Text)))

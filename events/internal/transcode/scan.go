@@ -15,8 +15,9 @@ import (
 const maxDepth = 32
 
 var (
-	errShort = errors.New("the data ends early")
-	errDeep  = fmt.Errorf("the data is nested more than %d deep", maxDepth)
+	errShort    = errors.New("the data ends early")
+	errTrailing = errors.New("the data has bytes after its end")
+	errDeep     = fmt.Errorf("the data is nested more than %d deep", maxDepth)
 )
 
 type kind int
@@ -108,7 +109,7 @@ func widen(k kind, raw []byte) uint64 {
 func Check(in []byte) error {
 	rest, err := skip(in, 0)
 	if err == nil && len(rest) > 0 {
-		return errors.New("the data has bytes after its end")
+		return errTrailing
 	}
 	return err
 }
@@ -142,24 +143,51 @@ func key(in []byte) (name, rest []byte, err error) {
 	return t.text, rest, err
 }
 
-// Field returns the text under name in a msgpack map, or "" if there is none.
-func Field(in []byte, name string) string {
+// Value is one whole msgpack value.
+type Value []byte
+
+// Text, Int and Bool return the value, or their zero if it is of another kind.
+func (v Value) Text() string { t, _, _ := next(v); return string(t.text) }
+func (v Value) Bool() bool   { t, _, _ := next(v); return t.kind == boolean && t.bits == 1 }
+func (v Value) Int() int {
+	if t, _, _ := next(v); t.kind == signed || t.kind == unsigned {
+		return int(t.bits)
+	}
+	return 0
+}
+
+// IsMap reports whether the value is a map.
+func (v Value) IsMap() bool { t, _, _ := next(v); return t.kind == object }
+
+// Fields calls fn with each field of a map until it returns false. If it never
+// does, the error is that of [Check].
+func Fields(in []byte, fn func(name []byte, value Value) bool) error {
 	head, in, err := next(in)
 	if err != nil || head.kind != object {
-		return ""
+		return errors.New("the data is not a map")
 	}
 	for range head.bits {
-		var found []byte
-		if found, in, err = key(in); err != nil {
-			return ""
+		name, value, err := key(in)
+		if err != nil {
+			return err
 		}
-		if string(found) == name {
-			value, _, _ := next(in)
-			return string(value.text)
-		}
-		if in, err = skip(in, 1); err != nil {
-			return ""
+		if in, err = skip(value, 1); err != nil || !fn(name, value[:len(value)-len(in)]) {
+			return err
 		}
 	}
-	return ""
+	if len(in) > 0 {
+		return errTrailing
+	}
+	return nil
+}
+
+// Field returns the text under name in a map, or "" if there is none.
+func Field(in []byte, name string) (text string) {
+	_ = Fields(in, func(found []byte, value Value) bool {
+		if string(found) == name {
+			text = value.Text()
+		}
+		return text == ""
+	})
+	return text
 }

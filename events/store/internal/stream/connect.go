@@ -41,6 +41,7 @@ type Conn struct {
 	host   *host
 	// life ends when the connection does, which no pending request would notice.
 	life context.Context
+	bulk *bulk
 }
 
 // identity names the server after its folder, so that a copied home never talks
@@ -218,6 +219,7 @@ func (c *Conn) bound(ctx context.Context) (context.Context, context.CancelFunc) 
 }
 
 func (c *Conn) close() {
+	c.endBulk()
 	c.nats.Close()
 	if c.host != nil {
 		c.host.stop()

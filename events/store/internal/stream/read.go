@@ -83,14 +83,14 @@ func (c *Conn) Subjects(ctx context.Context, filter string) ([]string, error) {
 	return slices.Collect(maps.Keys(info.State.Subjects)), nil
 }
 
-// LastSeq returns the highest sequence that the stream has given out. Nothing is
-// ever deleted, so a whole stream holds exactly that many messages.
-func (c *Conn) LastSeq(ctx context.Context) (uint64, error) {
+// Extent returns how many messages the stream believes that it holds, and the highest
+// sequence that it has given out. Nothing is ever deleted, so the two should be equal.
+func (c *Conn) Extent(ctx context.Context) (held, lastSeq uint64, err error) {
 	info, err := c.stream.Info(ctx)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	return info.State.LastSeq, nil
+	return info.State.Msgs, info.State.LastSeq, nil
 }
 
 // Ping waits for the server to answer. It does not outlast the context's deadline,

@@ -1,0 +1,80 @@
+package stream
+
+import (
+	"context"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// bulkWait is how long a consumer may take over a page. It waits for ever for a
+// last message that the server skips as corrupt.
+const bulkWait = 2 * time.Second
+
+// bulk is a consumer that stands behind the message at.
+type bulk struct {
+	messages jetstream.MessagesContext
+	filter   string
+	at       uint64
+}
+
+// BulkPage is [Conn.Page] for a reader of many pages. From the second on it uses an
+// ordered consumer, which the server feeds at less than half the cost.
+func (c *Conn) BulkPage(ctx context.Context, filter string, after uint64) (page []Message, more bool, err error) {
+	if c.bulk != nil && c.bulk.filter == filter && c.bulk.at == after {
+		if page = c.consume(ctx); len(page) > 0 {
+			return page, true, nil
+		}
+	}
+	// Direct gets begin and end the reading: a consumer cannot say that nothing is left.
+	c.endBulk()
+	if page, more, err = c.Page(ctx, filter, after); more {
+		c.beginBulk(ctx, filter, page[len(page)-1].Seq)
+	}
+	return page, more, err
+}
+
+// beginBulk may fail, and direct gets then go on.
+func (c *Conn) beginBulk(ctx context.Context, filter string, after uint64) {
+	config := jetstream.OrderedConsumerConfig{DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: after + 1}
+	if filter != everything {
+		config.FilterSubjects = []string{filter}
+	}
+	if consumer, err := c.stream.OrderedConsumer(ctx, config); err == nil {
+		if messages, err := consumer.Messages(jetstream.PullMaxBytes(pageBytes)); err == nil {
+			c.bulk = &bulk{messages, filter, after}
+		}
+	}
+}
+
+func (c *Conn) consume(ctx context.Context) (page []Message) {
+	ctx, cancel := context.WithTimeout(ctx, bulkWait)
+	defer cancel()
+	b := c.bulk
+	defer context.AfterFunc(ctx, b.messages.Stop)()
+	page = make([]Message, 0, pageMessages)
+	for size := 0; len(page) < pageMessages && size < pageBytes; {
+		msg, err := b.messages.Next()
+		var meta *jetstream.MsgMetadata
+		if err == nil {
+			meta, err = msg.Metadata()
+		}
+		if err != nil {
+			c.endBulk()
+			break
+		}
+		page = append(page, Message{meta.Sequence.Stream, msg.Subject(), msg.Headers().Get(noteHeader), msg.Data()})
+		if b.at, size = meta.Sequence.Stream, size+len(msg.Data()); meta.NumPending == 0 {
+			c.endBulk()
+			break
+		}
+	}
+	return page
+}
+
+func (c *Conn) endBulk() {
+	if c.bulk != nil {
+		c.bulk.messages.Stop()
+		c.bulk = nil
+	}
+}

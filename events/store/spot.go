@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"nightledger.example/ledger/events/store/internal/journal"
+	"nightledger.example/ledger/events/store/internal/stream"
+)
+
+// A spot check reads this many of the newest nights, and of the older ones.
+const (
+	spotNewest = 31
+	spotOlder  = 100
+)
+
+// SpotCheck reports whether the log looks whole, at a cost that does not grow with
+// its age. If it does not, [Log.Audit] is due. It compares both copies of the newest
+// nights and of some older ones; as turn counts up, those go round all of history.
+func (l *Log) SpotCheck(ctx context.Context, turn int) (whole bool) {
+	with := func(ctx context.Context, do work) error { return l.insist(ctx, longPatience, do) }
+	err := with(ctx, func(ctx context.Context, c *stream.Conn) error {
+		held, lastSeq, err := c.Extent(ctx)
+		whole = held == lastSeq
+		return err
+	})
+	if err != nil || !whole {
+		return false
+	}
+	inJournal := l.journal.Keys()
+	if len(l.keys(ctx, "ledger.>", with)) > len(inJournal) {
+		return false
+	}
+	older := max(0, len(inJournal)-spotNewest)
+	sample := slices.Clone(inJournal[older:])
+	for i := range min(older, spotOlder) {
+		sample = append(sample, inJournal[(max(0, turn)*spotOlder+i)%older])
+	}
+	slices.SortFunc(sample, journal.Key.Compare)
+	return !slices.ContainsFunc(sample, func(key journal.Key) bool {
+		c := l.compare(ctx, key, with)
+		_, down := l.Health()
+		return down != nil || c.journal.err != nil || len(c.journal.damage)+len(c.streamOnly)+c.skipped+c.filled > 0
+	})
+}
