@@ -66,7 +66,7 @@ func (a *app) openQuietly() *workspace.Workspace {
 	if a.workspace == nil {
 		// These commands spend their short lives loading the store's index and blocks.
 		// A night's processes do not come through here, and keep their memory low.
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(800)
 		a.workspace = workspace.Open(a.home, a.clock)
 	}
 	return a.workspace

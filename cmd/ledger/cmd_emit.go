@@ -28,7 +28,7 @@ func (a *app) emitCommand() *cobra.Command {
 				}
 			}
 			progress := events.Progress{Message: text.Decode([]byte(strings.Join(args, " "))), Item: text.Head(os.Getenv("LEDGER_ITEM"), 64)}
-			if err := w.Log.Append(rec.Event(progress)); err != nil {
+			if err := w.Log.Jot(rec.Event(progress)); err != nil {
 				return fmt.Errorf("%w; free some space, or make the home writable", err)
 			}
 			return nil

@@ -53,7 +53,10 @@ func writeVerdictViews(ctx context.Context, w *workspace.Workspace, rebuild bool
 		data, err := json.Marshal(done)
 		return errors.Join(err, atomicfile.Write(path, data))
 	}
-	sizes, written := w.Log.Sizes(w.Config.Host), 0
+	sizes, written := map[string]int64{}, 0
+	for _, size := range w.Log.Sizes(w.Config.Host) {
+		sizes[size.Night] = size.Bytes
+	}
 	for _, night := range w.Log.Nights(ctx, w.Config.Host, "") {
 		view := filepath.Join(w.Home.Verdicts(), night+".json")
 		if mark := (viewMark{sizes[night], fileSize(view)}); mark.Journal > 0 && done.Nights[night] == mark {

@@ -24,6 +24,17 @@ func (l *Log) Append(e events.Event) error {
 	return l.write(journal.Key{Host: e.Host, Night: e.Night}, journal.Encode(journal.Event, payload), record{id: e.ID, payload: payload})
 }
 
+// Jot is [Log.Append] for a process that has nothing else to do. Opening a store of
+// many years takes far longer than the append, so where it would have to do that,
+// it leaves the event to be shipped with the next one of its night, or the next read.
+func (l *Log) Jot(e events.Event) error {
+	payload, err := events.Encode(e)
+	if err != nil || l.link.Quick() {
+		return l.Append(e)
+	}
+	return l.journal.Append(journal.Key{Host: e.Host, Night: e.Night}, journal.Encode(journal.Event, payload))
+}
+
 // Import appends those of the events that the log does not have, in order, and
 // returns how many they were. It fails as [Log.Append] does.
 func (l *Log) Import(ctx context.Context, all []events.Event) (added int, err error) {

@@ -89,13 +89,18 @@ func (l *Log) Health() (journalErr, streamErr error) {
 	return l.journalErr, l.streamErr
 }
 
-// Sizes returns the size of each of a host's journal files, by night. A night
-// whose size is unchanged has the same events, so a fold need not read it again.
-func (l *Log) Sizes(host string) map[string]int64 {
-	sizes := map[string]int64{}
+// Size is the length of a night's journal. While it is unchanged, the night has the
+// same events, and a fold need not read it again.
+type Size struct {
+	Night string
+	Bytes int64
+}
+
+// Sizes returns the Size of each of a host's nights that has a journal, oldest first.
+func (l *Log) Sizes(host string) (sizes []Size) {
 	for _, key := range l.journal.Keys() {
 		if key.Host == host {
-			sizes[key.Night] = l.journal.Size(key)
+			sizes = append(sizes, Size{key.Night, l.journal.Size(key)})
 		}
 	}
 	return sizes

@@ -8,9 +8,11 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/events/store"
 	"nightledger.example/ledger/internal/atomicfile"
 )
 
@@ -28,7 +30,7 @@ type checkpoint struct {
 }
 
 // settling is how many days a night stays out of checkpoints, as it may yet change.
-const settling = 2
+const settling = 1
 
 // Recall folds all of this host's nights, oldest first, so that the result does not
 // depend on the order in which they were shipped. The name must change when the
@@ -41,7 +43,7 @@ func Recall[T any, F interface {
 	path := w.Checkpoint(name)
 	// The settled nights' sizes are taken before they are read, so that a checkpoint
 	// errs on the stale side. In year ten that takes as long as opening the store.
-	sized := make(chan map[string]int64, 1)
+	sized := make(chan []store.Size, 1)
 	go func() { sized <- w.Log.Sizes(w.Config.Host) }()
 	day := func(offset int) string { return w.Now().AddDate(0, 0, offset).Format(time.DateOnly) }
 	recent := map[string][]events.Event{}
@@ -56,7 +58,12 @@ func Recall[T any, F interface {
 		saved, fold = checkpoint{}, F(new(T))
 	}
 	next := checkpoint{Before: day(-settling)}
-	nights := slices.AppendSeq(slices.Collect(maps.Keys(recent)), maps.Keys(sizes))
+	nights := slices.Collect(maps.Keys(recent))
+	for _, size := range sizes {
+		if size.Night >= min(saved.Before, next.Before) {
+			nights = append(nights, size.Night)
+		}
+	}
 	// The stream may have nights whose journal is gone.
 	if saved.Before < next.Before {
 		nights = append(nights, w.Log.Nights(ctx, w.Config.Host, types[0])...)
@@ -66,7 +73,7 @@ func Recall[T any, F interface {
 	from, _ := slices.BinarySearch(nights, saved.Before)
 	upTo, _ := slices.BinarySearch(nights, next.Before)
 	for i := from; i <= len(nights); i++ {
-		if _, down := w.Log.Health(); i == upTo && upTo > 0 && saved.Before < next.Before && down == nil && ctx.Err() == nil {
+		if _, down := w.Log.Health(); i == upTo && len(sizes) > 0 && sizes[0].Night < next.Before && saved.Before < next.Before && down == nil && ctx.Err() == nil {
 			next.State, _ = json.Marshal(fold)
 			next.Seal = w.seal(next, sizes)
 			data, _ = json.Marshal(next)
@@ -94,11 +101,11 @@ func (w *Workspace) Checkpoint(name string) string {
 	return w.Home.State(name + ".checkpoint")
 }
 
-func (w *Workspace) seal(c checkpoint, sizes map[string]int64) string {
+func (w *Workspace) seal(c checkpoint, sizes []store.Size) string {
 	sealed := fmt.Appendf(nil, "%s %s %s", w.Config.Host, c.Before, c.State)
-	for _, night := range slices.Sorted(maps.Keys(sizes)) {
-		if night < c.Before {
-			sealed = fmt.Appendf(sealed, " %s=%d", night, sizes[night])
+	for _, size := range sizes {
+		if size.Night < c.Before {
+			sealed = strconv.AppendInt(append(append(sealed, ' '), size.Night...), size.Bytes, 10)
 		}
 	}
 	return fmt.Sprintf("%x", sha256.Sum256(sealed))

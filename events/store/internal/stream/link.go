@@ -3,6 +3,8 @@ package stream
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 )
@@ -55,6 +57,19 @@ func (l *Link) Do(ctx context.Context, work func(context.Context, *Conn) error) 
 			return err
 		}
 	}
+}
+
+// quickIndex is the size of the store's index up to which it opens in a few
+// milliseconds. The index grows by about 350 bytes a night.
+const quickIndex = 128 << 10
+
+// Quick reports whether connecting is likely to be: there is a host, or the store is young.
+func (l *Link) Quick() bool {
+	if _, err := os.Stat(filepath.Join(l.dir, addressName)); err == nil {
+		return true
+	}
+	index, err := os.Stat(filepath.Join(l.dir, storeName, "jetstream", "$G", "streams", Name, "msgs", "index.db"))
+	return err != nil || index.Size() <= quickIndex
 }
 
 // Rebuild moves the store to aside and leaves an empty one in its place.
