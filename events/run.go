@@ -68,7 +68,9 @@ type ManifestPart struct {
 
 // Options are the settings and flags that a run worked under.
 type Options struct {
-	Todo    string `json:"todo"`
+	Todo string `json:"todo"`
+	// TodoID is a hash of the file's path, which masking cannot change.
+	TodoID  string `json:"todo_id"`
 	Workdir string `json:"workdir"`
 	// Count is the most items to run; 0 is all.
 	Count     int      `json:"count"`

@@ -87,6 +87,8 @@ type Spent struct {
 	InputTokens  int64   `json:"input_tokens"`
 	OutputTokens int64   `json:"output_tokens"`
 	ElapsedMS    int64   `json:"elapsed_ms"`
+	// Unpriced counts the attempts that were ended before they could tell their cost.
+	Unpriced int `json:"unpriced,omitempty"`
 }
 
 // Topic is what a [Note] is about.

@@ -119,6 +119,9 @@ func (a *app) auditFile(ctx context.Context, path string, asJSON bool) error {
 	for _, fault := range result.Faults[:min(len(result.Faults), faultsShown)] {
 		lines = append(lines, fmt.Sprintf("%s:%d: %s", path, fault.Line, meanings[fault.Fault]))
 	}
+	if result.Lines == 0 {
+		a.warn(say.F("%s is empty; if you expected events, export again", "%s は空です。イベントがあるはずなら、もう一度エクスポートしてください", path))
+	}
 	if result.Later > 0 {
 		lines = append(lines, say.F("The log goes on in these nights with %s that the file lacks.", "ログには、これらの夜の続きのイベントがあと%sあります。", say.Count(result.Later, "event")))
 	}

@@ -24,9 +24,8 @@ func (a *app) logsCommand() *cobra.Command {
 		Long: "Show what an agent, and then its check, printed in an item's latest attempt.\n\n" +
 			"ITEM is an item's id, or words from its title. \"prepare\" shows the prepare steps.",
 		Example: "  ledger logs\n  ledger logs \"search box\" --night 2026-01-31",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.logs(cmd.Context(), strings.Join(args, ""), night)
+			return a.logs(cmd.Context(), strings.Join(args, " "), night)
 		},
 	}
 	cmd.Flags().StringVar(&night, "night", "", "look only in the night of this `date`")
@@ -54,7 +53,7 @@ func (a *app) logs(ctx context.Context, item, night string) error {
 		if spawn := findSpawn(all, item); spawn != nil {
 			a.errOut.Print(a.errOut.Paint(term.Dim, text.Line(night+"  "+cmp.Or(spawn.Title, spawn.Item)+"  ("+spawn.Agent+")")))
 			if !a.printOutput(w, night, spawn.Attempt) {
-				a.warn(say.F("it printed nothing, or its output is older than retention.days", "出力がないか、retention.days を過ぎて削除されています"))
+				a.warn(say.F("it has printed nothing (output is kept for retention.days)", "出力はありません（出力の保存期間は retention.days です）"))
 			}
 			return nil
 		}

@@ -42,6 +42,12 @@ func (a *app) plan(ctx context.Context, flags *nightFlags) error {
 	for _, warning := range w.Config.Warnings {
 		a.warn(warning)
 	}
+	if abort := request.Obstacle(); abort != nil {
+		a.warn(say.Trouble(abort.Reason, abort.Subject, abort.Detail))
+	}
+	if !request.Fits(plan.Deadline.Sub(w.Now())) {
+		a.warn(say.F("the deadline is too near, or past: a run would start no item", "締切が近いか過ぎているため、今実行しても項目は始まりません"))
+	}
 	if !w.Config.Night.Enabled {
 		a.warn(say.Disabled())
 	} else if traces.Stopped(w.Home) {

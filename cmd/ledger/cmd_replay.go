@@ -70,7 +70,9 @@ func (a *app) replay(ctx context.Context, flags replayFlags) (err error) {
 		if now, err = parseUntil(flags.until, first.Time); err != nil {
 			return err
 		}
-		if later := slices.IndexFunc(all, func(e events.Event) bool { return e.Time.After(now) }); later >= 0 {
+		if later := slices.IndexFunc(all, func(e events.Event) bool { return e.Time.After(now) }); later == 0 {
+			return errors.New(say.F("nothing was recorded by then; the first event is at %s", "その時刻にはまだ記録がありません。最初のイベントは %s です", first.Time.Format(time.DateTime)))
+		} else if later > 0 {
 			all = all[:later]
 		}
 	}
@@ -89,7 +91,7 @@ func (a *app) replay(ctx context.Context, flags replayFlags) (err error) {
 
 func startsRun(e events.Event) bool { return e.Data.Type() == events.TypeBoot }
 
-// parseUntil reads a time of day as the first after the night's first event.
+// parseUntil reads a time of day as the first from a little before the night's first event.
 func parseUntil(typed string, first time.Time) (time.Time, error) {
 	if at, err := time.Parse(time.RFC3339, typed); err == nil {
 		return at, nil
@@ -98,7 +100,7 @@ func parseUntil(typed string, first time.Time) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, usagef("--until: %w", err)
 	}
-	return at.After(first.Add(-time.Minute), first.Location()), nil
+	return at.After(first.Add(-2*time.Hour), first.Location()), nil
 }
 
 // Times are shown as they were recorded, in the zone of the machine that ran.
@@ -130,6 +132,9 @@ func nightInLog(ctx context.Context, w *workspace.Workspace, flags replayFlags) 
 	}
 	if !events.ValidName(host) {
 		return nil
+	}
+	if flags.host == "" && len(w.Log.Sizes(host)) == 0 {
+		host = cmp.Or(append(w.Log.Hosts(ctx, ""), host)...)
 	}
 	for _, night := range latestFirst(w, w.Log.Nights(ctx, host, events.TypeProbe)) {
 		if all := w.Log.Night(ctx, host, night); slices.ContainsFunc(all, verdict.Concerns) {

@@ -47,6 +47,7 @@ func (a *app) run(ctx context.Context, flags *nightFlags) error {
 		out = a.errOut
 	}
 	var shown *progress
+	reported := false
 	code := launcher.Launch{
 		Home: a.home, Clock: a.clock, Redo: flags.redo, Scheduled: flags.scheduled, Flags: flags.apply,
 		Batch: []string{cmp.Or(self, os.Args[0]), batchCommandName},
@@ -61,12 +62,15 @@ func (a *app) run(ctx context.Context, flags *nightFlags) error {
 			// The message goes first: a terminal can block, and a stop must be told too.
 			verdict, decisions := report(context.WithoutCancel(ctx), rec)
 			shown.close()
+			reported = true
 			out.Print("")
 			_ = a.printVerdict(words(rec.Workspace).Report(rec.Config.Host, rec.NightName, verdict), flags.json)
 			a.printDecisions(rec.Workspace, decisions)
 		},
 	}.Run(ctx)
-	shown.close()
+	if shown.close(); flags.json && !reported {
+		_ = a.verify(ctx, verifyFlags{dry: true, json: true})
+	}
 	return exitCode(code)
 }
 

@@ -25,7 +25,7 @@ type status struct {
 	Running    *events.Lock `json:"running"`
 	// NextStart is null when night.enabled is false.
 	NextStart *time.Time `json:"next_start"`
-	// Verdict is null in a home that has never run or judged a night.
+	// Verdict is null in a home that has never run or judged a night, and while a run prepares.
 	Verdict *wording.Report `json:"verdict"`
 	Owed    []owedVerdict   `json:"owed"`
 }
@@ -70,7 +70,9 @@ func readStatus(ctx context.Context, w *workspace.Workspace) status {
 		}
 	}
 	verdict := verifier.Preview(ctx, w, night)
-	if verdict.Code != events.CodeNotFired || len(traces.Read(w.Home)) > 0 || len(w.Log.Nights(ctx, w.Config.Host, events.TypeVerdict)) > 0 {
+	preparing := s.Running != nil && verdict.Deadline == nil && verdict.Code != events.CodeLogDamaged
+	unused := verdict.Code == events.CodeNotFired && len(traces.Read(w.Home)) == 0 && len(w.Log.Nights(ctx, w.Config.Host, events.TypeVerdict)) == 0
+	if !preparing && !unused {
 		s.Verdict = new(words(w).Report(w.Config.Host, night, verdict))
 	}
 	for _, debt := range notifier.Owed(ctx, w) {
@@ -101,6 +103,8 @@ func (s status) lines(w *workspace.Workspace) []string {
 	last := say.F("No night has run yet. `ledger plan` shows what one would do.", "まだ一度も実行していません。`ledger plan` で予定を確認できます。")
 	if s.Verdict != nil {
 		last = s.Verdict.Text()
+	} else if s.Running != nil {
+		last = say.F("The run is preparing, and has no plan yet.", "準備中です。計画はまだ記録されていません。")
 	}
 	return slices.Concat(term.Table(rows), []string{"", last})
 }

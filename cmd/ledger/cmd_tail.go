@@ -25,7 +25,7 @@ func (a *app) tailCommand() *cobra.Command {
 		Example: "  ledger tail --type exit,verdict",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := checkTypes(types); err != nil {
+			if err := a.checkTypes(types); err != nil {
 				return err
 			}
 			ctx, stop := untilStopped(cmd.Context())
@@ -53,7 +53,7 @@ func (a *app) tailCommand() *cobra.Command {
 }
 
 // checkTypes refuses a slip of the pen, but not a type from a newer build.
-func checkTypes(types []string) error {
+func (a *app) checkTypes(types []string) error {
 	var known []string
 	for _, body := range events.Bodies() {
 		known = append(known, string(body.Type()))
@@ -61,6 +61,8 @@ func checkTypes(types []string) error {
 	for _, name := range types {
 		if near := text.Near(name, known); near != "" && near != name {
 			return usagef("--type: no event is called %q; did you mean %q? The types are %s", name, near, strings.Join(known, ", "))
+		} else if near == "" {
+			a.warn("this build records no event called " + name + "; its types are " + strings.Join(known, ", "))
 		}
 	}
 	return nil

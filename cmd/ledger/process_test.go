@@ -162,6 +162,23 @@ func TestTheBatchReportsADeadLauncher(t *testing.T) {
 	s.wasInterrupted("The launcher died")
 }
 
+func TestALauncherThatDiesDuringAStepIsReported(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, t.TempDir())
+	s.write("step", "do write hanging\ndo hang\n")
+	s.settings("[night]\nprepare = [{ run = 'agent < step' }]")
+	launcher := s.start(nil, "run")
+	s.until("the step", s.exists("hanging"))
+	if status := s.ledger("status"); strings.Contains(status, "🚨") {
+		t.Errorf("a run that prepares is shown as:\n%s", status)
+	}
+	s.must(launcher.Process.Kill())
+	s.until("the report", func() bool { return len(bodies[events.Notified](s)) > 0 })
+	if s.told("launcher-failed"); !strings.Contains(s.hook.received()[0].Text, "The launcher died") {
+		t.Errorf("got %+v", s.hook.received())
+	}
+}
+
 func TestAScheduledRunWaitsForAnEarlierNight(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, t.TempDir())

@@ -37,8 +37,8 @@ func (l *Log) compare(ctx context.Context, key journal.Key, with func(context.Co
 	var shipErr error
 	// An error leaves messages empty, and shows in Health.
 	_ = with(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
-		// A stream that cannot be written, on a full disk, can still be read.
-		shipping, cancel := context.WithTimeout(ctx, workLimit/2)
+		// A stream that cannot be written, or is years behind, can still be read.
+		shipping, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
 		shipErr = l.shipInOrder(shipping, c, key)
 		if messages, err = c.Read(ctx, filterOf(key), 0); err != nil {

@@ -27,7 +27,8 @@ const (
 	// patience is how long a night waits for the stream. A run is two processes,
 	// and each waits once, so the log holds a night up for under two seconds.
 	patience = 800 * time.Millisecond
-	// longPatience is for work that no night is waiting on.
+	// longPatience is for work that no night is waiting on, and for reading a
+	// long night from a stream that does answer.
 	longPatience = 5 * time.Second
 	// workLimit bounds one piece of work on a stream that does answer.
 	workLimit = 30 * time.Second
@@ -108,14 +109,14 @@ func (l *Log) Sizes(host string) (sizes []Size) {
 
 type work func(context.Context, *stream.Conn) error
 
-// try does work unless the stream is known to be down, and gives up soon.
+// try does work unless the stream is known to be down, or does not answer soon.
 func (l *Log) try(ctx context.Context, do work) error {
 	if _, err := l.Health(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, longPatience)
 	defer cancel()
-	return l.note(l.link.Do(ctx, do))
+	return l.insist(ctx, patience, do)
 }
 
 // insist waits as long as wait for the stream to answer, and then does work.

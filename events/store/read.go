@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -60,11 +61,11 @@ func (l *Log) Nights(ctx context.Context, host string, with events.Type) []strin
 	return nights
 }
 
-// Hosts lists the hosts that recorded anything in a night.
+// Hosts lists the hosts that recorded anything in a night, or, for "", in any.
 func (l *Log) Hosts(ctx context.Context, night string) []string {
 	var hosts []string
-	for _, key := range l.keys(ctx, filterOf(journal.Key{Host: "*", Night: night}), l.try) {
-		if key.Night == night {
+	for _, key := range l.keys(ctx, filterOf(journal.Key{Host: "*", Night: cmp.Or(night, "*")}), l.try) {
+		if (night == "" || key.Night == night) && !slices.Contains(hosts, key.Host) {
 			hosts = append(hosts, key.Host)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	_ "time/tzdata" // Windows has no zone files.
 
 	"nightledger.example/ledger/internal/text"
 )

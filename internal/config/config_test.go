@@ -49,6 +49,13 @@ func TestCaseSpacingAndQuotesDoNotMatter(t *testing.T) {
 	}
 }
 
+func TestPathInTheSecretsFileIsNotTakenFromChildren(t *testing.T) {
+	c, err := load(t, home.Dir(t.TempDir()), "", "PATH=/usr/bin:/opt/x")
+	if err != nil || slices.Contains(c.Private, "PATH") || len(c.Warnings) != 1 {
+		t.Errorf("private %v, warnings %v: %v", c.Private, c.Warnings, err)
+	}
+}
+
 func TestEachFaultNamesItsLineKeyAndCure(t *testing.T) {
 	for toml, want := range map[string]string{
 		"[night]\ndeadlin = '07:30'":                                   `toml:2: unknown key night.deadlin; did you mean "deadline"?`,

@@ -4,14 +4,17 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 var (
 	assignment = regexp.MustCompile(`^(?:(?i:export|set)\s+)?([A-Za-z_]\w*)\s*=\s*(.*)$`)
 	// An unquoted value ends at a comment; a quoted one is taken as it stands.
-	envValue   = regexp.MustCompile(`^(?:"(.*?)"|'(.*?)'|([^"'].*?|))(?:\s+#.*)?$`)
-	reference  = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
+	envValue  = regexp.MustCompile(`^(?:"(.*?)"|'(.*?)'|([^"'].*?|))(?:\s+#.*)?$`)
+	reference = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
+	// everyday variables are no secret, and a child cannot do without them.
+	everyday   = regexp.MustCompile(`(?i)^(?:PATH|HOME|USER|USERPROFILE|SHELL|TZ|LANG|LC_\w+|TMPDIR|TEMP|TMP)$`)
 	secretName = regexp.MustCompile(`(?i)(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD)$`)
 )
 
@@ -36,7 +39,11 @@ func (r *reader) readSecrets() {
 			continue
 		}
 		c.Values[parts[1]] = value[1] + value[2] + value[3]
-		c.Private, c.Secrets = append(c.Private, parts[1]), append(c.Secrets, c.Values[parts[1]])
+		if !everyday.MatchString(parts[1]) {
+			c.Private, c.Secrets = append(c.Private, parts[1]), append(c.Secrets, c.Values[parts[1]])
+		} else if !strings.Contains(r.source.TOML, "${"+parts[1]+"}") {
+			r.warn("secrets.env", parts[1]+" here only fills ${"+parts[1]+"}; to give it to an agent, use agents.NAME.env")
+		}
 	}
 	for _, pair := range os.Environ() {
 		if name, value, _ := strings.Cut(pair, "="); len(value) >= 12 && secretName.MatchString(name) {
@@ -77,7 +84,7 @@ func (r *reader) fill(s string) string {
 
 // conceal notes that the variables in s, and their values, are secret.
 func (r *reader) conceal(s string) {
-	for _, name := range References(s) {
+	for _, name := range slices.DeleteFunc(References(s), everyday.MatchString) {
 		r.config.Private, r.config.Secrets = append(r.config.Private, name), append(r.config.Secrets, r.config.Lookup(name))
 	}
 }

@@ -38,6 +38,9 @@ func TestCases(t *testing.T) {
 		quoted, _ := json.Marshal(text)
 		for _, in := range []string{text, string(quoted)} {
 			got := New().Text(in)
+			if again := New().Text(got); again != got {
+				t.Errorf("%s: a second masking made %q of %q", c.ID, again, got)
+			}
 			if c.Secret == nil && got != in {
 				t.Errorf("%s: harmless text became %q", c.ID, got)
 			}
@@ -58,6 +61,10 @@ func TestOtherShapes(t *testing.T) {
 		"client_secret = 'two words'":                  "client_secret = '[masked]'",
 		"パスワードは「himitsu-99」です":                         "パスワードは「[masked]」です",
 		"token = lexer.nextToken(input)":               "",
+		"Cache the token: src/auth/token2.go":          "",
+		"Add hf_hub_download_with_retry2 helper":       "",
+		"http://localhost:3000?x=a@b.com":              "",
+		"password=[masked] link":                       "",
 		"password: required":                           "",
 		"Authorization: Bearer $TOKEN":                 "",
 		"export API_KEY=${API_KEY}":                    "",

@@ -36,13 +36,13 @@ const (
 var allShapes = []shape{
 	newShape("sk- sk_ rk_ gsk_ xai- aiza ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox xapp- akia asia npm_ hf_ pypi- ya29.",
 		edge+`((?:sk-|[sr]k_(?:live|test)_|gsk_|xai-|AIza|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|npm_|hf_|pypi-|ya29\.)[A-Za-z0-9_-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)`,
-		func(v string) bool { return v == strings.ToLower(v) && !strings.ContainsAny(v, "0123456789") }),
+		func(v string) bool { return prose.MatchString(v) }),
 	newShape("eyj", `(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, nil),
 	newShape("private", `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:[A-Za-z0-9+/= ]|\\+[nr/]){16,})`, nil),
 	newShape("authorization", `(?i)authorization\\*["']?`+assign+`\\*["']?(?:(?:bearer|basic|token|bot|digest)\s+(`+bare+`)|([\w.~+/=-]{16,}))`, placeholder),
 	newShape("bearer", `(?i)\bbearer\s+([\w.~+/=-]{12,})`, wordlike),
 	newShape("cookie", `(?i)\bcookie\\*["']?\s*:\s*\\*["']?([^\s="'\\]+=[^"'\\]+)`, nil),
-	newShape("://", `://[^\s/:@"']*:([^\s/"']+)@`, placeholder),
+	newShape("://", `://[^\s/:@"']*:([^\s/"']+)@`, func(v string) bool { return placeholder(v) || portAndQuery.MatchString(v) }),
 	newShape("hooks.slack.com", `hooks\.slack\.com/(?:services|workflows|triggers)/(`+inURL+`)`, nil),
 	newShape("/webhooks/", `discord(?:app)?\.com/api/(?:v\d+/)?webhooks/(`+inURL+`)`, nil),
 	newShape("office.com", `office\.com/webhook(?:b2)?/(`+inURL+`)`, nil),
@@ -62,14 +62,18 @@ var allShapes = []shape{
 
 var (
 	// colours is how JSON spells a colour, which may stand between a label and its value.
-	colours  = regexp.MustCompile(`\\+u001[bB]\[[0-9;]*m`)
-	keyOpens = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----[A-Za-z0-9+/=\s]*$`)
-	keyBody  = regexp.MustCompile(`^[\s>+|\d:-]*(?:[A-Za-z0-9+/=]*|(?:Proc-Type|DEK-Info|Version|Comment): .*)\s*$`)
+	colours = regexp.MustCompile(`\\+u001[bB]\[[0-9;]*m`)
+	// prose is words joined by dashes or underscores, which no key is.
+	prose        = regexp.MustCompile(`^[a-z]+(?:[_-][a-z]{1,14}\d?)+$`)
+	portAndQuery = regexp.MustCompile(`^\d{1,5}\?`)
+	sourceFile   = regexp.MustCompile(`^[\w./-]*/[\w-]+\.[a-z]{1,4}$`)
+	keyOpens     = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----[A-Za-z0-9+/=\s]*$`)
+	keyBody      = regexp.MustCompile(`^[\s>+|\d:-]*(?:[A-Za-z0-9+/=]*|(?:Proc-Type|DEK-Info|Version|Comment): .*)\s*$`)
 )
 
 // placeholder is a value that names a secret and is none: $TOKEN, <key>, ****.
 func placeholder(v string) bool {
-	return strings.HasPrefix(v, Mask) || strings.HasPrefix(v, "${") || v[0] == '<' && v[len(v)-1] == '>' ||
+	return strings.HasPrefix(v, Mask[:len(Mask)-1]) || strings.HasPrefix(v, "${") || v[0] == '<' && v[len(v)-1] == '>' ||
 		strings.ContainsAny(v[:1], "$%") && v == strings.ToUpper(v) || strings.Trim(v, "*x.") == ""
 }
 
@@ -77,7 +81,7 @@ func placeholder(v string) bool {
 func wordlike(v string) bool {
 	digits, letters := strings.ContainsFunc(v, unicode.IsDigit), strings.ContainsFunc(v, unicode.IsLetter)
 	switch {
-	case placeholder(v) || len(v) < 6 || !letters && len(v) < 12:
+	case placeholder(v) || len(v) < 6 || !letters && len(v) < 12 || sourceFile.MatchString(v):
 		return true
 	case digits:
 		return false

@@ -45,7 +45,7 @@ func (r *Recorder) Record(data events.Data) events.Event {
 // references are the fields by which events find each other. A secret that happens
 // to occur in one must not break the tie.
 var references = map[string]bool{
-	"ID": true, "Item": true, "Attempt": true, "Run": true, "Night": true, "After": true, "Through": true,
+	"ID": true, "TodoID": true, "Item": true, "Attempt": true, "Run": true, "Night": true, "After": true, "Through": true,
 	"Verdict": true, "Channel": true, "Channels": true, "Target": true, "Agent": true, "Agents": true,
 }
 

@@ -38,8 +38,14 @@ func (w Words) conclusion(v events.Verdict) string {
 		}
 		return w.F("%s ran%s | needs a look", "%s 実行%s｜要確認", ran, w.tally(c))
 	case events.CodeDeadlineCut:
+		if c.Unprocessed == 0 {
+			return w.F("%s ran%s | no time to try again (deadline %s reached)", "%s 実行%s｜再試行は打ち切り（締切 %s 到達）", ran, w.tally(c), deadline)
+		}
 		return w.F("cut at %s | %d left (deadline %s reached)", "%s で打ち切り｜未消化%d件（締切 %s 到達）", ran, c.Unprocessed, deadline) + w.extras(c)
 	case events.CodeStopped:
+		if c.Unprocessed == 0 {
+			return w.F("%s ran%s | stopped before trying again", "%s 実行%s｜再試行の前に停止", ran, w.tally(c))
+		}
 		return w.F("stopped at %s | %d left", "%s で停止｜未消化%d件", ran, c.Unprocessed) + w.extras(c)
 	case events.CodeDeferred:
 		return w.F("%s ran%s | %d deferred", "%s 実行%s｜延期%d件", ran, w.tally(c), c.Deferred)

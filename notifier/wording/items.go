@@ -143,10 +143,14 @@ func (w Words) left(v events.Verdict) []string {
 
 func (w Words) spent(s events.Spent) []string {
 	elapsed := w.Duration(time.Duration(s.ElapsedMS) * time.Millisecond)
+	cost := Dollars(s.CostUSD)
+	if s.Unpriced > 0 {
+		cost = w.F("at least %s (%s told none)", "%s 以上、金額不明 %s", cost, w.Count(s.Unpriced, "attempt"))
+	}
 	switch {
 	case s.CostUSD > 0 || s.InputTokens+s.OutputTokens > 0:
 		return []string{w.F("Cost: %s, %d tokens in, %d out, %s of agent time", "費用: %s（入力 %d / 出力 %d トークン、稼働 %s）",
-			Dollars(s.CostUSD), s.InputTokens, s.OutputTokens, elapsed)}
+			cost, s.InputTokens, s.OutputTokens, elapsed)}
 	case s.ElapsedMS >= 1000:
 		return []string{w.F("Cost: not reported, %s of agent time", "費用: 報告なし（稼働 %s）", elapsed)}
 	}

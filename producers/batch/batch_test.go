@@ -98,7 +98,7 @@ func (r *rig) night(titles ...string) (v events.Verdict, exits []events.Exit) {
 		}
 		r.on(e.Data)
 	}
-	work(r.Context(), rec, job{Request: request, Plan: plan})
+	work(r.Context(), rec, request)
 	return verdict.Judge(r.w.Night(r.Context(), plan.Night), r.w.Now()), exits
 }
 
@@ -241,7 +241,8 @@ func TestAStuckItemMovesToTheBackWithOrWithoutACheckpoint(t *testing.T) {
 		t.Fatal(err)
 	}
 	// A late event in a night that the checkpoint covers: a run found the file empty.
-	r.w.Recorder("2026-01-05").Record(events.Manifest{Options: events.Options{Todo: func() string { _, p := r.plan("x"); return p.Todo }()}})
+	_, plan := r.plan("x")
+	r.w.Recorder("2026-01-05").Record(events.Manifest{Options: events.Options{TodoID: hash(plan.Todo)}})
 	r.want(first(), "do:fail3")
 }
 

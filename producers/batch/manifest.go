@@ -27,12 +27,12 @@ func (b *batch) recordManifest(late bool) {
 		}
 		return &parts[len(parts)-1]
 	}
-	for _, item := range b.Plan.Items {
+	for _, item := range b.plan.Items {
 		title := b.title(item.Title)
 		part := roomFor(title)
 		part.Items = append(part.Items, events.Item{ID: item.ID, Title: title, Tried: item.Tried})
 	}
-	for _, dropped := range b.Plan.Dropped {
+	for _, dropped := range b.plan.Dropped {
 		dropped.Title = b.title(dropped.Title)
 		part := roomFor(dropped.Title)
 		part.Dropped = append(part.Dropped, dropped)
@@ -40,14 +40,14 @@ func (b *batch) recordManifest(late bool) {
 	for _, part := range parts[1:] {
 		b.rec.Record(part)
 	}
-	settings := b.Request.Settings
+	settings := b.request.Settings
 	b.rec.Record(events.Manifest{
 		Options: events.Options{
-			Todo: b.Plan.Todo, Workdir: b.Request.Workdir(), Count: settings.Count, Agents: settings.Agents,
+			Todo: b.plan.Todo, TodoID: hash(b.plan.Todo), Workdir: b.request.Workdir(), Count: settings.Count, Agents: settings.Agents,
 			TimeoutMS: settings.Timeout.Milliseconds(), MinSlotMS: settings.MinSlot.Milliseconds(),
-			Redo: b.Request.Redo, Scheduled: b.Request.Scheduled,
+			Redo: b.request.Redo, Scheduled: b.request.Scheduled,
 		},
-		Count: len(b.Plan.Items), Items: parts[0].Items, Dropped: parts[0].Dropped,
-		Deadline: events.At(b.Plan.Deadline), PID: os.Getpid(), Late: late,
+		Count: len(b.plan.Items), Items: parts[0].Items, Dropped: parts[0].Dropped,
+		Deadline: events.At(b.plan.Deadline), PID: os.Getpid(), Late: late,
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -42,6 +43,24 @@ func (r Request) Times(w *workspace.Workspace) (night string, deadline time.Time
 
 // Workdir returns the folder in which the run's children work.
 func (r Request) Workdir() string { return cmp.Or(r.Settings.Workdir, filepath.Dir(r.Settings.Todo)) }
+
+// Obstacle returns what would abort the run whatever its prepare steps did, or nil.
+func (r Request) Obstacle() *events.Boot {
+	if info, err := os.Stat(r.Settings.Todo); err == nil && info.Size() > todo.MaxSize {
+		return &events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonTodoTooBig, Subject: r.Settings.Todo}
+	}
+	if dir := r.Settings.Workdir; dir != "" {
+		if _, err := os.Stat(dir + string(os.PathSeparator) + "."); err != nil {
+			return &events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonWorkdir, Subject: dir, Detail: errors.Unwrap(err).Error()}
+		}
+	}
+	return nil
+}
+
+// Fits reports whether an item may start with this much time left.
+func (r Request) Fits(left time.Duration) bool {
+	return left >= min(r.Settings.MinSlot, r.Settings.Timeout)
+}
 
 // Plan is what a run would do. It is what `plan --json` prints.
 type Plan struct {
@@ -80,10 +99,10 @@ func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *ev
 	p.Night, p.Deadline = r.Times(w)
 	p.Slots = int(max(0, p.Deadline.Sub(w.Now())) / r.Settings.Timeout)
 	past := workspace.Recall[history.History](ctx, w, "history-1", events.TypeManifest, events.TypeManifestPart, events.TypeExit)
-	known := past.Files[w.Masker.Text(p.Todo)]
+	known := past.Files[hash(p.Todo)]
 	var stuck []Item
 	for _, entry := range file.Entries {
-		id := fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.Todo+"\x00"+entry.Text)))
+		id := hash(p.Todo + "\x00" + entry.Text)
 		item := Item{id, entry.Title, entry.Text, entry.Line, known[id].TriedBefore(p.Night)}
 		switch {
 		case entry.Dropped == events.ReasonBlocked:
@@ -108,6 +127,8 @@ func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *ev
 	slices.SortFunc(p.Dropped, func(a, b events.Dropped) int { return a.Line - b.Line })
 	return p, nil
 }
+
+func hash(s string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(s))) }
 
 func (p *Plan) drop(item Item, reason events.Reason) {
 	p.Dropped = append(p.Dropped, events.Dropped{ID: item.ID, Title: item.Title, Reason: reason, Line: item.Line})

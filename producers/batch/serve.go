@@ -21,14 +21,12 @@ import (
 // each other. Its input is a job, on one line. Any further byte asks it to stop, and
 // the input's end means that the launcher is dead. Its output is its events.
 
-// job is all that the batch needs, so that it reads no file that may have changed.
+// job is all that the batch needs, so that it works from the settings that the launcher read.
 type job struct {
-	Home     home.Dir
-	Settings config.Source
-	Run      string
-	Request  Request
-	Plan     Plan
-	Spent    float64
+	Home       home.Dir
+	Settings   config.Source
+	Night, Run string
+	Request    Request
 }
 
 // bulletin is a line of the batch's output.
@@ -71,8 +69,8 @@ func Serve(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer, repo
 	}()
 
 	feed := newFeed(out)
-	rec := &workspace.Recorder{Workspace: w, NightName: j.Plan.Night, Run: j.Run, Observe: feed.post}
-	work(ctx, rec, j)
+	rec := &workspace.Recorder{Workspace: w, NightName: j.Night, Run: j.Run, Observe: feed.post}
+	work(ctx, rec, j.Request)
 	rec.Observe = nil
 	feed.close()
 	select {

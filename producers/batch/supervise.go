@@ -26,27 +26,22 @@ const (
 	overtime = 10 * time.Minute
 )
 
-// Supervise runs a plan in a batch process, started by argv, and passes its events
+// Supervise runs a night in a batch process, started by argv, and passes its events
 // to the recorder's observer. If the batch dies, Supervise ends what it left running
-// and closes its record. It returns how the batch ended, or an error if there was
-// not even a manifest.
-func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Request, p Plan) (events.BatchEnd, error) {
-	j := job{Home: rec.Home, Settings: rec.Config.Source, Run: rec.Run, Request: r, Plan: p}
-	if r.Settings.BudgetUSD > 0 {
-		j.Spent = night.Fold(rec.Night(ctx, p.Night)).Spent.CostUSD
-	}
-	line, err := json.Marshal(j)
+// and closes its record. It reports whether the batch neither aborted nor was interrupted.
+func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Request) (ok bool) {
+	line, err := json.Marshal(job{Home: rec.Home, Settings: rec.Config.Source, Night: rec.NightName, Run: rec.Run, Request: r})
 	if err != nil {
-		return events.BatchEnd{}, err
+		return bury(ctx, rec, err.Error())
 	}
 	stdin, orders := io.Pipe()
 	bulletins, stdout := io.Pipe()
-	stderr := capture.New(rec.Home.Output(p.Night, rec.Run+".batch.stderr"), rec.Masker)
+	stderr := capture.New(rec.Home.Output(rec.NightName, rec.Run+".batch.stderr"), rec.Masker)
 	child, err := proc.Start(proc.Spec{
 		Argv: argv, Env: append(os.Environ(), clock.Environ(rec.Clock)...), Stdin: stdin, Stdout: stdout, Stderr: stderr, Peer: true,
 	})
 	if err != nil {
-		return events.BatchEnd{}, err
+		return bury(ctx, rec, err.Error())
 	}
 	life, kill := context.WithCancel(context.WithoutCancel(ctx))
 	defer kill()
@@ -59,31 +54,44 @@ func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Re
 		case <-life.Done():
 		}
 	}()
-	ended := make(chan *events.BatchEnd)
+	ended := make(chan events.Data)
 	go func() { ended <- relay(life, rec, bulletins) }()
 
 	// Both clocks must agree, so neither a sleep nor a clock set back ends a sound batch.
-	limit := max(0, p.Deadline.Sub(rec.Now())) + 2*r.Settings.Timeout + overtime
+	_, deadline := r.Times(rec.Workspace)
+	grace := 2*r.Settings.Timeout + time.Duration(len(r.Settings.Prepare))*prepareTime + overtime
+	limit := max(0, deadline.Sub(rec.Now())) + grace
 	result := child.Wait(life, proc.Watch{Clock: rec.Clock, Timeout: 1<<63 - 1, Tick: func(elapsed, _ time.Duration) error {
-		if elapsed > limit && rec.Now().After(p.Deadline.Add(2*r.Settings.Timeout+overtime)) {
+		if elapsed > limit && rec.Now().After(deadline.Add(grace)) {
 			return proc.ErrTimeout
 		}
 		return nil
 	}})
 	_, _, _ = stdout.Close(), stdin.Close(), stderr.Close()
-	if end := <-ended; end != nil {
-		return *end, nil
+	if last, ok := closes(<-ended); last {
+		return ok
 	}
 	if errors.Is(result.Ended, proc.ErrTimeout) {
 		result.State = "it hung past the deadline"
 	}
 	// A Go program's first line says why it crashed; the stack is in the file.
 	crash, _, _ := strings.Cut(stderr.End(), "\n")
-	return bury(context.WithoutCancel(ctx), rec, text.Line(result.State+"\n"+text.Head(crash, 200)))
+	return bury(ctx, rec, text.Line(result.State+"\n"+text.Head(crash, 200)))
 }
 
-// relay passes on the batch's events, and returns its end if it told of one.
-func relay(ctx context.Context, rec *workspace.Recorder, bulletins io.Reader) (end *events.BatchEnd) {
+// closes reports whether an event is a batch's last, and if so whether it ended well.
+func closes(data events.Data) (last, ok bool) {
+	switch data := data.(type) {
+	case events.Boot:
+		return data.Phase == events.PhaseAbort, false
+	case events.BatchEnd:
+		return true, data.Reason != events.ReasonSignal && data.Reason != events.ReasonBatchDied
+	}
+	return false, false
+}
+
+// relay passes on the batch's events, and returns the last if it came.
+func relay(ctx context.Context, rec *workspace.Recorder, bulletins io.Reader) (end events.Data) {
 	defer func() { _, _ = io.Copy(io.Discard, bulletins) }()
 	for dec := json.NewDecoder(bulletins); ; {
 		var b bulletin
@@ -97,28 +105,30 @@ func relay(ctx context.Context, rec *workspace.Recorder, bulletins io.Reader) (e
 		if rec.Observe != nil {
 			rec.Observe(b.Event, err)
 		}
-		if data, ok := b.Event.Data.(events.BatchEnd); ok {
-			end = &data
+		if last, _ := closes(b.Event.Data); last {
+			end = b.Event.Data
 		}
 	}
 }
 
 // bury closes the record of a batch that died. The log is asked, since the batch
 // may have recorded more than it lived to tell.
-func bury(ctx context.Context, rec *workspace.Recorder, how string) (events.BatchEnd, error) {
-	run := cmp.Or(night.Fold(rec.Night(ctx, rec.NightName)).Run(rec.Run), &night.Run{})
+func bury(ctx context.Context, rec *workspace.Recorder, how string) (ok bool) {
+	run := cmp.Or(night.Fold(rec.Night(context.WithoutCancel(ctx), rec.NightName)).Run(rec.Run), &night.Run{})
 	switch {
 	case run.End != nil:
-		return *run.End, nil
+		_, ok = closes(*run.End)
+	case run.Abort != nil:
 	case run.Manifest == nil:
-		return events.BatchEnd{}, errors.New(how)
-	case run.Open != nil:
-		rec.Record(events.Exit{
-			Source: run.Open.Source, Item: run.Open.Item, Attempt: run.Open.Attempt, Agent: run.Open.Agent,
-			Status: events.StatusInterrupted, Code: -1, ElapsedMS: max(0, rec.Now().Sub(run.Last).Milliseconds()),
-		})
+		rec.Record(events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonBatchDied, Detail: how})
+	default:
+		if open := run.Open; open != nil {
+			rec.Record(events.Exit{
+				Source: open.Source, Item: open.Item, Attempt: open.Attempt, Agent: open.Agent,
+				Status: events.StatusInterrupted, Code: -1, ElapsedMS: max(0, rec.Now().Sub(run.Last).Milliseconds()),
+			})
+		}
+		rec.Record(events.BatchEnd{Reason: events.ReasonBatchDied, Detail: how})
 	}
-	end := events.BatchEnd{Reason: events.ReasonBatchDied, Detail: how}
-	rec.Record(end)
-	return end, nil
+	return ok
 }

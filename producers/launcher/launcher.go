@@ -1,5 +1,5 @@
 // Package launcher starts a night, and leaves a trace of each step before it can
-// fail: the lock, the killswitch, the settings, the prepare steps and the plan.
+// fail: the lock, the killswitch, the settings. It then watches the batch.
 package launcher
 
 import (
@@ -17,10 +17,7 @@ import (
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/batch"
-	"nightledger.example/ledger/producers/internal/attempt"
 )
-
-const prepareTime = 10 * time.Minute
 
 // Launch is a run of the night.
 type Launch struct {
@@ -52,14 +49,14 @@ func (l Launch) Run(ctx context.Context) (code int) {
 	r.request = batch.Request{Settings: w.Config.Night, Redo: l.Redo, Scheduled: l.Scheduled, Began: r.began}
 	l.Flags(&r.request.Settings)
 	night, deadline := r.request.Times(w)
-	r.rec, r.deadline = &workspace.Recorder{Workspace: w, NightName: night, Run: r.id, Observe: l.Opened(w)}, deadline
+	r.rec, r.deadline = &workspace.Recorder{Workspace: w, NightName: night, Run: r.id, Observe: r.tracing(l.Opened(w))}, deadline
 	if !w.Config.Night.Enabled && w.Broken == nil {
 		r.trace(events.PhaseExit, "", "0 night.enabled is false")
 		return 0
 	}
 	code, abort := r.guarded(ctx)
 	if abort != nil {
-		r.step(*abort)
+		r.rec.Record(*abort)
 		if code = 1; abort.Reason == events.ReasonSettings {
 			code = 2
 		}
@@ -96,21 +93,13 @@ func (r *run) guarded(ctx context.Context) (code int, abort *events.Boot) {
 	if abort = r.clear(ctx); abort != nil {
 		return 0, abort
 	}
-	plan, abort := batch.MakePlan(ctx, r.rec.Workspace, r.request)
-	if abort != nil {
-		return 0, abort
-	}
-	end, err := batch.Supervise(ctx, r.rec, r.Batch, r.request, plan)
-	if err != nil {
-		return 0, aborted(events.ReasonBatchDied, "", err.Error())
-	}
-	if end.Reason == events.ReasonSignal || end.Reason == events.ReasonBatchDied {
+	if !batch.Supervise(ctx, r.rec, r.Batch, r.request) {
 		return 1, nil
 	}
 	return 0, nil
 }
 
-// clear does all that comes before the plan, and returns what forbids the run.
+// clear does all that comes before the batch, and returns what forbids the run.
 func (r *run) clear(ctx context.Context) *events.Boot {
 	if abort := r.takeLock(ctx); abort != nil {
 		return abort
@@ -127,16 +116,7 @@ func (r *run) clear(ctx context.Context) *events.Boot {
 	for _, warning := range r.rec.Config.Warnings {
 		r.warn(events.ReasonSettings, "", warning)
 	}
-	if dir := r.request.Settings.Workdir; dir != "" {
-		if _, err := os.Stat(dir + string(os.PathSeparator) + "."); err != nil {
-			return aborted(events.ReasonWorkdir, dir, errors.Unwrap(err).Error())
-		}
-	}
-	// A run that fired after its deadline starts nothing, not even these.
-	if r.began.Before(r.deadline) {
-		return r.prepare(ctx)
-	}
-	return nil
+	return r.request.Obstacle()
 }
 
 // takeLock records the start, once it is known whether this run holds the lock. A
@@ -164,29 +144,18 @@ func (r *run) takeLock(ctx context.Context) *events.Boot {
 	return nil
 }
 
-func (r *run) prepare(ctx context.Context) *events.Boot {
-	for i, step := range r.request.Settings.Prepare {
-		shell := attempt.Shell{Command: step.Run, Dir: r.request.Workdir(), Timeout: prepareTime, Output: fmt.Sprintf("%s.prepare%d", r.id, i+1)}
-		switch failure, _ := shell.Run(ctx, r.rec); {
-		case ctx.Err() != nil:
-			return aborted(events.ReasonSignal, "", "")
-		case failure != "" && step.Required:
-			return aborted(events.ReasonPrepare, step.Run, failure)
-		case failure != "":
-			r.warn(events.ReasonPrepare, step.Run, failure)
-		}
-	}
-	return nil
-}
-
 func (r *run) warn(reason events.Reason, subject, detail string) {
-	r.step(events.Boot{Phase: events.PhaseWarn, Reason: reason, Subject: subject, Detail: detail})
+	r.rec.Record(events.Boot{Phase: events.PhaseWarn, Reason: reason, Subject: subject, Detail: detail})
 }
 
-// step puts a warning or an abort in both boot.log and the log.
-func (r *run) step(boot events.Boot) {
-	r.trace(boot.Phase, boot.Reason, strings.TrimSpace(string(boot.Reason)+": "+strings.TrimSpace(boot.Subject+" "+boot.Detail)))
-	r.rec.Record(boot)
+// tracing puts each warning and abort, the batch's too, in boot.log.
+func (r *run) tracing(next func(events.Event, error)) func(events.Event, error) {
+	return func(e events.Event, err error) {
+		if boot, ok := e.Data.(events.Boot); ok && (boot.Phase == events.PhaseWarn || boot.Phase == events.PhaseAbort) {
+			r.trace(boot.Phase, boot.Reason, strings.TrimSpace(string(boot.Reason)+": "+strings.TrimSpace(boot.Subject+" "+boot.Detail)))
+		}
+		next(e, err)
+	}
 }
 
 func (r *run) trace(phase events.Phase, reason events.Reason, text string) {

@@ -15,7 +15,7 @@ const Patience = 3
 
 // History is the fold's state. It survives JSON between two nights.
 type History struct {
-	// Files holds each TODO file's open items, by ID, as of its last plan.
+	// Files holds each TODO file's open items, both by their IDs, as of its last plan.
 	Files map[string]map[string]Record `json:"files"`
 
 	// By run: the file that it read, and the open items of its manifest's parts.
@@ -54,11 +54,11 @@ func (h *History) Apply(e events.Event) {
 		// An item that is gone or ticked off is forgotten, so it may come back.
 		kept := map[string]Record{}
 		for _, id := range slices.Concat(h.parts[e.Run], open(data.Items, data.Dropped)) {
-			if record, known := h.Files[data.Options.Todo][id]; known {
+			if record, known := h.Files[data.Options.TodoID][id]; known {
 				kept[id] = record
 			}
 		}
-		h.Files[data.Options.Todo], h.file[e.Run] = kept, data.Options.Todo
+		h.Files[data.Options.TodoID], h.file[e.Run] = kept, data.Options.TodoID
 		delete(h.parts, e.Run)
 	case events.Exit:
 		if todo, planned := h.file[e.Run]; planned && data.Source == events.SourceNight {

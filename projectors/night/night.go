@@ -183,6 +183,9 @@ func (n *Night) exit(e events.Event, exit events.Exit) {
 		n.Spent.InputTokens += exit.InputTokens
 		n.Spent.OutputTokens += exit.OutputTokens
 		n.Spent.ElapsedMS += exit.ElapsedMS
+		if exit.CostUSD == 0 && (exit.Status == events.StatusTimeout || exit.Status == events.StatusInterrupted) {
+			n.Spent.Unpriced++
+		}
 		if exit.Reason == events.ReasonAuth || exit.Status == events.StatusSuccess || exit.Status == events.StatusIncomplete {
 			n.LoggedOut = slices.DeleteFunc(n.LoggedOut, func(out events.Exit) bool { return out.Agent == exit.Agent })
 		}

@@ -81,11 +81,11 @@ func (n *Night) Dropped(reason events.Reason) (dropped []events.Dropped) {
 	last := map[string]*Run{}
 	for _, r := range n.Runs {
 		if r.Manifest != nil {
-			last[r.Manifest.Options.Todo] = r
+			last[r.Manifest.Options.TodoID] = r
 		}
 	}
 	for _, r := range n.Runs {
-		if r.Manifest == nil || last[r.Manifest.Options.Todo] != r {
+		if r.Manifest == nil || last[r.Manifest.Options.TodoID] != r {
 			continue
 		}
 		for _, d := range r.Manifest.Dropped {

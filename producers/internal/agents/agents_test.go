@@ -58,6 +58,25 @@ func TestErrorsAreToldApart(t *testing.T) {
 	}
 }
 
+func TestPlainProseIsNoError(t *testing.T) {
+	for _, stdout := range []string{
+		"FAIL test_profile: expected 200, got 401 Unauthorized", "I could not finish the usage limit reached banner", "ECONNREFUSED 127.0.0.1:5432",
+	} {
+		if got := read(stdout).Trouble(stdout, "", time.Time{}); got.Reason != events.ReasonError || got.Text != stdout {
+			t.Errorf("%q: %+v", stdout, got)
+		}
+	}
+}
+
+func TestTokensAreCountedWhenNoResultComes(t *testing.T) {
+	message := func(id string) string {
+		return `{"type":"assistant","message":{"id":"` + id + `","usage":{"input_tokens":100,"output_tokens":7}}}` + "\n"
+	}
+	if got := read(message("a") + message("a") + message("b")); got.InputTokens != 200 || got.OutputTokens != 14 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestCapturesOfTheRealCLI(t *testing.T) {
 	now := time.Date(2026, 12, 25, 9, 34, 0, 0, time.UTC)
 	for reason, names := range map[events.Reason]string{

@@ -62,14 +62,23 @@ type claudeEvent struct {
 	} `json:"permission_denials"`
 	Turns int `json:"num_turns"`
 	// CostUSD covers the whole session; Usage only what came since the last result.
-	CostUSD float64 `json:"total_cost_usd"`
-	Usage   struct {
-		Input      int64 `json:"input_tokens"`
-		CacheRead  int64 `json:"cache_read_input_tokens"`
-		CacheWrite int64 `json:"cache_creation_input_tokens"`
-		Output     int64 `json:"output_tokens"`
-	} `json:"usage"`
+	CostUSD float64     `json:"total_cost_usd"`
+	Usage   claudeUsage `json:"usage"`
+	// A message comes once for each of its blocks, with the same ID.
+	Message struct {
+		ID    string      `json:"id"`
+		Usage claudeUsage `json:"usage"`
+	} `json:"message"`
 }
+
+type claudeUsage struct {
+	Input      int64 `json:"input_tokens"`
+	CacheRead  int64 `json:"cache_read_input_tokens"`
+	CacheWrite int64 `json:"cache_creation_input_tokens"`
+	Output     int64 `json:"output_tokens"`
+}
+
+func (u claudeUsage) input() int64 { return u.Input + u.CacheRead + u.CacheWrite }
 
 // readClaude takes a line, and reports whether it was one of Claude Code's events.
 func (r *Reading) readClaude(line []byte) bool {
@@ -86,7 +95,11 @@ func (r *Reading) readClaude(line []byte) bool {
 			r.background = len(e.Tasks)
 		}
 	case "assistant", "user", "stream_event":
-		r.finished = false
+		if r.finished = false; e.Message.ID != "" && e.Message.ID != r.messageID {
+			r.messageID = e.Message.ID
+			r.unsettledInput += e.Message.Usage.input()
+			r.unsettledOutput += e.Message.Usage.Output
+		}
 	case "rate_limit_event":
 		// Warnings come with runs that go well; only "rejected" blocks.
 		if r.rejected = e.RateLimit.Status == "rejected"; r.rejected && e.RateLimit.ResetsAt > 0 {
@@ -104,7 +117,8 @@ func (r *Reading) readClaude(line []byte) bool {
 func (r *Reading) claudeResult(e claudeEvent) {
 	r.finished, r.concluded = true, true
 	r.CostUSD, r.Turns = e.CostUSD, r.Turns+e.Turns
-	r.InputTokens += e.Usage.Input + e.Usage.CacheRead + e.Usage.CacheWrite
+	r.unsettledInput, r.unsettledOutput = 0, 0
+	r.InputTokens += e.Usage.input()
 	r.OutputTokens += e.Usage.Output
 	for _, denial := range e.Denials {
 		if !slices.Contains(r.Denied, denial.Tool) {

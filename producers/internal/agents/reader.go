@@ -39,6 +39,10 @@ type Reading struct {
 	// concluded: it has given a result. finished: and has not gone on since.
 	concluded, finished bool
 	background          int
+	// The tokens of the messages since the last result, for an agent that is ended
+	// before its next. Only a result tells the cost.
+	messageID                       string
+	unsettledInput, unsettledOutput int64
 	// What it said about a usage limit or an API error.
 	rejected bool
 	resetsAt time.Time
@@ -132,5 +136,8 @@ func (r *Reader) Reading() Reading {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.endLine()
-	return r.reading
+	reading := r.reading
+	reading.InputTokens += reading.unsettledInput
+	reading.OutputTokens += reading.unsettledOutput
+	return reading
 }

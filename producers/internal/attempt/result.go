@@ -35,6 +35,8 @@ type resultSlot struct {
 	since time.Time
 	// temporary is set when the working folder could not be written.
 	temporary string
+	// garbled keeps the file for a person to look at. Otherwise it goes: it is not masked.
+	garbled bool
 }
 
 // newResultSlot cannot fail: with nowhere to write, the agent may still show its
@@ -79,9 +81,7 @@ func (s *resultSlot) instructions(lang text.Lang) string {
 func (s *resultSlot) read(mentions []string, used map[string]time.Time) (*result, error) {
 	r, err := readResult(s.path)
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		if err == nil {
-			_ = os.Remove(s.path) // The log has it now, masked.
-		}
+		s.garbled = err != nil
 		return r, err
 	}
 	for _, mention := range slices.Backward(mentions) {
@@ -127,6 +127,9 @@ func readResult(path string) (*result, error) {
 }
 
 func (s *resultSlot) close() {
+	if !s.garbled {
+		_ = os.Remove(s.path)
+	}
 	if s.temporary != "" {
 		_ = os.RemoveAll(s.temporary)
 	}

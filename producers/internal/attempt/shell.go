@@ -1,7 +1,6 @@
 package attempt
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -47,6 +46,7 @@ func (s Shell) Run(ctx context.Context, rec *workspace.Recorder) (failure string
 	case child.Code == 0:
 		return "", child.Elapsed
 	}
-	said := cmp.Or(text.LastLines(child.stderr, 5), text.LastLines(child.stdout, 5))
-	return explain(text.Tail(said, longestDetail/2), child.State), child.Elapsed
+	// A test runner tells its failures on stdout, and a build tool on stderr.
+	end := func(stream string) string { return text.Tail(text.LastLines(stream, 4), longestDetail/6) }
+	return explain(strings.TrimSpace(end(child.stdout)+"\n"+end(child.stderr)), child.State), child.Elapsed
 }

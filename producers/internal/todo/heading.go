@@ -18,13 +18,14 @@ const (
 )
 
 var (
-	brackets      = regexp.MustCompile(`\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*〕`)
-	dates         = regexp.MustCompile(`\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,2}日?)?|\d{1,2}月\d{1,2}日|\d{1,2}:\d\d`)
-	doneHeading   = regexp.MustCompile(`^(?:done|(?:completed|finished|done)(?: tasks| items| todos?)?|完了(?:済み?|した)?の?(?:タスク|todo)?|対応済み?)$`)
-	taskHeading   = regexp.MustCompile(`(?i)^[*_]*(?:(?:✅|\[[ xX]\])\x{fe0f}?\s*|~~)?(?:task|タスク)[\s　]*[0-9０-９]+(?:\.\d+)*[\s　]*[:：]`)
-	closedWords   = []string{"notes", "note", "settings", "blocked", "on hold", "メモ", "設定", "保留"}
-	openWords     = []string{"todo", "to-do", "tasks", "task list", "next step", "next action", "action items", "in progress", "backlog", "タスク", "やること", "次のステップ", "残作業", "残課題"}
-	settingsWords = []string{"対象", "前提", "前提条件", "設定", "制約", "context", "settings", "constraints"}
+	brackets       = regexp.MustCompile(`\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*〕`)
+	dates          = regexp.MustCompile(`\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,2}日?)?|\d{1,2}月\d{1,2}日|\d{1,2}:\d\d`)
+	doneHeading    = regexp.MustCompile(`^(?:done|(?:completed|finished|done)(?: tasks| items| todos?)?|完了(?:済み?|した)?の?(?:タスク|todo)?|対応済み?|tasks (?:completed|finished|done)(?: .*)?)$`)
+	waitingHeading = regexp.MustCompile(`^(?:blocked|on hold|保留中?の?) ?(?:tasks|todos?|タスク)$`)
+	taskHeading    = regexp.MustCompile(`(?i)^[*_]*(?:(?:✅|\[[ xX]\])\x{fe0f}?\s*|~~)?(?:task|タスク)[\s　]*[0-9０-９]+(?:\.\d+)*[\s　]*[:：]`)
+	closedWords    = []string{"notes", "note", "settings", "blocked", "on hold", "メモ", "設定", "保留"}
+	openWords      = []string{"todo", "to-do", "tasks", "task list", "next step", "next action", "action items", "in progress", "backlog", "タスク", "やること", "次のステップ", "残作業", "残課題"}
+	settingsWords  = []string{"対象", "前提", "前提条件", "設定", "制約", "context", "settings", "constraints"}
 )
 
 func tidy(s string) string {
@@ -47,7 +48,7 @@ func classify(heading string, parent section, extra []string) section {
 	switch {
 	case doneHeading.MatchString(n):
 		return done
-	case slices.Contains(closedWords, n):
+	case slices.Contains(closedWords, n) || waitingHeading.MatchString(n):
 		return closed
 	case n == "to do" || slices.ContainsFunc(openWords, contains) || slices.ContainsFunc(extra, contains):
 		return open
