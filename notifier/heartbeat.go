@@ -11,9 +11,12 @@ import (
 // Beat pings the heartbeat, if there is one, or its /fail while a verdict is owed.
 // A monitor on another machine then tells of a dead machine or a dead channel.
 func Beat(ctx context.Context, w *workspace.Workspace, settled bool) error {
+	if w.Config.Heartbeat == "" {
+		return nil
+	}
 	address, err := url.Parse(w.Config.Heartbeat)
-	if w.Config.Heartbeat == "" || err != nil {
-		return nil //nolint:nilerr // The settings have checked the URL.
+	if err != nil {
+		return withoutAddress(err)
 	}
 	if !settled {
 		address = address.JoinPath("fail")

@@ -28,7 +28,7 @@ func (c *Conn) BulkPage(ctx context.Context, filter string, after uint64) (page 
 	}
 	// Direct gets begin and end the reading: a consumer cannot say that nothing is left.
 	c.endBulk()
-	if page, more, err = c.Page(ctx, filter, after); more {
+	if page, more, err = c.Page(ctx, filter, after); more && len(page) == pageMessages {
 		c.beginBulk(ctx, filter, page[len(page)-1].Seq)
 	}
 	return page, more, err
