@@ -233,7 +233,7 @@ func TestAViewIsTheSameInStepsKilledOrRebuilt(t *testing.T) {
 	s.until("some views", s.exists("verdicts/2025-01-05.json"))
 	_ = killed.Process.Kill()
 
-	follower := s.start(nil, "project", "verdict", "--follow")
+	follower := s.start(io.Discard, "project", "verdict", "--follow")
 	s.until("the old views", s.exists("verdicts/2025-05-30.json"))
 	s.write("todo.md", "- one\n  do succeed")
 	s.ledger("run")

@@ -43,7 +43,7 @@ func TestEverySettingIsRead(t *testing.T) {
 }
 
 func TestCaseSpacingAndQuotesDoNotMatter(t *testing.T) {
-	c, err := load(t, home.Dir(t.TempDir()), "TimeZone = 'asia/tokyo'\n[Night]\nStart = ' 1:15'\ncount = 3\ntimeout = '1 H 5 min'\nagents = [' Claude']\n", "")
+	c, err := load(t, home.Dir(t.TempDir()), "TimeZone = 'asia/tokyo'\n[Night]\nStart = ' 1:15'\n　count\u00a0=　3\ntimeout = '1 H 5 min'\nagents = [' Claude']\n", "")
 	if err != nil || c.Zone.String() != "Asia/Tokyo" || c.Night.Start != 75 || c.Night.Count != 3 || c.Night.Timeout != 65*time.Minute {
 		t.Errorf("got %+v, %v", c, err)
 	}

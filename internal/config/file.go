@@ -81,9 +81,16 @@ func (s *scalar) UnmarshalText(raw []byte) error {
 	return nil
 }
 
+// An input method or a web page leaves spaces that TOML does not know, and that
+// nobody can see. They are mended up to where a value begins.
+var (
+	beforeValue = regexp.MustCompile(`(?m)^[ \t\x{a0}　]*(?:[\w.-]+[ \t\x{a0}　]*=[ \t\x{a0}　]*)?`)
+	oddSpaces   = strings.NewReplacer("\u00a0", " ", "　", " ")
+)
+
 // decode reads the TOML, and reports what is not TOML, not a key, or not its type.
 func (r *reader) decode() (f file) {
-	source := r.source.TOML
+	source := beforeValue.ReplaceAllStringFunc(r.source.TOML, oddSpaces.Replace)
 	r.lines = keyLines(source)
 	err := toml.NewDecoder(strings.NewReader(source)).DisallowUnknownFields().Decode(&f)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {

@@ -156,7 +156,7 @@ func (o *outline) text(l line) {
 }
 
 func indentOf(s string) (columns int, rest string) {
-	rest = strings.TrimLeft(s, " \t　\u00a0")
+	rest = strings.TrimLeft(s, " \t　")
 	for _, r := range s[:len(s)-len(rest)] {
 		switch r {
 		case '\t':

@@ -3,6 +3,8 @@ package todo
 import (
 	"regexp"
 	"strings"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 // line is a line of the file.
@@ -27,6 +29,8 @@ func trim(s string) string { return strings.TrimSpace(s) }
 
 // scan finds what is code, comment and heading. What never closes hides nothing.
 func scan(source string) []line {
+	// Text that was pasted from a terminal or a web page reads as if it were typed.
+	source = strings.ReplaceAll(text.Plain(source), "\u00a0", " ")
 	raws := strings.Split(source, "\n")
 	lines := make([]line, len(raws))
 	front := frontMatter(raws)

@@ -29,13 +29,13 @@ var (
 		regexp.MustCompile(`(^|[^\pL\pN_])_([^\s_](?:.*?[^\s_])??)_($|[^\pL\pN_])`),
 	}
 	doneMarks = []string{"[x]", "[X]", "［x］", "[ｘ]", "✅\ufe0f", "✅"}
-	// In a code span these stand aside as control characters, which Plain has removed.
+	// In a code span these stand aside as control characters, which the scan has removed.
 	protect   = strings.NewReplacer("*", "\x01", "_", "\x02", "~", "\x03", "[", "\x04", "✅", "\x05")
 	unprotect = strings.NewReplacer("\x01", "*", "\x02", "_", "\x03", "~", "\x04", "[", "\x05", "✅")
 )
 
 func readTitle(first string) (t title) {
-	s := text.Plain(first)
+	s := first
 	if strings.Contains(s, "`") {
 		s = codeSpan.ReplaceAllStringFunc(s, func(span string) string { return protect.Replace(trim(strings.Trim(span, "`"))) })
 	}
