@@ -15,9 +15,10 @@ type Probe struct {
 	Lock       *Lock  `json:"lock,omitempty"`
 	// Trace is the end of what boot.log holds for this night.
 	Trace []TraceLine `json:"trace,omitempty"`
-	// Settings and Journal are the errors that kept each from working, if any.
+	// Settings, Journal and Healing are the errors that kept each from working, if any.
 	Settings string `json:"settings,omitempty"`
 	Journal  string `json:"journal,omitempty"`
+	Healing  string `json:"healing,omitempty"`
 	// Damaged lists other nights in which lost events were just found.
 	Damaged []string `json:"damaged,omitempty"`
 }

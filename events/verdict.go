@@ -112,6 +112,7 @@ const (
 	TopicAbandoned  Topic = "abandoned"   // Number items of an earlier run had no turn
 	TopicDisabled   Topic = "disabled"    // night.enabled is false
 	TopicWarning    Topic = "warning"     // Reason, Subject and Detail of the Boot
+	TopicUnhealed   Topic = "unhealed"    // Detail is why a copy of the log is out of use
 	TopicSlept      Topic = "slept"       // for Number seconds
 )
 

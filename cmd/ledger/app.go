@@ -64,9 +64,6 @@ func (a *app) root() *cobra.Command {
 // openQuietly opens the home, whatever state its settings are in.
 func (a *app) openQuietly() *workspace.Workspace {
 	if a.workspace == nil {
-		// These commands spend their short lives loading the store's index and blocks.
-		// A night's processes do not come through here, and keep their memory low.
-		debug.SetGCPercent(800)
 		a.workspace = workspace.Open(a.home, a.clock)
 	}
 	return a.workspace
@@ -79,6 +76,13 @@ func (a *app) open() *workspace.Workspace {
 		a.warn(w.Broken.Error())
 	}
 	return w
+}
+
+// hurry is for a command that reads a night or two and exits. Most of its short life
+// goes to loading the store's index, and collecting garbage meanwhile is wasted work.
+func hurry() {
+	debug.SetMemoryLimit(256 << 20)
+	debug.SetGCPercent(-1)
 }
 
 func words(w *workspace.Workspace) wording.Words { return wording.In(w.Config.Lang) }

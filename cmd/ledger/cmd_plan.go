@@ -28,6 +28,7 @@ func (a *app) planCommand() *cobra.Command {
 }
 
 func (a *app) plan(ctx context.Context, flags *nightFlags) error {
+	hurry()
 	w := a.openQuietly()
 	if w.Broken != nil {
 		return w.Broken

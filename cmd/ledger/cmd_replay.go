@@ -45,6 +45,7 @@ func (a *app) replayCommand() *cobra.Command {
 }
 
 func (a *app) replay(ctx context.Context, flags replayFlags) (err error) {
+	hurry()
 	w := a.open()
 	say := words(w)
 	if flags.night, err = nightArg(w, flags.night); err != nil {

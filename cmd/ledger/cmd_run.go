@@ -76,7 +76,7 @@ func (a *app) run(ctx context.Context, flags *nightFlags) error {
 
 // report concludes a run's night and sends what is owed.
 func report(ctx context.Context, rec *workspace.Recorder) (events.Verdict, []events.Event) {
-	verdict := verifier.Conclude(ctx, rec, nil)
+	verdict := verifier.Conclude(ctx, rec, verifier.Findings{})
 	decisions, _ := notifier.Flush(ctx, rec.Workspace, rec.Run)
 	rec.Prune(ctx)
 	return verdict, decisions

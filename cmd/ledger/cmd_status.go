@@ -45,6 +45,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Example: "  ledger status --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			hurry()
 			w := a.open()
 			s := readStatus(cmd.Context(), w)
 			if asJSON {

@@ -37,6 +37,9 @@ func (a *app) verifyCommand() *cobra.Command {
 }
 
 func (a *app) verify(ctx context.Context, flags verifyFlags) error {
+	if flags.dry {
+		hurry()
+	}
 	w := a.open()
 	night, err := nightArg(w, flags.night)
 	if err != nil {
@@ -58,17 +61,13 @@ func (a *app) verify(ctx context.Context, flags verifyFlags) error {
 		return nil
 	}
 	rec := w.Recorder(night)
-	damaged, healErr := verifier.Mend(ctx, rec)
-	verdict := verifier.Conclude(ctx, rec, damaged)
+	verdict := verifier.Conclude(ctx, rec, verifier.Mend(ctx, rec))
 	decisions, settled := notifier.Flush(ctx, w, rec.Run)
 	beatErr := notifier.Beat(ctx, w, settled)
 	w.Prune(ctx)
 
 	_ = a.printVerdict(words(w).Report(w.Config.Host, night, verdict), flags.json)
 	a.printDecisions(w, decisions)
-	if healErr != nil {
-		a.warn(healErr.Error() + "; `ledger audit` tries again")
-	}
 	if beatErr != nil {
 		a.warn("heartbeat: " + beatErr.Error())
 	}

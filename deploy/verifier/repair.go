@@ -13,16 +13,23 @@ import (
 // deadLockAge is how long a lock that nobody holds is left as evidence.
 const deadLockAge = 6 * time.Hour
 
-// Mend makes the repairs that need no person, and records each. It returns the
-// other nights in which it found events lost, and why the log could not be healed.
+// Findings are what [Mend] could not put right.
+type Findings struct {
+	// damaged lists other nights in which events were found lost.
+	damaged []string
+	// healing is why the log could not be healed.
+	healing string
+}
+
+// Mend makes the repairs that need no person, and records each.
 // It never removes the killswitch or touches the TODO file.
-func Mend(ctx context.Context, r *workspace.Recorder) (damaged []string, err error) {
+func Mend(ctx context.Context, r *workspace.Recorder) (found Findings) {
 	if traces.RemoveDeadLock(ctx, r.Home, r.Now().Add(-deadLockAge)) {
 		r.Record(events.Repair{Remedy: events.RemedyLock, Subject: r.Home.RunLock()})
 	}
 	const day = 24 * 60 * 60
 	if r.Log.SpotCheck(ctx, int(r.Now().Unix()/day)) {
-		return nil, nil
+		return found
 	}
 	report, err := r.Log.Audit(ctx)
 	for _, repair := range report.Repairs {
@@ -30,8 +37,11 @@ func Mend(ctx context.Context, r *workspace.Recorder) (damaged []string, err err
 	}
 	for _, lost := range report.Lost {
 		if lost.New && (lost.Night != r.NightName || lost.Host != r.Config.Host) {
-			damaged = append(damaged, lost.Night)
+			found.damaged = append(found.damaged, lost.Night)
 		}
 	}
-	return slices.Compact(damaged), err
+	if found.damaged = slices.Compact(found.damaged); err != nil {
+		found.healing = err.Error()
+	}
+	return found
 }

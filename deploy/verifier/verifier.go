@@ -65,10 +65,9 @@ func Preview(ctx context.Context, w *workspace.Workspace, name string) events.Ve
 }
 
 // Conclude records a probe and the verdict, which is then owed to every channel.
-// Damaged lists other nights in which [Mend] found events lost.
-func Conclude(ctx context.Context, r *workspace.Recorder, damaged []string) events.Verdict {
+func Conclude(ctx context.Context, r *workspace.Recorder, found Findings) events.Verdict {
 	probe := look(r.Workspace, r.NightName, r.Night(ctx, r.NightName))
-	probe.Damaged = damaged
+	probe.Damaged, probe.Healing = found.damaged, found.healing
 	r.Record(probe)
 	v := verdict.Judge(r.Night(ctx, r.NightName), r.Now())
 	for _, channel := range r.Config.Notify {

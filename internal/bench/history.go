@@ -87,12 +87,12 @@ func (b *bench) history(nights int) {
 
 func (b *bench) export(nights int) {
 	old := b.aged(nights)
-	var peak float64
+	var whole float64
 	var count int
-	exported, consumed := medians(3, func() { peak = run(b.command(old, nil, "export")) }, func() { count = consume(old) })
+	exported, consumed := medians(3, func() { whole = peak(b.command(old, nil, "export")) }, func() { count = consume(old) })
 	b.ratio(fmt.Sprintf("`export` of %d events, against a bare ordered consumer", count), exported, consumed, 2)
-	tenth := run(b.command(b.aged(nights/10), nil, "export"))
-	b.row("Peak memory of that `export`, against a tenth of the events", fmt.Sprintf("%.0f MiB", peak), fmt.Sprintf("%.0f MiB", tenth), peak/tenth, 1.5, "×")
+	tenth := peak(b.command(b.aged(nights/10), nil, "export"))
+	b.row("Peak memory of that `export`, against a tenth of the events", fmt.Sprintf("%.0f MiB", whole), fmt.Sprintf("%.0f MiB", tenth), whole/tenth, 1.5, "×")
 }
 
 // consume starts a server on a home's store, and reads it without decoding anything.

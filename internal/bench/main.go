@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -27,6 +28,10 @@ type bench struct {
 }
 
 func main() {
+	if len(os.Args) > 2 && os.Args[1] == weigher {
+		weigh(os.Args[2:])
+		return
+	}
 	nights := flag.Int("nights", 3650, "nights in the long history, of 274 events each")
 	only := flag.String("only", "run,plan,history,export,tail,flood,frozen,size", "the parts to run")
 	keep := flag.String("dir", "", "work in this folder, and keep its homes for the next run")
@@ -95,14 +100,30 @@ func timed(fn func()) time.Duration {
 	return c.Awake() - start
 }
 
-// run runs a command, and returns the peak memory of its largest process in MiB.
-func run(cmd *exec.Cmd) (peak float64) {
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
+func run(cmd *exec.Cmd) (stderr string) {
+	var said strings.Builder
+	cmd.Stderr = &said
 	if err := cmd.Run(); err != nil {
-		log.Fatalf("%v: %v\n%s", cmd.Args, err, stderr.String())
+		log.Fatalf("%v: %v\n%s", cmd.Args, err, said.String())
 	}
-	return float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	return said.String()
+}
+
+const weigher = "weigh"
+
+// peak runs a command, and returns the peak memory of its largest process in MiB.
+// Linux starts that figure at the parent's own, so a fresh copy of this program
+// stands in between.
+func peak(cmd *exec.Cmd) float64 {
+	cmd.Path, cmd.Args = must(os.Executable()), append([]string{"bench", weigher}, cmd.Args...)
+	return must(strconv.ParseFloat(run(cmd), 64)) / 1024
+}
+
+func weigh(argv []string) {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Stdout = os.Stdout
+	run(cmd)
+	fmt.Fprint(os.Stderr, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 }
 
 // medians times two pieces of work by turns, after one round that is not counted.

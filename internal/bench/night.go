@@ -27,14 +27,15 @@ func (b *bench) stub(body string) string {
 }
 
 // night runs every item of a home, and makes sure that each succeeded.
-func (b *bench) night(home, stub string) (peak float64) {
+func (b *bench) night(home, stub string) { b.nightBy(home, stub, func(cmd *exec.Cmd) { run(cmd) }) }
+
+func (b *bench) nightBy(home, stub string, start func(*exec.Cmd)) {
 	var out strings.Builder
 	cmd := b.command(home, []string{"AGENT_CLI=" + stub, "LEDGER_NOW=2026-01-01T00:30:00Z"}, "run", "--redo")
 	cmd.Stdout = &out
-	if peak = run(cmd); !strings.Contains(out.String(), "✅") || !strings.Contains(out.String(), "timeout 0 / failure 0)") {
+	if start(cmd); !strings.Contains(out.String(), "✅") || !strings.Contains(out.String(), "timeout 0 / failure 0)") {
 		log.Fatalf("the night went wrong:\n%s", out.String())
 	}
-	return peak
 }
 
 func (b *bench) freshHome(items int) string { return b.home("run-"+events.NewID(), items) }
@@ -57,10 +58,11 @@ func (b *bench) plan() {
 }
 
 func (b *bench) flood() {
-	peak := max(
-		b.night(b.freshHome(1), b.stub("head -c 1000000000 /dev/zero | tr '\\0' x; echo; "+succeed)),
-		b.night(b.freshHome(1), b.stub("yes 'a line of ordinary output, with a token in it' | head -c 1000000000; echo; "+succeed)))
-	b.row("Peak memory of a night whose child prints 1 GB", "", "", peak, 50, " MiB")
+	most := 0.0
+	for _, source := range []string{`tr '\0' x < /dev/zero`, "yes 'a line of ordinary output, with a token in it'"} {
+		b.nightBy(b.freshHome(1), b.stub(source+" | head -c 1000000000; echo; "+succeed), func(cmd *exec.Cmd) { most = max(most, peak(cmd)) })
+	}
+	b.row("Peak memory of a night whose child prints 1 GB", "", "", most, 50, " MiB")
 }
 
 // follow starts a tail, and returns it with its lines once it hosts the store.

@@ -46,6 +46,8 @@ func (w Words) note(n events.Note) string {
 		return w.F("An earlier run planned %s that no later run took up.", "先の実行で予定した%sは、その後の実行でも処理されていません。", w.Count(n.Number, "item"))
 	case events.TopicDisabled:
 		return w.Disabled()
+	case events.TopicUnhealed:
+		return w.F("One copy of the log is out of use, and `ledger audit` tries it again: %s", "ログの写しの片方を使えません（`ledger audit` で再試行できます）: %s", n.Detail)
 	case events.TopicSlept:
 		return w.F("The machine slept for %s during the run.", "実行中にマシンが%sスリープしました。", w.Duration(time.Duration(n.Number)*time.Second))
 	case events.TopicStuck:

@@ -46,7 +46,7 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 		switch line := text.Line(w.note(note)); note.Topic {
 		case events.TopicStuck:
 			stuck = append(stuck, line)
-		case events.TopicWarning, events.TopicSlept:
+		case events.TopicWarning, events.TopicUnhealed, events.TopicSlept:
 			asides = append(asides, line)
 		default:
 			causes = append(causes, line)

@@ -77,6 +77,9 @@ func (j judge) remarks() (notes []events.Note) {
 			}
 		}
 	}
+	if j.probe.Healing != "" && j.probe.Journal == "" && len(j.losses()) == 0 {
+		notes = append(notes, events.Note{Topic: events.TopicUnhealed, Detail: j.probe.Healing})
+	}
 	if j.Slept > 0 {
 		notes = append(notes, events.Note{Topic: events.TopicSlept, Number: int(j.Slept.Seconds())})
 	}
