@@ -40,7 +40,9 @@ func (l *Log) compare(ctx context.Context, key journal.Key, with func(context.Co
 		// A stream that cannot be written, or is years behind, can still be read.
 		shipping, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
-		shipErr = l.shipInOrder(shipping, c, key)
+		if l.journal.Size(key) > 0 || len(l.inMemory(key)) > 0 {
+			shipErr = l.shipInOrder(shipping, c, key)
+		}
 		if messages, err = c.Read(ctx, filterOf(key), 0); err != nil {
 			messages = nil
 			return err

@@ -16,6 +16,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -99,10 +100,9 @@ type Size struct {
 
 // Sizes returns the Size of each of a host's nights that has a journal, oldest first.
 func (l *Log) Sizes(host string) (sizes []Size) {
-	for _, key := range l.journal.Keys() {
-		if key.Host == host {
-			sizes = append(sizes, Size{key.Night, l.journal.Size(key)})
-		}
+	keys := slices.DeleteFunc(l.journal.Keys(), func(key journal.Key) bool { return key.Host != host })
+	for i, bytes := range l.journal.Sizes(keys) {
+		sizes = append(sizes, Size{keys[i].Night, bytes})
 	}
 	return sizes
 }

@@ -40,8 +40,18 @@ func (l *Log) Scan(ctx context.Context, f Filter, fn func(events.Event) error) e
 	for _, key := range keys {
 		s.nights[key] = &progress{size: l.journal.Size(key)}
 	}
-	// What is not shipped is read from the journal below.
-	if l.shipAll(ctx, keys) == nil || l.insist(ctx, patience, func(context.Context, *stream.Conn) error { return nil }) == nil {
+	var held uint64
+	err := l.insist(ctx, longPatience, func(ctx context.Context, c *stream.Conn) (err error) {
+		held, _, err = c.Extent(ctx)
+		return err
+	})
+	if err == nil {
+		// Asking after every night would load the whole store into memory. What an old
+		// one has not shipped comes at the end, as it will in the stream.
+		if held > 0 {
+			keys = keys[max(0, len(keys)-newestNights):]
+		}
+		_ = l.shipAll(ctx, keys) // The same goes for what cannot be shipped.
 		if err := s.stream(ctx); err != nil {
 			return err
 		}
@@ -147,7 +157,7 @@ func (s *scan) rest(ctx context.Context, key journal.Key, p *progress) error {
 		return fmt.Errorf("the store stopped answering in the night %s, which the journal lacks; run `ledger audit` and try again", key.Night)
 	}
 	for _, e := range all[done+1:] {
-		s.seq++
+		s.seq = max(s.seq+1, e.Seq)
 		e.Seq = s.seq
 		if err := s.fn(e); err != nil {
 			return err

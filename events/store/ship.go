@@ -109,6 +109,9 @@ func (l *Log) notInStream(ctx context.Context, c *stream.Conn, key journal.Key, 
 func (l *Log) shipInOrder(ctx context.Context, c *stream.Conn, key journal.Key) error {
 	backlog := []journal.Key{key}
 	last, err := c.Last(ctx, filterOf(key))
+	if batch, known := l.afterCursor(key, last); err == nil && known && len(batch) == 0 {
+		return nil
+	}
 	if err == nil && last.Seq == 0 && l.journal.Size(key) > 0 {
 		for _, earlier := range slices.Backward(l.journal.Keys()) {
 			if earlier.Host != key.Host || earlier.Night >= key.Night {

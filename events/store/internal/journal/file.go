@@ -27,9 +27,12 @@ func (k Key) Compare(other Key) int {
 // Dir is the folder that holds the journal.
 type Dir string
 
-// Path returns the file of a night. A capital in the host is written after a
-// '!', so that hosts stay apart where file names ignore case.
-func (d Dir) Path(k Key) string {
+// Path returns the file of a night.
+func (d Dir) Path(k Key) string { return filepath.Join(string(d), fileName(k)) }
+
+// fileName writes a capital in the host after a '!', so that hosts stay apart where
+// file names ignore case.
+func fileName(k Key) string {
 	var host strings.Builder
 	for _, r := range k.Host {
 		if 'A' <= r && r <= 'Z' {
@@ -37,7 +40,7 @@ func (d Dir) Path(k Key) string {
 		}
 		host.WriteRune(r)
 	}
-	return filepath.Join(string(d), k.Night+"."+host.String()+suffix)
+	return k.Night + "." + host.String() + suffix
 }
 
 // Keys lists the nights that have a file, oldest first.
@@ -68,6 +71,22 @@ func (d Dir) Size(k Key) int64 {
 		return 0
 	}
 	return info.Size()
+}
+
+// Sizes is Size for many nights, without finding the folder anew for each.
+func (d Dir) Sizes(keys []Key) []int64 {
+	sizes := make([]int64, len(keys))
+	root, err := os.OpenRoot(string(d))
+	if err != nil {
+		return sizes
+	}
+	defer root.Close()
+	for i, k := range keys {
+		if info, err := root.Lstat(fileName(k)); err == nil {
+			sizes[i] = info.Size()
+		}
+	}
+	return sizes
 }
 
 // Append adds whole frames to a night's file in one write, and syncs it. After an
