@@ -178,6 +178,7 @@ func TestABadLineIsNamed(t *testing.T) {
 		`"host" is "../up"`: strings.Replace(good, "机", "../up", 1),
 		`"night"`:           strings.Replace(good, `"night":"2026-01-01"`, `"night":"*"`, 1),
 		"reads format 1":    strings.Replace(good, `"v":1`, `"v":2`, 1),
+		"offset of a day":   strings.Replace(good, "+09:00", "+24:00", 1),
 		"does not fit":      strings.Replace(good, `"m"`, `[7]`, 1),
 		"not UTF-8":         strings.Replace(good, `"m"`, "\"\x96\xe9\"", 1),
 	} {

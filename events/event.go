@@ -95,14 +95,17 @@ func (e *envelope) check() error {
 	if _, err := ulid.ParseStrict(e.ID); err != nil {
 		return fmt.Errorf(`"id" is %.40q, which is not a ULID`, e.ID)
 	}
-	switch {
+	const day = 24 * 60 * 60
+	switch _, offset := e.Time.Zone(); {
+	case max(offset, -offset) >= day:
+		return fmt.Errorf(`"time" of event %s has an offset of a day or more`, e.ID)
 	case !ValidName(string(e.Type)):
 		return fmt.Errorf(`"type" is %.80q, which is not a plain name`, e.Type)
 	case !ValidName(e.Host):
 		return fmt.Errorf(`"host" is %.80q, which is not a plain name`, e.Host)
 	case !ValidNight(e.Night):
 		return fmt.Errorf(`"night" is %.40q, which is not a date such as 2026-01-31`, e.Night)
-	case len(e.Run) > ulid.EncodedSize:
+	case e.Run != "" && (len(e.Run) > ulid.EncodedSize || !ValidName(e.Run)):
 		return fmt.Errorf(`"run" is %.40q, which is not a ULID`, e.Run)
 	case e.Time.IsZero():
 		return fmt.Errorf(`"time" is missing from event %s`, e.ID)

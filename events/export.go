@@ -29,7 +29,7 @@ func (e Event) appendJSON(out []byte) ([]byte, error) {
 	out = append(append(out, `","type":"`...), env.Type...)
 	out = append(append(out, `","host":"`...), e.Host...)
 	out = append(append(out, `","night":"`...), e.Night...)
-	out = transcode.AppendString(append(out, `","run":`...), []byte(e.Run))
+	out = append(append(append(out, `","run":"`...), e.Run...), '"')
 	if e.Shifted {
 		out = append(out, `,"shifted":true`...)
 	}

@@ -37,7 +37,7 @@ func (l limits) write(out, in []byte) (json, rest []byte) {
 	case float:
 		return appendFloat(out, math.Float64frombits(t.bits)), in
 	case text:
-		return AppendString(out, shorten(t.text, l.text)), in
+		return appendString(out, shorten(t.text, l.text)), in
 	case list, object:
 		return l.writeElements(out, in, t)
 	default:
@@ -79,9 +79,9 @@ func appendFloat(out []byte, f float64) []byte {
 	return strconv.AppendFloat(out, f, 'f', -1, 64)
 }
 
-// AppendString appends s as a JSON string. Besides what JSON asks for, it escapes
+// appendString appends s as a JSON string. Besides what JSON asks for, it escapes
 // what a terminal would obey and what some tools take for the end of a line.
-func AppendString(out, s []byte) []byte {
+func appendString(out, s []byte) []byte {
 	out = append(out, '"')
 	for len(s) > 0 {
 		plain := 0
