@@ -42,13 +42,17 @@ func name(heading string) string {
 	return tidy(folded) // 【TODO】
 }
 
+func closedByName(n string) bool {
+	return slices.Contains(closedWords, n) || waitingHeading.MatchString(n)
+}
+
 func classify(heading string, parent section, extra []string) section {
 	n := name(heading)
 	contains := func(word string) bool { return trim(word) != "" && strings.Contains(n, trim(text.Fold(word))) }
 	switch {
 	case doneHeading.MatchString(n):
 		return done
-	case slices.Contains(closedWords, n) || waitingHeading.MatchString(n):
+	case closedByName(n):
 		return closed
 	case n == "to do" || slices.ContainsFunc(openWords, contains) || slices.ContainsFunc(extra, contains):
 		return open

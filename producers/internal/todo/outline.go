@@ -107,7 +107,7 @@ func (o *outline) heading(l line) {
 	label := taskHeading.FindString(l.heading)
 	if label == "" {
 		kind := classify(l.heading, parent, o.extra)
-		o.headings = append(o.headings, heading{l.level, kind, slices.Contains(closedWords, name(l.heading))})
+		o.headings = append(o.headings, heading{l.level, kind, closedByName(name(l.heading))})
 		o.understood = o.understood || kind != closed
 		return
 	}

@@ -60,7 +60,8 @@ func TestSamples(t *testing.T) {
 func TestEntries(t *testing.T) {
 	for source, want := range map[string]string{
 		"## Blocked tasks\n- a\n## Tasks completed today\n- b\n## 保留タスク\n- c\n## Tasks\n- b": "8:b=done",
-		"\x1b[32m1. a\x1b[0m\n2.\u00a0b":     "1:a 2:b",
+		"\x1b[32m1. a\x1b[0m\n2.\u00a0b":                 "1:a 2:b",
+		"## Blocked tasks\n### Task 1: a\n## Tasks\n- b": "4:b",
 		"- a\n- b":                           "1:a 2:b",
 		"## 【TODO】\n- a\n## Pendientes\n- b": "2:a 4:b",
 		"## TODO\n- a 2026-01-02以降\n- b (not before 2026-01-01)": "2:a 2026-01-02以降=blocked 3:b (not before 2026-01-01)",
