@@ -79,9 +79,5 @@ func Conclude(ctx context.Context, r *workspace.Recorder, found Findings) events
 
 // Remote judges another host's night from its events. Nothing can be probed there.
 func Remote(ctx context.Context, w *workspace.Workspace, host, name string) events.Verdict {
-	all := w.Log.Night(ctx, host, name)
-	if !w.Shifted() {
-		all = events.Real(all)
-	}
-	return verdict.Judge(all, w.Now())
+	return verdict.Judge(w.Decisive(w.Log.Night(ctx, host, name)), w.Now())
 }

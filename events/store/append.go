@@ -28,9 +28,12 @@ func (l *Log) Append(e events.Event) error {
 // many years takes far longer than the append, so where it would have to do that,
 // it leaves the event to be shipped with the next one of its night, or the next read.
 func (l *Log) Jot(e events.Event) error {
-	payload, err := events.Encode(e)
-	if err != nil || l.link.Quick() {
+	if l.link.Quick() {
 		return l.Append(e)
+	}
+	payload, err := events.Encode(e)
+	if err != nil {
+		return err
 	}
 	return l.journal.Append(journal.Key{Host: e.Host, Night: e.Night}, journal.Encode(journal.Event, payload))
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/oklog/ulid/v2"
-
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/store/internal/journal"
 	"nightledger.example/ledger/events/store/internal/stream"
@@ -149,12 +147,8 @@ func (f *follower) unseen(key journal.Key, p *place) (fresh []record) {
 		contents, _ = f.log.journal.Read(key, 0) // The file was replaced.
 	}
 	for _, frame := range contents.Frames {
-		payload, news := frame.Payload, frame.Kind == journal.Event
-		if frame.Kind == journal.Restored && len(payload) > ulid.EncodedSize {
-			payload, news = payload[ulid.EncodedSize:], string(payload[:ulid.EncodedSize]) == stayPut
-		}
-		r := newRecord(payload, 0)
-		if news && !p.seen[r.id] && frame.End > old {
+		r, after, ok := eventIn(frame)
+		if ok && after == stayPut && !p.seen[r.id] && frame.End > old {
 			fresh = append(fresh, r)
 		}
 		p.seen[r.id], p.last = true, journal.Frame{Span: frame.Span, Sum: frame.Sum}

@@ -22,6 +22,17 @@ func restored(after string, r record) []byte {
 	return journal.Encode(journal.Restored, append([]byte(after), r.payload...))
 }
 
+// eventIn returns the event that a frame holds, if any, and what it follows.
+func eventIn(frame journal.Frame) (r record, after string, ok bool) {
+	switch {
+	case frame.Kind == journal.Event:
+		return newRecord(frame.Payload, 0), stayPut, true
+	case frame.Kind == journal.Restored && len(frame.Payload) > ulid.EncodedSize:
+		return newRecord(frame.Payload[ulid.EncodedSize:], 0), string(frame.Payload[:ulid.EncodedSize]), true
+	}
+	return record{}, "", false
+}
+
 func settled(span journal.Span) []byte {
 	return journal.Encode(journal.Settled, fmt.Appendf(nil, "%d %d", span.Start, span.End))
 }
@@ -50,18 +61,13 @@ func (l *Log) readJournal(key journal.Key) written {
 	var known []journal.Span
 	following := map[string][]record{}
 	for i, frame := range contents.Frames {
-		switch {
-		case frame.Kind == journal.Event:
-			r := newRecord(frame.Payload, 0)
-			placed, w.ids[i] = append(placed, r), r.id
-		case frame.Kind == journal.Restored && len(frame.Payload) > ulid.EncodedSize:
-			after, r := string(frame.Payload[:ulid.EncodedSize]), newRecord(frame.Payload[ulid.EncodedSize:], 0)
+		if r, after, ok := eventIn(frame); ok {
 			if after != stayPut {
 				following[after] = append(following[after], r)
 			}
 			// Also kept where it stands, in case what it follows is gone.
 			placed, w.ids[i] = append(placed, r), r.id
-		case frame.Kind == journal.Settled:
+		} else if frame.Kind == journal.Settled {
 			var span journal.Span
 			if _, err := fmt.Sscan(string(frame.Payload), &span.Start, &span.End); err == nil {
 				known = append(known, span)

@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "")
+
 // DecodeFile returns a file's text with "\n" line ends. It obeys a UTF-8 or UTF-16
 // byte order mark, and otherwise reads as [Decode] does.
 func DecodeFile(raw []byte) string {
@@ -24,7 +26,7 @@ func DecodeFile(raw []byte) string {
 	} else {
 		s = Decode(raw)
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(s)
+	return lineEnds.Replace(s)
 }
 
 // utf16Order knows UTF-16 by its mark, or by the zeros of its first two characters.

@@ -70,26 +70,28 @@ func Recall[T any, F interface {
 	}
 	slices.Sort(nights)
 	nights = slices.Compact(nights)
-	from, _ := slices.BinarySearch(nights, saved.Before)
-	upTo, _ := slices.BinarySearch(nights, next.Before)
-	for i := from; i <= len(nights); i++ {
-		if _, down := w.Log.Health(); i == upTo && len(sizes) > 0 && sizes[0].Night < next.Before && saved.Before < next.Before && down == nil && ctx.Err() == nil {
-			next.State, _ = json.Marshal(fold)
-			next.Seal = w.seal(next, sizes)
-			data, _ = json.Marshal(next)
-			_ = atomicfile.Write(path, data) // Without it the next fold is only slower.
-		}
-		if i == len(nights) {
-			break
-		}
-		all, read := recent[nights[i]]
-		if !read {
-			all = w.decisive(w.Log.Skim(ctx, w.Config.Host, nights[i], types...))
-		}
-		for _, e := range all {
-			fold.Apply(e)
+	apply := func(nights []string) {
+		for _, night := range nights {
+			all, read := recent[night]
+			if !read {
+				all = w.Decisive(w.Log.Skim(ctx, w.Config.Host, night, types...))
+			}
+			for _, e := range all {
+				fold.Apply(e)
+			}
 		}
 	}
+	from, _ := slices.BinarySearch(nights, saved.Before)
+	upTo, _ := slices.BinarySearch(nights, max(saved.Before, next.Before))
+	apply(nights[from:upTo])
+	advances := saved.Before < next.Before && len(sizes) > 0 && sizes[0].Night < next.Before
+	if _, down := w.Log.Health(); advances && down == nil && ctx.Err() == nil {
+		next.State, _ = json.Marshal(fold)
+		next.Seal = w.seal(next, sizes)
+		data, _ = json.Marshal(next)
+		_ = atomicfile.Write(path, data) // Without it the next fold is only slower.
+	}
+	apply(nights[upTo:])
 	return fold
 }
 

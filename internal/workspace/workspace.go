@@ -50,13 +50,14 @@ func (w *Workspace) Tonight() string { return w.Config.Nights().Of(w.Now()).Name
 // Shifted reports whether this process runs under LEDGER_NOW.
 func (w *Workspace) Shifted() bool { return clock.Shifted(w.Clock) }
 
-// Night returns the events of this host's night from which this process may decide:
-// on the real clock, none that were recorded under a shifted one.
+// Night returns the [Workspace.Decisive] events of this host's night.
 func (w *Workspace) Night(ctx context.Context, night string) []events.Event {
-	return w.decisive(w.Log.Night(ctx, w.Config.Host, night))
+	return w.Decisive(w.Log.Night(ctx, w.Config.Host, night))
 }
 
-func (w *Workspace) decisive(all []events.Event) []events.Event {
+// Decisive returns the events from which this process may decide: on the real
+// clock, none that were recorded under a shifted one.
+func (w *Workspace) Decisive(all []events.Event) []events.Event {
 	if w.Shifted() {
 		return all
 	}

@@ -33,7 +33,7 @@ func (w Words) data(e events.Event) string {
 	case events.Exit:
 		parts := []string{w.Status(d.Status, d.Reason), w.Duration(milliseconds(d.ElapsedMS))}
 		if d.CostUSD > 0 {
-			parts = append(parts, Dollars(d.CostUSD))
+			parts = append(parts, dollars(d.CostUSD))
 		}
 		return strings.TrimSuffix(strings.Join(parts, w.F(", ", "、"))+" — "+cmp.Or(text.Tail(d.Detail, 200), text.Head(d.Summary, 200)), " — ")
 	case events.Deferred:

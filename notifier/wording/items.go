@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/text"
@@ -142,8 +141,8 @@ func (w Words) left(v events.Verdict) []string {
 }
 
 func (w Words) spent(s events.Spent) []string {
-	elapsed := w.Duration(time.Duration(s.ElapsedMS) * time.Millisecond)
-	cost := Dollars(s.CostUSD)
+	elapsed := w.Duration(milliseconds(s.ElapsedMS))
+	cost := dollars(s.CostUSD)
 	if s.Unpriced > 0 {
 		cost = w.F("at least %s (%s told none)", "%s 以上、金額不明 %s", cost, w.Count(s.Unpriced, "attempt"))
 	}
@@ -157,8 +156,8 @@ func (w Words) spent(s events.Spent) []string {
 	return nil
 }
 
-// Dollars shows cents, and more digits for less than one.
-func Dollars(usd float64) string {
+// dollars shows cents, and more digits for less than one.
+func dollars(usd float64) string {
 	if usd > 0 && usd < 0.01 {
 		return fmt.Sprintf("$%.4f", usd)
 	}
