@@ -23,9 +23,9 @@ import (
 	"nightledger.example/ledger/deploy/internal/systemd"
 	"nightledger.example/ledger/deploy/internal/taskscheduler"
 	"nightledger.example/ledger/deploy/internal/wrapper"
-	"nightledger.example/ledger/internal/atomicfile"
 	"nightledger.example/ledger/internal/calendar"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/text"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"nightledger.example/ledger/deploy/internal/wrapper"
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/atomicfile"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/traces"
 )
 

@@ -13,7 +13,7 @@ import (
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
-	"nightledger.example/ledger/internal/term"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 )

@@ -9,7 +9,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/store"
-	"nightledger.example/ledger/internal/term"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/notifier/wording"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 )
 
 // How a check came out. Only a problem fails the command.

@@ -11,8 +11,8 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/delegate"
 )
@@ -81,7 +81,7 @@ func (a *app) delegate(ctx context.Context, flags delegateFlags, args []string) 
 	var prompt io.Reader = strings.NewReader(strings.Join(args, " "))
 	if len(args) == 0 && !term.Interactive(os.Stdin) || len(args) == 1 && args[0] == "-" {
 		prompt = os.Stdin
-	} else if term.Fed(os.Stdin) && !slices.Contains(flags.files, "-") && !slices.Contains(flags.files, "/dev/stdin") {
+	} else if term.HasInput(os.Stdin) && !slices.Contains(flags.files, "-") && !slices.Contains(flags.files, "/dev/stdin") {
 		// To read it could wait for ever, or eat the lines of a loop that calls us.
 		a.warn(words(w).F("with a PROMPT, standard input is not read; to attach it, add --file -",
 			"PROMPT があるときは標準入力を読みません。添付するには --file - を付けてください"))

@@ -9,8 +9,8 @@ import (
 
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/projectors/verdict"
 )

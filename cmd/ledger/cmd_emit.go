@@ -11,7 +11,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/redact"
-	"nightledger.example/ledger/internal/spool"
+	"nightledger.example/ledger/internal/sys/spool"
 	"nightledger.example/ledger/internal/text"
 )
 

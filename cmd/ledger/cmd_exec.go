@@ -10,8 +10,8 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/producers/job"
 )
 

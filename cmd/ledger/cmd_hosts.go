@@ -13,7 +13,7 @@ import (
 	"nightledger.example/ledger/events/store"
 	"nightledger.example/ledger/internal/fleet"
 	"nightledger.example/ledger/internal/home"
-	"nightledger.example/ledger/internal/term"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 )
 
 //go:embed samples

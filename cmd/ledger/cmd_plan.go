@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/producers/batch"
 )

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/metrics"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/metrics"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier"
 	"nightledger.example/ledger/projectors/cooldown"

@@ -12,8 +12,8 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/calendar"
 	"nightledger.example/ledger/internal/clock"
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/projectors/verdict"
 )

@@ -11,7 +11,7 @@ import (
 
 	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/internal/home"
-	"nightledger.example/ledger/internal/page"
+	"nightledger.example/ledger/internal/view/page"
 	"nightledger.example/ledger/projectors/verdict"
 )
 

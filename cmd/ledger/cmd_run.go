@@ -10,7 +10,7 @@ import (
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/power"
+	"nightledger.example/ledger/internal/sys/power"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/internal/worktree"
 	"nightledger.example/ledger/notifier"

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/internal/schedule"
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/timetable"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/batch"
 	"nightledger.example/ledger/projectors/slots"

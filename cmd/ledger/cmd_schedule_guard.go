@@ -15,8 +15,8 @@ import (
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/guard"
 	"nightledger.example/ledger/internal/home"
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 )
 
 // refused is the one exit code at which every version of Claude Code stops a tool call.

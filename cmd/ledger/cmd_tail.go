@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/notifier/wording"
 )
 

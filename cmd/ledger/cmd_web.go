@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nightledger.example/ledger/internal/web"
+	"nightledger.example/ledger/internal/view/web"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"nightledger.example/ledger/internal/atomicfile"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 )

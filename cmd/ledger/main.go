@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 )
 
 func main() { os.Exit(execute()) }

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/term"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/projectors/night"

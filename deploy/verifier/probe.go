@@ -5,7 +5,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/calendar"
-	"nightledger.example/ledger/internal/power"
+	"nightledger.example/ledger/internal/sys/power"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 )

@@ -5,9 +5,9 @@ import (
 	"os"
 	"slices"
 
-	"nightledger.example/ledger/internal/atomicfile"
 	"nightledger.example/ledger/internal/calendar"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/text"
 )
 

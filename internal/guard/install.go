@@ -11,7 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"nightledger.example/ledger/internal/atomicfile"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 )
 
 // Outcome is what became of a settings file.

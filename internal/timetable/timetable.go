@@ -13,10 +13,10 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/atomicfile"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/schedule"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"

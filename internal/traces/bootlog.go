@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/atomicfile"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/text"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/atomicfile"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 )
 
 // ErrHeld means that a live process has the lock.

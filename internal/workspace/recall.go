@@ -12,7 +12,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/store"
-	"nightledger.example/ledger/internal/atomicfile"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/projectors/history"
 	"nightledger.example/ledger/projectors/jobs"
 )

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"nightledger.example/ledger/internal/git"
+	"nightledger.example/ledger/internal/sys/git"
 )
 
 // Prune removes a night's folder of worktrees. Their branches stay, with anything that

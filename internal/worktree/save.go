@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/git"
+	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/text"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"nightledger.example/ledger/internal/git"
+	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/text"
 )
 

@@ -94,7 +94,7 @@ func (b *batch) step(ctx context.Context) *events.BatchEnd {
 	held := make([]*events.Deferred, len(b.queue))
 	for i, item := range b.queue {
 		var agent config.Agent
-		if agent, held[i] = b.runner.Gate(item.Turn); agent.Name != "" {
+		if agent, held[i] = b.runner.PickAgent(item.Turn); agent.Name != "" {
 			return b.try(ctx, item, agent)
 		}
 	}
@@ -117,7 +117,7 @@ func (b *batch) step(ctx context.Context) *events.BatchEnd {
 
 func (b *batch) try(ctx context.Context, item queued, agent config.Agent) *events.BatchEnd {
 	// The item's check may take a timeout too.
-	release, waited := b.runner.TakeFloor(ctx, item.timeout+b.request.Settings.Timeout, func() bool {
+	release, waited := b.runner.AcquireWorkLock(ctx, item.timeout+b.request.Settings.Timeout, func() bool {
 		return b.stopped(ctx) != nil || !b.fits(b.rec.Now(), item.timeout)
 	})
 	defer release()
@@ -127,7 +127,7 @@ func (b *batch) try(ctx context.Context, item queued, agent config.Agent) *event
 	// A scheduled task may have met a limit meanwhile.
 	if waited {
 		b.runner.Refresh(ctx)
-		if agent, _ = b.runner.Gate(item.Turn); agent.Name == "" {
+		if agent, _ = b.runner.PickAgent(item.Turn); agent.Name == "" {
 			return nil
 		}
 	}

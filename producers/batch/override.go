@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/disk"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/producers/internal/todo"
 )

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/capture"
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/proc"
+	"nightledger.example/ledger/internal/sys/capture"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/internal/worktree"

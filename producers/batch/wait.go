@@ -66,7 +66,7 @@ func (b *batch) sleep(ctx context.Context, wait events.Wait) *events.BatchEnd {
 func (b *batch) released(ctx context.Context) bool {
 	b.runner.Refresh(ctx)
 	return slices.ContainsFunc(b.queue, func(item queued) bool {
-		agent, _ := b.runner.Gate(item.Turn)
+		agent, _ := b.runner.PickAgent(item.Turn)
 		return agent.Name != ""
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/power"
+	"nightledger.example/ledger/internal/sys/power"
 	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/atomicfile"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/schedule"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/internal/traces"

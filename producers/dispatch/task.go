@@ -11,7 +11,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/disk"
+	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/internal/traces"
@@ -25,7 +25,7 @@ func (d *dispatcher) run(ctx context.Context, due Due) *events.Exit {
 	for !turn.Over() && !d.stopped(ctx) {
 		d.rec.NightName = d.rec.Tonight()
 		d.runner.Refresh(ctx)
-		switch agent, held := d.runner.Gate(turn); {
+		switch agent, held := d.runner.PickAgent(turn); {
 		// It is known to wait, and to say so every half hour would fill the log.
 		case held != nil && due.waiting && turn.Last == nil:
 			return nil
@@ -46,12 +46,12 @@ func (d *dispatcher) stopped(ctx context.Context) bool {
 }
 
 func (d *dispatcher) try(ctx context.Context, due Due, turn *attempt.Turn, agent config.Agent) {
-	release, waited := d.runner.TakeFloor(ctx, due.task.Timeout, func() bool { d.post.progress(0); return d.stopped(ctx) })
+	release, waited := d.runner.AcquireWorkLock(ctx, due.task.Timeout, func() bool { d.post.progress(0); return d.stopped(ctx) })
 	defer release()
 	// The night may have met a limit meanwhile.
 	if waited {
 		d.runner.Refresh(ctx)
-		agent, _ = d.runner.Gate(turn)
+		agent, _ = d.runner.PickAgent(turn)
 	}
 	if agent.Name != "" && !d.stopped(ctx) {
 		d.post.progress(due.task.Timeout)

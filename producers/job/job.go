@@ -57,7 +57,7 @@ func (j Job) Run(ctx context.Context, rec *workspace.Recorder) *events.Exit {
 			Source: events.SourceExec, ID: j.ID, Dir: j.Dir, Timeout: j.Timeout, Deadline: rec.Now().Add(j.Timeout),
 			Job: &attempt.Job{Argv: j.Argv, Stdin: input.reader(), Stdout: j.Stdout, Stderr: j.Stderr},
 		}, attempt.Route{})
-		command, _ := runner.Gate(turn)
+		command, _ := runner.PickAgent(turn)
 		exit := runner.Try(ctx, turn, command).Exit
 		passing := exit.Status == events.StatusTimeout || exit.Reason == events.ReasonTransient
 		if !passing || try > j.Retries || input.lost.Load() || !clock.Wait(ctx, rec.Clock, time.Duration(try)*j.Backoff) {

@@ -16,9 +16,9 @@ import (
 
 	"nightledger.example/ledger/deploy/internal/scheduler"
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/atomicfile"
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 )
 
 // The exit codes of launchctl that mean something here.

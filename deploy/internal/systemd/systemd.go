@@ -15,8 +15,8 @@ import (
 
 	"nightledger.example/ledger/deploy/internal/scheduler"
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/atomicfile"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 )
 
 // Systemd is `systemctl --user`.

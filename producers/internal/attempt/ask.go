@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/capture"
+	"nightledger.example/ledger/internal/sys/capture"
 	"nightledger.example/ledger/producers/internal/agents"
 )
 

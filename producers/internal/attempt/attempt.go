@@ -4,7 +4,7 @@
 // A [Turn] takes its work from agent to agent:
 //
 //	for runner.Refresh(ctx); !turn.Over(); runner.Refresh(ctx) {
-//		agent, held := runner.Gate(turn)
+//		agent, held := runner.PickAgent(turn)
 //		…
 //		runner.Try(ctx, turn, agent)
 //	}
@@ -25,7 +25,7 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/internal/worktree"
 	"nightledger.example/ledger/producers/internal/agents"
-	"nightledger.example/ledger/producers/internal/spelling"
+	"nightledger.example/ledger/producers/internal/pathmap"
 	"nightledger.example/ledger/projectors/cooldown"
 )
 
@@ -130,7 +130,7 @@ type attempt struct {
 	agent   config.Agent
 	id      string
 	command agents.Command
-	speller spelling.Speller
+	paths   pathmap.Mapper
 	// branch and tree are set for work in a worktree.
 	branch  string
 	tree    *worktree.Tree
@@ -165,7 +165,7 @@ func (a *attempt) run(ctx context.Context) {
 }
 
 func (a *attempt) runProgram(ctx context.Context) {
-	a.speller = spelling.For(a.agent, a.work.Dir)
+	a.paths = pathmap.For(a.agent, a.work.Dir)
 	slot := newResultSlot(a.work.Dir, a.id)
 	defer slot.close()
 	tree := watchTree(ctx, a.rec.Workspace, a.work.Dir, a.tree != nil)
@@ -178,7 +178,7 @@ func (a *attempt) runProgram(ctx context.Context) {
 		}
 		return child.Elapsed
 	})
-	a.exit.Summary, a.exit.Detail = a.speller.Ours(a.exit.Summary), a.speller.Ours(a.exit.Detail)
+	a.exit.Summary, a.exit.Detail = a.paths.ToHost(a.exit.Summary), a.paths.ToHost(a.exit.Detail)
 	unfinished := slices.Contains([]events.Status{events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusIncomplete}, a.exit.Status)
 	if unfinished && a.exit.Reason != events.ReasonAuth {
 		a.offerResume()

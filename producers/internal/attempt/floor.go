@@ -15,10 +15,10 @@ import (
 // the door, so that one who has just left the floor cannot take it again at once.
 const floor, door = "floor", "door"
 
-// TakeFloor waits until no other item or task is at work, or until stop says so. It does not
+// AcquireWorkLock waits until no other item or task is at work, or until stop says so. It does not
 // wait for longer than the other could rightly take: two at once are a smaller harm than none.
 // The caller may take as long as patience, and then calls release.
-func (r *Runner) TakeFloor(ctx context.Context, patience time.Duration, stop func() bool) (release func(), waited bool) {
+func (r *Runner) AcquireWorkLock(ctx context.Context, patience time.Duration, stop func() bool) (release func(), waited bool) {
 	dir := r.rec.Home
 	queue, _ := traces.Acquire(ctx, dir, door, time.Second)
 	defer queue.Release()

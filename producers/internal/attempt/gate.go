@@ -13,7 +13,7 @@ import (
 )
 
 // Refresh learns of the limits that any process has met, or a person has cleared. It
-// comes before every [Runner.Gate].
+// comes before every [Runner.PickAgent].
 func (r *Runner) Refresh(ctx context.Context) {
 	var alone *events.CutOff
 	if r.limits == nil {
@@ -48,12 +48,12 @@ func (r *Runner) stand(ctx context.Context, alone *events.CutOff) {
 	r.alone = alone
 }
 
-// Gate returns the first of a turn's agents that may start. If none may, it returns why
+// PickAgent returns the first of a turn's agents that may start. If none may, it returns why
 // the one that is back soonest may not. With neither, the turn is over.
 //
 // An agent that is not installed, or has no key, is passed over. It is returned only for
 // work that nobody else can take, so that its failure tells what is missing.
-func (r *Runner) Gate(t *Turn) (config.Agent, *events.Deferred) {
+func (r *Runner) PickAgent(t *Turn) (config.Agent, *events.Deferred) {
 	var soonest *events.Deferred
 	var missing config.Agent
 	for _, agent := range t.agents {
@@ -105,11 +105,11 @@ func (r *Runner) ready(agent config.Agent) bool {
 	return err == nil
 }
 
-// Admit is [Runner.Gate] for work that may draw on the day's allowance. An agent whose allowance
+// Admit is [Runner.PickAgent] for work that may draw on the day's allowance. An agent whose allowance
 // is spent is held back like one that cools down, so one on another account takes over.
 func (r *Runner) Admit(ctx context.Context, t *Turn) (config.Agent, *events.Deferred) {
 	for {
-		agent, held := r.Gate(t)
+		agent, held := r.PickAgent(t)
 		if agent.Name == "" || r.allow(ctx, t, agent) {
 			return agent, held
 		}

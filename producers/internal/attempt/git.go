@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"nightledger.example/ledger/internal/git"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/workspace"
 )
 

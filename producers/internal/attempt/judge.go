@@ -67,7 +67,7 @@ func explain(said, state string) string {
 
 // judgeResult judges a child by its result file, and reports whether there is one.
 func (a *attempt) judgeResult(slot *resultSlot, mentions []string) bool {
-	result, err := slot.read(mentions, a.speller, a.used)
+	result, err := slot.read(mentions, a.paths, a.used)
 	if err != nil {
 		a.end(events.StatusFailure, events.ReasonResult, err.Error())
 	} else if result != nil {

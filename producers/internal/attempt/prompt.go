@@ -20,7 +20,7 @@ func (a *attempt) programPrompt(slot *resultSlot) string {
 		fmt.Fprintf(&p, "You are working unattended, and nobody can answer a question. Do the one task below, and no other. "+
 			"You will be stopped after %s.\n\n# Task\n\n", a.work.Timeout.Round(time.Second))
 	}
-	p.WriteString(a.speller.Theirs(a.task()) + a.attachments())
+	p.WriteString(a.paths.ToAgent(a.task()) + a.attachments())
 	if a.tree != nil {
 		fmt.Fprintf(&p, "\n\n# Where you work\n\nYour current folder is in a git worktree of its own, on the branch %s. Stay in it and on that branch, "+
 			"and leave the main checkout alone, whatever paths the task names. What you do not commit is committed for you.", a.branch)
@@ -30,7 +30,7 @@ func (a *attempt) programPrompt(slot *resultSlot) string {
 		summary = "your whole answer"
 	}
 	fmt.Fprintf(&p, "\n\n# When you finish\n\nWrite this JSON to %s (the path is also in $LEDGER_RESULT):\n\n{\"completed\": true, \"summary\": %q}\n\n"+
-		"Set \"completed\" to false if the task is not finished, and say in the summary what is in the way.\n", a.speller.Theirs(slot.path), summary)
+		"Set \"completed\" to false if the task is not finished, and say in the summary what is in the way.\n", a.paths.ToAgent(slot.path), summary)
 	return p.String()
 }
 
@@ -59,7 +59,7 @@ func (a *attempt) attachments() string {
 			}
 			longest = max(longest, run)
 		}
-		fmt.Fprintf(&p, "\n\n# Attached file: %s\n\n%s\n%s\n%[2]s", a.speller.Theirs(file.Path), strings.Repeat("`", longest+1), strings.TrimSuffix(file.Text, "\n"))
+		fmt.Fprintf(&p, "\n\n# Attached file: %s\n\n%s\n%s\n%[2]s", a.paths.ToAgent(file.Path), strings.Repeat("`", longest+1), strings.TrimSuffix(file.Text, "\n"))
 	}
 	return p.String()
 }

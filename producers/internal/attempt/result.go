@@ -12,10 +12,10 @@ import (
 	"syscall"
 	"time"
 
-	"nightledger.example/ledger/internal/spool"
+	"nightledger.example/ledger/internal/sys/spool"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/producers/internal/agents"
-	"nightledger.example/ledger/producers/internal/spelling"
+	"nightledger.example/ledger/producers/internal/pathmap"
 )
 
 const (
@@ -76,14 +76,14 @@ func overwrite(path, content string) error {
 
 // read returns the result in the slot, or else in a file that the child named and
 // wrote during this attempt. It returns nil if there is neither.
-func (s *resultSlot) read(mentions []string, speller spelling.Speller, used map[string]time.Time) (*result, error) {
+func (s *resultSlot) read(mentions []string, paths pathmap.Mapper, used map[string]time.Time) (*result, error) {
 	r, err := readResult(s.path)
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		s.garbled = err != nil
 		return r, err
 	}
 	for _, mention := range slices.Backward(mentions) {
-		for _, path := range pathsIn(mention, speller) {
+		for _, path := range pathsIn(mention, paths) {
 			// Two quick attempts may fall within one tick of the file system's clock.
 			if info, err := os.Stat(path); err == nil && !s.since.IsZero() && !info.ModTime().Before(s.since) && !info.ModTime().Equal(used[path]) {
 				used[path] = info.ModTime()
@@ -96,14 +96,14 @@ func (s *resultSlot) read(mentions []string, speller spelling.Speller, used map[
 
 // pathsIn returns each absolute path in s that ends in the result suffix. A path
 // may hold spaces, so every place where one could begin is tried, longest first.
-func pathsIn(s string, speller spelling.Speller) (paths []string) {
+func pathsIn(s string, paths pathmap.Mapper) (found []string) {
 	for at := len(s); ; {
 		if at = strings.LastIndex(s[:at], agents.ResultSuffix); at < 0 {
-			return paths
+			return found
 		}
 		for start := range at {
-			if path := speller.Ours(s[start : at+len(agents.ResultSuffix)]); filepath.IsAbs(path) {
-				paths = append(paths, path)
+			if path := paths.ToHost(s[start : at+len(agents.ResultSuffix)]); filepath.IsAbs(path) {
+				found = append(found, path)
 			}
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/git"
 	"nightledger.example/ledger/internal/proc"
+	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 )

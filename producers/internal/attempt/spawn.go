@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/git"
 	"nightledger.example/ledger/internal/proc"
-	"nightledger.example/ledger/internal/spool"
+	"nightledger.example/ledger/internal/sys/git"
+	"nightledger.example/ledger/internal/sys/spool"
 	"nightledger.example/ledger/producers/internal/agents"
 )
 
@@ -29,7 +29,7 @@ func (a *attempt) variables() []string {
 
 // workerVariables returns all that an agent or a job is told.
 func (a *attempt) workerVariables(slot *resultSlot) []string {
-	return slices.Concat(variables(a.rec), a.variables(), []string{"LEDGER_RESULT=" + slot.path}, spool.Environ(slot.spool.Path, a.speller.Foreign()))
+	return slices.Concat(variables(a.rec), a.variables(), []string{"LEDGER_RESULT=" + slot.path}, spool.Environ(slot.spool.Path, a.paths.Foreign()))
 }
 
 func (a *attempt) spawn(ctx context.Context, slot *resultSlot) (ended, error) {
@@ -39,7 +39,7 @@ func (a *attempt) spawn(ctx context.Context, slot *resultSlot) (ended, error) {
 	}
 	own := slices.Concat(a.command.Own, a.workerVariables(slot))
 	// An agent's login shell may reset PATH, and so lose `ledger emit`.
-	if self, err := os.Executable(); err == nil && !a.speller.Foreign() {
+	if self, err := os.Executable(); err == nil && !a.paths.Foreign() {
 		own = append(own, "LEDGER_PROGRAM="+self)
 	}
 	defer a.relay(slot.spool, true)
@@ -49,7 +49,7 @@ func (a *attempt) spawn(ctx context.Context, slot *resultSlot) (ended, error) {
 	child, err := run(ctx, a.rec, a.id, a.work.ID, proc.Spec{
 		Argv:   a.command.Argv,
 		Dir:    a.work.Dir,
-		Env:    append(git.Unpinned(a.command.Inherited), a.speller.Environ(own, os.Getenv("WSLENV"))...),
+		Env:    append(git.Unpinned(a.command.Inherited), a.paths.Environ(own, os.Getenv("WSLENV"))...),
 		Stdin:  strings.NewReader(a.programPrompt(slot)),
 		Stdout: &reader,
 	}, proc.Watch{Timeout: a.work.Timeout - a.elapsed, Tick: func(elapsed, _ time.Duration) error {
@@ -77,6 +77,6 @@ func (a *attempt) spawn(ctx context.Context, slot *resultSlot) (ended, error) {
 // relay records what a child that cannot reach the log has emitted.
 func (a *attempt) relay(from *spool.Reader, last bool) {
 	for _, message := range from.Next(last) {
-		a.rec.Record(events.Progress{Message: a.speller.Ours(message), Item: a.work.ID})
+		a.rec.Record(events.Progress{Message: a.paths.ToHost(message), Item: a.work.ID})
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/nats-io/nats.go"
 
-	"nightledger.example/ledger/internal/atomicfile"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 )
 
 var (

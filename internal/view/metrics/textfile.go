@@ -5,7 +5,7 @@ import (
 	"errors"
 	"os"
 
-	"nightledger.example/ledger/internal/atomicfile"
+	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/workspace"
 )
 

@@ -1,6 +1,6 @@
-// Package spelling turns our paths into those of an agent in WSL or another sandbox,
+// Package pathmap turns our paths into those of an agent in WSL or another sandbox,
 // and back. It works on text alone, so that it is the same on every system.
-package spelling
+package pathmap
 
 import (
 	"cmp"
@@ -14,15 +14,15 @@ import (
 // mount is one folder under its two names, each without a final separator.
 type mount struct{ ours, theirs string }
 
-// Speller translates for one agent at work in one folder. The zero Speller changes nothing.
-type Speller struct {
+// Mapper translates for one agent at work in one folder. The zero Mapper changes nothing.
+type Mapper struct {
 	mounts []mount
 	wsl    bool
 }
 
-// For returns the Speller of an agent that works in dir.
-func For(agent config.Agent, dir string) Speller {
-	s := Speller{wsl: agent.WSL}
+// For returns the Mapper of an agent that works in dir.
+func For(agent config.Agent, dir string) Mapper {
+	s := Mapper{wsl: agent.WSL}
 	for ours, theirs := range agent.Mounts {
 		if ours == config.WorkdirMark {
 			ours = dir
@@ -45,15 +45,15 @@ func For(agent config.Agent, dir string) Speller {
 }
 
 // Foreign reports whether the agent sees another file system than ours.
-func (s Speller) Foreign() bool { return len(s.mounts) > 0 }
+func (s Mapper) Foreign() bool { return len(s.mounts) > 0 }
 
 var wslShare = text.Pattern(`(?i)\\\\wsl(?:\$|\.localhost)\\[\w.-]+`)
 
 // windows reports whether a folder of ours is written with backslashes, and in any case.
 func windows(ours string) bool { return !strings.HasPrefix(ours, "/") && ours != "" }
 
-// Theirs respells every path of ours in a text.
-func (s Speller) Theirs(text string) string {
+// ToAgent respells every path of ours in a text.
+func (s Mapper) ToAgent(text string) string {
 	mounts := s.mounts
 	if s.wsl {
 		for _, share := range slices.Compact(wslShare().FindAllString(text, 100)) {
@@ -63,8 +63,8 @@ func (s Speller) Theirs(text string) string {
 	return respell(text, mounts, func(m mount) (from, to string) { return m.ours, m.theirs })
 }
 
-// Ours respells every path of the agent's in a text.
-func (s Speller) Ours(text string) string {
+// ToHost respells every path of the agent's in a text.
+func (s Mapper) ToHost(text string) string {
 	return respell(text, s.mounts, func(m mount) (from, to string) { return m.theirs, m.ours })
 }
 
@@ -163,11 +163,11 @@ func folders(text string, backslashes bool) (length int) {
 
 // Environ respells the variables that are set for the agent. In WSL only those that
 // WSLENV names arrive, so it names them.
-func (s Speller) Environ(own []string, wslenv string) (spelled []string) {
+func (s Mapper) Environ(own []string, wslenv string) (spelled []string) {
 	names := strings.FieldsFunc(wslenv, func(r rune) bool { return r == ':' })
 	for _, pair := range own {
 		name, value, _ := strings.Cut(pair, "=")
-		spelled = append(spelled, name+"="+s.Theirs(value))
+		spelled = append(spelled, name+"="+s.ToAgent(value))
 		// A /p from an outer WSLENV would have the value turned twice.
 		names = append(slices.DeleteFunc(names, func(other string) bool { return other == name || strings.HasPrefix(other, name+"/") }), name)
 	}

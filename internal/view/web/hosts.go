@@ -7,7 +7,7 @@ import (
 	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events/store"
 	"nightledger.example/ledger/internal/fleet"
-	"nightledger.example/ledger/internal/page"
+	"nightledger.example/ledger/internal/view/page"
 )
 
 func hosts(ctx context.Context, v visit) page.Page {

@@ -1,4 +1,4 @@
-package spelling
+package pathmap
 
 import (
 	"slices"
@@ -13,7 +13,7 @@ func TestPathsGoThereAndBack(t *testing.T) {
 	box := For(config.Agent{Mounts: map[string]string{"{workdir}": "/work", "/srv/a b": "/data", "/srv/a b/deep": "/deep"}}, "/src/app")
 	winBox := For(config.Agent{Mounts: map[string]string{`D:\My Code`: "/work"}}, `D:\My Code\app`)
 	for _, c := range []struct {
-		Speller
+		Mapper
 		ours, theirs string
 	}{
 		{wsl, `C:\work`, "/mnt/c/work"},
@@ -27,23 +27,23 @@ func TestPathsGoThereAndBack(t *testing.T) {
 		{box, "/src/app/a.goと/src/app/b.go,/src/app/c.go", "/work/a.goと/work/b.go,/work/c.go"},
 		{wsl, `C:\a\b.goとD:\c\d.go`, "/mnt/c/a/b.goと/mnt/d/c/d.go"},
 		{winBox, `D:\My Code\app\sub dir\x.go`, "/work/app/sub dir/x.go"},
-		{Speller{}, `C:\work`, `C:\work`},
+		{Mapper{}, `C:\work`, `C:\work`},
 	} {
-		if got := c.Theirs(c.ours); got != c.theirs {
+		if got := c.ToAgent(c.ours); got != c.theirs {
 			t.Errorf("%s became %s, want %s", c.ours, got, c.theirs)
 		}
-		if got := c.Ours(c.theirs); got != c.ours {
+		if got := c.ToHost(c.theirs); got != c.ours {
 			t.Errorf("%s came back as %s, want %s", c.theirs, got, c.ours)
 		}
 	}
 	for ours, theirs := range map[string]string{
 		`c:/Work/x`: "/mnt/c/Work/x", `"C:\\a\\b.txt"`: `"/mnt/c/a/b.txt"`, `\\wsl$\Debian\etc\hosts`: "/etc/hosts", `C:\a and src/b`: "/mnt/c/a and src/b",
 	} {
-		if got := wsl.Theirs(ours); got != theirs {
+		if got := wsl.ToAgent(ours); got != theirs {
 			t.Errorf("%s became %s, want %s", ours, got, theirs)
 		}
 	}
-	if got := wsl.Ours("in /mnt/c."); got != `in C:\.` {
+	if got := wsl.ToHost("in /mnt/c."); got != `in C:\.` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -59,7 +59,7 @@ func FuzzSpeller(f *testing.F) {
 	f.Add(`C:\a b\c`, `\\wsl$\U\home`)
 	f.Fuzz(func(t *testing.T, text, dir string) {
 		s := For(config.Agent{WSL: true, Mounts: map[string]string{"{workdir}": "/"}}, dir)
-		if text != "" && (s.Theirs(text) == "" || s.Ours(text) == "") {
+		if text != "" && (s.ToAgent(text) == "" || s.ToHost(text) == "") {
 			t.Errorf("%q was lost", text)
 		}
 	})

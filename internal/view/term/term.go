@@ -35,8 +35,8 @@ type Out struct {
 // Interactive reports whether a person types what a file gives.
 func Interactive(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// Fed reports whether a file is a pipe, or a plain file with something in it. It does not read.
-func Fed(file *os.File) bool {
+// HasInput reports whether a file is a pipe, or a plain file with something in it. It does not read.
+func HasInput(file *os.File) bool {
 	info, err := file.Stat()
 	return err == nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular() && info.Size() > 0)
 }

@@ -8,9 +8,9 @@ import (
 
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/page"
 	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/view/page"
 	"nightledger.example/ledger/producers/delegate"
 	"nightledger.example/ledger/projectors/stats"
 )

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/metrics"
-	"nightledger.example/ledger/internal/page"
+	"nightledger.example/ledger/internal/view/metrics"
+	"nightledger.example/ledger/internal/view/page"
 	"nightledger.example/ledger/internal/workspace"
 )
 
