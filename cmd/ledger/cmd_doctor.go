@@ -39,7 +39,7 @@ func (a *app) doctor(ctx context.Context, notify, scheduled, asJSON bool) error 
 	if err != nil {
 		return err
 	}
-	e := &examination{Workspace: w, say: say, description: d, night: w.Config.Nights().Of(w.Config.Night.Start.After(w.Now(), w.Config.Zone))}
+	e := &doctor{Workspace: w, say: say, description: d, night: w.Config.Nights().Of(w.Config.Night.Start.After(w.Now(), w.Config.Zone))}
 	e.entries(ctx, is)
 	e.shellOnly(os.Getenv)
 	atNight(w, d, func(bare *workspace.Workspace) {
@@ -62,7 +62,7 @@ func (a *app) doctor(ctx context.Context, notify, scheduled, asJSON bool) error 
 	return a.printChecks(e.checks, conclusion, asJSON)
 }
 
-func (a *app) tellProblems(ctx context.Context, w *workspace.Workspace, e *examination) {
+func (a *app) tellProblems(ctx context.Context, w *workspace.Workspace, e *doctor) {
 	report := wording.Report{
 		Night: e.night.Name, Host: w.Config.Host, Level: events.LevelWarn, Code: "doctor",
 		Headline: e.say.F("⚠️ Night %s will not work as it should", "⚠️ 夜間バッチ %s はこのままでは正しく動きません", e.night.Name),

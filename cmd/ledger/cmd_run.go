@@ -12,7 +12,6 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/sys/power"
 	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/internal/worktree"
 	"nightledger.example/ledger/notifier"
 	"nightledger.example/ledger/producers/batch"
 	"nightledger.example/ledger/producers/launcher"
@@ -90,16 +89,6 @@ func report(ctx context.Context, rec *workspace.Recorder) (events.Verdict, []eve
 	prune(ctx, rec.Workspace)
 	_ = deploy.Renew(rec.Home) // The verifier's wrapper tries again.
 	return verdict, decisions
-}
-
-// prune removes the output and the worktrees of nights that are past their retention.
-func prune(ctx context.Context, w *workspace.Workspace) {
-	for _, folder := range w.Expired(ctx, w.Home.Output()) {
-		_ = os.RemoveAll(folder) // What is in use goes next time.
-	}
-	for _, folder := range w.Expired(ctx, w.Home.Worktrees()) {
-		worktree.Prune(ctx, folder, w.Config.Environ())
-	}
 }
 
 const batchCommandName = "internal-batch"

@@ -16,59 +16,6 @@ const (
 	mostTitles = 3
 )
 
-// Status words a status, with its reason if there is one.
-func (w Words) Status(status events.Status, reason events.Reason) string {
-	word := string(status)
-	if japanese, ok := statuses[status]; ok && w.Lang == text.Japanese {
-		word = japanese
-	}
-	if reason == "" {
-		return word
-	}
-	return w.F("%s (%s)", "%s（%s）", word, w.Reason(reason))
-}
-
-var statuses = map[events.Status]string{
-	events.StatusSuccess: "成功", events.StatusIncomplete: "未完了", events.StatusEmpty: "成果なし",
-	events.StatusFailure: "失敗", events.StatusDeferred: "延期", events.StatusInterrupted: "中断",
-	events.StatusRunning: "実行中", events.StatusUnprocessed: "未消化",
-}
-
-// Reason words why an attempt failed or waits, or why a line was dropped.
-func (w Words) Reason(reason events.Reason) string {
-	switch pair, known := reasons[reason]; {
-	case !known:
-		return string(reason)
-	case w.Lang == text.Japanese:
-		return pair[1]
-	default:
-		return pair[0]
-	}
-}
-
-var reasons = map[events.Reason][2]string{
-	events.ReasonLaunch:                     {"could not start", "起動できず"},
-	events.ReasonStalled:                    {"fell silent", "応答停止"},
-	events.ReasonAuth:                       {"login", "ログイン"},
-	events.ReasonTransient:                  {"server or network", "サーバーまたは通信の障害"},
-	events.ReasonError:                      {"error", "エラー"},
-	events.ReasonResult:                     {"bad result file", "結果ファイルが不正"},
-	events.ReasonCheck:                      {"check", "check 不合格"},
-	events.ReasonBlocked:                    {"blocked", "ブロック中"},
-	events.ReasonLimit:                      {"usage limit", "利用上限"},
-	events.ReasonCooldown:                   {"usage limit", "利用上限"},
-	events.ReasonBudget:                     {"daily allowance", "1日の枠"},
-	events.Reason(events.StatusInterrupted): {"interrupted", "中断"},
-	events.ReasonOncePerDay:                 {"it has succeeded today", "本日は成功済み"},
-	events.ReasonDoneFile:                   {"its done file is there", "完了ファイルあり"},
-	events.ReasonRunning:                    {"it is running", "実行中"},
-	events.ReasonDone:                       {"done", "完了済み"},
-	events.ReasonDuplicate:                  {"duplicate", "重複"},
-	events.ReasonPointer:                    {"pointer", "参照のみ"},
-	events.ReasonCount:                      {"count", "件数の上限"},
-	events.ReasonFinished:                   {"finished", "成功済み"},
-}
-
 // group is items that share one line.
 type group struct {
 	events.Outcome
@@ -142,30 +89,4 @@ func (w Words) left(v events.Verdict) []string {
 		lines = append(lines, w.F("• left out: %s, blocked or beyond the count; see `ledger plan`", "• 見送り: %s（判断待ち、または件数の上限。`ledger plan` で確認できます）", w.Count(n, "item")))
 	}
 	return lines
-}
-
-func (w Words) spent(s events.Spent) []string {
-	elapsed := w.Duration(milliseconds(s.ElapsedMS))
-	cost := Dollars(s.CostUSD)
-	if s.CostUSD == 0 {
-		cost = w.F("not reported", "報告なし")
-	} else if s.Unpriced > 0 {
-		cost = w.F("at least %s (%s told none)", "%s 以上、金額不明 %s", cost, w.Count(s.Unpriced, "attempt"))
-	}
-	switch {
-	case s.CostUSD > 0 || s.InputTokens+s.OutputTokens > 0:
-		return []string{w.F("Cost: %s, %d tokens in, %d out, %s of agent time", "費用: %s（入力 %d / 出力 %d トークン、稼働 %s）",
-			cost, s.InputTokens, s.OutputTokens, elapsed)}
-	case s.ElapsedMS >= 1000:
-		return []string{w.F("Cost: not reported, %s of agent time", "費用: 報告なし（稼働 %s）", elapsed)}
-	}
-	return nil
-}
-
-// Dollars shows cents, and more digits for less than one.
-func Dollars(usd float64) string {
-	if usd > 0 && usd < 0.01 {
-		return fmt.Sprintf("$%.4f", usd)
-	}
-	return fmt.Sprintf("$%.2f", usd)
 }

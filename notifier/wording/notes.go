@@ -2,7 +2,6 @@ package wording
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -41,10 +40,6 @@ func (w Words) Note(n events.Note) string {
 		return w.F("The run with pid %d has been going since %s.", "pid %d の実行が %s から続いています。", n.Number, w.since(n))
 	case events.TopicDied:
 		return w.F("%s Its last event was at %s.", "%s最後の記録は %s です。", w.Trouble(n.Reason, "", n.Detail), dayAndTime(n.At))
-	case events.TopicLogin:
-		return w.Login(n.Subject)
-	case events.TopicBudget:
-		return w.F("The night reached budget.night_usd (%s).", "budget.night_usd（%s）に達しました。", n.Detail)
 	case events.TopicAbandoned:
 		return w.F("An earlier run planned %s that no later run took up.", "先の実行で予定した%sは、その後の実行でも処理されていません。", w.Count(n.Number, "item"))
 	case events.TopicDisabled:
@@ -53,14 +48,6 @@ func (w Words) Note(n events.Note) string {
 		return w.F("One copy of the log is out of use, and `ledger audit` tries it again: %s", "ログの写しの片方を使えません（`ledger audit` で再試行できます）: %s", n.Detail)
 	case events.TopicSlept:
 		return w.F("The machine slept for %s during the run.", "実行中にマシンが%sスリープしました。", w.Duration(time.Duration(n.Number)*time.Second))
-	case events.TopicLimit:
-		return w.F("%s met a usage limit that lasts until %s.", "%s が利用上限に達しました（%s まで）。", n.Subject, dayAndTime(n.At))
-	case events.TopicWaited:
-		return w.F("The run paused for the usage limit of %s, due to end at %s.", "%s の利用上限のため、解除予定の %s まで待機に入りました。", n.Subject, dayAndTime(n.At))
-	case events.TopicStuck:
-		return w.F(`"%s" has gone %d nights without a success, and now runs last. Reword it, split it or mark it ⛔.`, "「%s」は%d晩続けて成功していないため、最後に回します。書き直すか分割するか、⛔ を付けてください。", n.Subject, n.Number)
-	case events.TopicAllFinished:
-		return w.F("All that is open (%s) succeeded on earlier nights. Tick it off, add work, or run with --redo.", "残っている%sはすべて以前の夜に成功済みです。完了の印を付けるか、項目を追加するか、--redo で再実行してください。", w.Count(n.Number, "item"))
 	case events.TopicJobFailed:
 		who := w.F("The job %s", "ジョブ %s", n.Subject)
 		if n.At != nil {
@@ -79,7 +66,7 @@ func (w Words) Note(n events.Note) string {
 	case events.TopicOtherLoss:
 		return w.F("Events of the night %s were found to be lost; see `ledger audit`.", "%s の夜のイベントが失われていました。`ledger audit` で確認してください。", n.Subject)
 	}
-	return cmp.Or(w.fleetNote(n), w.entryNote(n))
+	return cmp.Or(w.planNote(n), w.agentNote(n), w.fleetNote(n), w.entryNote(n))
 }
 
 func (w Words) since(n events.Note) string {
@@ -116,21 +103,6 @@ func (w Words) Killswitch(path string) string {
 	return w.F("The killswitch %s is set. `ledger resume` clears it.", "キルスイッチ %s が置かれています。`ledger resume` で解除できます。", path)
 }
 
-// Login says that an agent's login failed, and how to mend it.
-func (w Words) Login(agent string) string {
-	switch agent {
-	case "claude":
-		return w.F("claude is not logged in. Run `claude` and then /login, or check its API key.", "claude にログインできていません。`claude` を起動して /login を実行するか、API キーを確認してください。")
-	case "codex":
-		return w.F("codex is not logged in. Run `codex login`, or check its API key.", "codex にログインできていません。`codex login` を実行するか、API キーを確認してください。")
-	case "gemini-cli":
-		return w.F("gemini-cli is not logged in. Run `gemini` and then /auth, or put GEMINI_API_KEY in secrets.env.", "gemini-cli にログインできていません。`gemini` を起動して /auth を実行するか、secrets.env に GEMINI_API_KEY を書いてください。")
-	case "gemini", "deepseek", "groq":
-		return w.F("%s refused its key. Check agents.%[1]s.key, or %s_API_KEY in secrets.env.", "%s にキーを拒否されました。agents.%[1]s.key か、secrets.env の %s_API_KEY を確認してください。", agent, strings.ToUpper(agent))
-	}
-	return w.F("%s is not logged in. Start it by hand and log in, or check its key.", "%s にログインできていません。手動で起動してログインするか、キーを確認してください。", agent)
-}
-
 // Trouble words why the launcher warned or aborted, or why a run died, with the cure.
 func (w Words) Trouble(reason events.Reason, subject, detail string) string {
 	switch reason {
@@ -146,14 +118,6 @@ func (w Words) Trouble(reason events.Reason, subject, detail string) string {
 		return w.F("An agent is passed over: %s", "使えないエージェントがあります: %s", detail)
 	case events.ReasonPrepare:
 		return w.F("The prepare step `%s` failed: %s", "準備手順 `%s` が失敗しました: %s", subject, detail)
-	case events.ReasonTodoMissing:
-		return w.F("The TODO file %s does not exist. Write it (`ledger init` makes a sample), or correct night.todo.", "TODO ファイル %s がありません。作成する（`ledger init` で見本を作れます）か、night.todo を直してください。", subject)
-	case events.ReasonTodoUnreadable:
-		return w.F("The TODO file %s cannot be read (%s). Check the path and its permissions.", "TODO ファイル %s を読めません（%s）。パスと権限を確認してください。", subject, detail)
-	case events.ReasonTodoTooBig:
-		return w.F("The TODO file %s is over the limit of 8 MiB. Move its old blocks to another file.", "TODO ファイル %s が上限の 8 MiB を超えています。古いブロックを別のファイルへ移してください。", subject)
-	case events.ReasonTodoUnknown:
-		return w.F(`The TODO file %s has text, but no section of tasks. Put them under "## TODO", or add your heading to night.headings.`, "TODO ファイル %s にタスクの見出しがありません。「## 残TODO」の下に書くか、見出しを night.headings に追加してください。", subject)
 	case events.ReasonTrace:
 		return w.F("%s could not be written: %s", "%s に書き込めませんでした: %s", subject, detail)
 	case events.ReasonSignal:
@@ -165,6 +129,6 @@ func (w Words) Trouble(reason events.Reason, subject, detail string) string {
 	case "":
 		return w.F("The run died without a word, as in a power cut or a restart.", "実行は何も記録せずに終了しました（停電や再起動など）。")
 	default:
-		return string(reason) + ": " + subject + " " + detail
+		return cmp.Or(w.todoError(reason, subject, detail), string(reason)+": "+subject+" "+detail)
 	}
 }

@@ -90,3 +90,12 @@ func (j judge) taskCounts() (c events.Counts) {
 	}
 	return c
 }
+
+// scheduleRemarks reports the tasks and the schedule requests that are waiting.
+func (j judge) scheduleRemarks() (notes []events.Note) {
+	notes = append(notes, j.waitingTasks(false)...)
+	if d := j.probe.Dispatcher; d != nil && d.Requests > 0 {
+		notes = append(notes, events.Note{Topic: events.TopicRequests, Number: d.Requests})
+	}
+	return notes
+}

@@ -2,11 +2,8 @@ package verdict
 
 import (
 	"slices"
-	"strings"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/projectors/history"
-	"nightledger.example/ledger/projectors/night"
 )
 
 // notices returns what keeps a verdict from being ok, whatever its code.
@@ -18,26 +15,13 @@ func (j judge) notices(outcomes []events.Outcome) (notes []events.Note) {
 	if j.probe.Journal != "" && len(j.losses()) == 0 {
 		notes = append(notes, events.Note{Topic: events.TopicJournal, Detail: j.probe.Journal})
 	}
-	if c := j.probe.Cluster; c != nil && c.Fault != nil {
-		notes = append(notes, events.Note{Topic: events.TopicCluster, Reason: c.Fault.Reason, Detail: c.Fault.Detail})
-	} else if c != nil && len(c.Hazards) > 0 {
-		notes = append(notes, events.Note{Topic: events.TopicHazards, Detail: strings.Join(c.Hazards, ", ")})
-	}
+	notes = append(notes, j.clusterNotices()...)
 	for _, p := range j.Probes {
 		for _, damaged := range p.Damaged {
 			notes = append(notes, events.Note{Topic: events.TopicOtherLoss, Subject: damaged})
 		}
 	}
-	notes = slices.Concat(notes, j.laterAborts(), j.entryNotices(), j.scheduleNotices(), j.jobNotices())
-	for i, item := range j.Items {
-		if night.Fruitless(outcomes[i].Status) && item.Tried+1 >= history.Patience {
-			notes = append(notes, events.Note{Topic: events.TopicStuck, Subject: item.Title, Number: item.Tried + 1})
-		}
-	}
-	if finished := len(j.Dropped(events.ReasonFinished)); finished > 0 && len(j.Items) == 0 {
-		notes = append(notes, events.Note{Topic: events.TopicAllFinished, Number: finished})
-	}
-	return notes
+	return slices.Concat(notes, j.laterAborts(), j.entryNotices(), j.scheduleNotices(), j.jobNotices(), j.planNotices(outcomes))
 }
 
 // laterAborts tells of runs that came to nothing after an earlier one had its plan.
@@ -62,13 +46,6 @@ func (j judge) laterAborts() (notes []events.Note) {
 	return notes
 }
 
-func (j judge) logins() (notes []events.Note) {
-	for _, exit := range j.LoggedOut {
-		notes = append(notes, events.Note{Topic: events.TopicLogin, Subject: exit.Agent})
-	}
-	return notes
-}
-
 // remarks returns what is worth knowing, and changes no code.
 func (j judge) remarks() (notes []events.Note) {
 	for _, r := range j.Runs {
@@ -86,23 +63,8 @@ func (j judge) remarks() (notes []events.Note) {
 	if j.probe.Healing != "" && j.probe.Journal == "" && !cutOff && len(j.losses()) == 0 {
 		notes = append(notes, events.Note{Topic: events.TopicUnhealed, Detail: j.probe.Healing})
 	}
-	// A limit that items still wait on is told with them.
-	for _, limit := range j.Limits {
-		waited := slices.ContainsFunc(j.Waits, func(w events.Wait) bool {
-			return w.Agent == limit.Agent && limit.Until != nil && !w.Until.Before(limit.Until.Time)
-		})
-		if !waited && !slices.ContainsFunc(j.Items, func(item *night.Item) bool { return item.Status == events.StatusDeferred && item.Agent == limit.Agent }) {
-			notes = append(notes, events.Note{Topic: events.TopicLimit, Subject: limit.Agent, At: limit.Until})
-		}
-	}
-	const mostWaits = 3
-	for _, wait := range j.Waits[max(0, len(j.Waits)-mostWaits):] {
-		notes = append(notes, events.Note{Topic: events.TopicWaited, Subject: wait.Agent, At: &wait.Until})
-	}
-	notes = append(notes, j.waitingTasks(false)...)
-	if d := j.probe.Dispatcher; d != nil && d.Requests > 0 {
-		notes = append(notes, events.Note{Topic: events.TopicRequests, Number: d.Requests})
-	}
+	notes = append(notes, j.limitRemarks()...)
+	notes = append(notes, j.scheduleRemarks()...)
 	if j.Slept > 0 {
 		notes = append(notes, events.Note{Topic: events.TopicSlept, Number: int(j.Slept.Seconds())})
 	}

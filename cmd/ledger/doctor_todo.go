@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+
+	"nightledger.example/ledger/producers/batch"
+)
+
+func (e *doctor) todo(ctx context.Context, request batch.Request) {
+	say := e.say
+	plan, abort := batch.MakePlan(ctx, e.Workspace, request)
+	if abort == nil {
+		abort = request.Obstacle()
+	}
+	if abort != nil {
+		e.add("todo", checkProblem, say.Trouble(abort.Reason, abort.Subject, abort.Detail))
+		return
+	}
+	for _, item := range plan.Items {
+		if item.Fault != "" {
+			e.add("todo", checkProblem, item.Fault)
+		}
+	}
+	for _, warning := range plan.Warnings {
+		e.add("settings", checkNote, warning)
+	}
+	window := plan.Deadline.Sub(e.night.Start)
+	switch items, slots := say.Count(len(plan.Items), "item"), int(window/request.Settings.Timeout); {
+	case len(plan.Items) == 0:
+		e.add("todo", checkNote, say.F("%s has no item to run; `ledger plan` says why.", "%s に実行する項目がありません。理由は `ledger plan` で確認できます。", plan.Todo))
+	case !request.Fits(window):
+		e.add("slots", checkProblem, say.F("No item fits between night.start and night.deadline. Move them apart.", "night.start から night.deadline までに1件も入りません。間隔を広げてください。"))
+	case len(plan.Items) > slots:
+		e.add("slots", checkNote, say.F("%s has %s, and the night has %d full slots. The rest run if time is left.", "%s には%sありますが、確実な枠は%d件です。残りは時間があれば実行します。", plan.Todo, items, slots))
+	default:
+		e.add("todo", checkOK, say.F("%s has %s, and the night has %d slots.", "%s には%sあり、枠は%d件です。", plan.Todo, items, slots))
+	}
+}

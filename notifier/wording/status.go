@@ -1,0 +1,59 @@
+package wording
+
+import (
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
+)
+
+// Status words a status, with its reason if there is one.
+func (w Words) Status(status events.Status, reason events.Reason) string {
+	word := string(status)
+	if japanese, ok := statuses[status]; ok && w.Lang == text.Japanese {
+		word = japanese
+	}
+	if reason == "" {
+		return word
+	}
+	return w.F("%s (%s)", "%s（%s）", word, w.Reason(reason))
+}
+
+var statuses = map[events.Status]string{
+	events.StatusSuccess: "成功", events.StatusIncomplete: "未完了", events.StatusEmpty: "成果なし",
+	events.StatusFailure: "失敗", events.StatusDeferred: "延期", events.StatusInterrupted: "中断",
+	events.StatusRunning: "実行中", events.StatusUnprocessed: "未消化",
+}
+
+// Reason words why an attempt failed or waits, or why a line was dropped.
+func (w Words) Reason(reason events.Reason) string {
+	switch pair, known := reasons[reason]; {
+	case !known:
+		return string(reason)
+	case w.Lang == text.Japanese:
+		return pair[1]
+	default:
+		return pair[0]
+	}
+}
+
+var reasons = map[events.Reason][2]string{
+	events.ReasonLaunch:                     {"could not start", "起動できず"},
+	events.ReasonStalled:                    {"fell silent", "応答停止"},
+	events.ReasonAuth:                       {"login", "ログイン"},
+	events.ReasonTransient:                  {"server or network", "サーバーまたは通信の障害"},
+	events.ReasonError:                      {"error", "エラー"},
+	events.ReasonResult:                     {"bad result file", "結果ファイルが不正"},
+	events.ReasonCheck:                      {"check", "check 不合格"},
+	events.ReasonBlocked:                    {"blocked", "ブロック中"},
+	events.ReasonLimit:                      {"usage limit", "利用上限"},
+	events.ReasonCooldown:                   {"usage limit", "利用上限"},
+	events.ReasonBudget:                     {"daily allowance", "1日の枠"},
+	events.Reason(events.StatusInterrupted): {"interrupted", "中断"},
+	events.ReasonOncePerDay:                 {"it has succeeded today", "本日は成功済み"},
+	events.ReasonDoneFile:                   {"its done file is there", "完了ファイルあり"},
+	events.ReasonRunning:                    {"it is running", "実行中"},
+	events.ReasonDone:                       {"done", "完了済み"},
+	events.ReasonDuplicate:                  {"duplicate", "重複"},
+	events.ReasonPointer:                    {"pointer", "参照のみ"},
+	events.ReasonCount:                      {"count", "件数の上限"},
+	events.ReasonFinished:                   {"finished", "成功済み"},
+}

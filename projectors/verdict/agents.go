@@ -1,0 +1,33 @@
+package verdict
+
+import (
+	"slices"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/projectors/night"
+)
+
+func (j judge) logins() (notes []events.Note) {
+	for _, exit := range j.LoggedOut {
+		notes = append(notes, events.Note{Topic: events.TopicLogin, Subject: exit.Agent})
+	}
+	return notes
+}
+
+// limitRemarks reports the usage limits that were met, and the last waits for one to end.
+func (j judge) limitRemarks() (notes []events.Note) {
+	// A limit that items still wait on is told with them.
+	for _, limit := range j.Limits {
+		waited := slices.ContainsFunc(j.Waits, func(w events.Wait) bool {
+			return w.Agent == limit.Agent && limit.Until != nil && !w.Until.Before(limit.Until.Time)
+		})
+		if !waited && !slices.ContainsFunc(j.Items, func(item *night.Item) bool { return item.Status == events.StatusDeferred && item.Agent == limit.Agent }) {
+			notes = append(notes, events.Note{Topic: events.TopicLimit, Subject: limit.Agent, At: limit.Until})
+		}
+	}
+	const mostWaits = 3
+	for _, wait := range j.Waits[max(0, len(j.Waits)-mostWaits):] {
+		notes = append(notes, events.Note{Topic: events.TopicWaited, Subject: wait.Agent, At: &wait.Until})
+	}
+	return notes
+}
