@@ -39,6 +39,9 @@ type Spec struct {
 	// Minded has the child's process group ended even if this process is killed outright.
 	// It costs a second process. On Windows every child but a peer is ended so.
 	Minded bool
+	// InterruptFirst sends the child alone SIGINT before its tree is stopped, so that it can
+	// print its result. It does nothing on Windows.
+	InterruptFirst bool
 }
 
 // Child is a running process tree.
@@ -48,6 +51,8 @@ type Child struct {
 	exited chan struct{}
 	pipes  []*os.File
 	copies sync.WaitGroup
+
+	interruptFirst bool
 }
 
 // Start starts a child. The caller must call [Child.Wait].
@@ -56,7 +61,7 @@ func Start(spec Spec) (*Child, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Child{cmd: cmd, exited: make(chan struct{})}
+	c := &Child{cmd: cmd, exited: make(chan struct{}), interruptFirst: spec.InterruptFirst}
 	cmd.Dir, cmd.Env = spec.Dir, spec.Env
 	// The pipes are our own, since exec's Wait would wait for whoever inherits them.
 	var theirs []*os.File
@@ -162,15 +167,34 @@ func (c *Child) Wait(ctx context.Context, w Watch) (r Result) {
 	return r
 }
 
+// exitsWithin waits up to limit for the child, and reports whether it has exited.
+func (c *Child) exitsWithin(limit time.Duration) bool {
+	select {
+	case <-c.exited:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+// stop asks a running child to exit, and gives it time to.
+func (c *Child) stop() {
+	if c.interruptFirst {
+		// Windows cannot send the signal, and returns an error.
+		err := c.cmd.Process.Signal(os.Interrupt)
+		if err == nil {
+			c.exitsWithin(grace)
+		}
+	}
+	c.tree.interrupt()
+	c.exitsWithin(grace)
+}
+
 func (c *Child) finish() {
 	select {
 	case <-c.exited:
 	default:
-		c.tree.interrupt()
-		select {
-		case <-c.exited:
-		case <-time.After(grace):
-		}
+		c.stop()
 	}
 	c.tree.kill(c.exited)
 	stuck := time.AfterFunc(drain, func() { closeAll(c.pipes) })
