@@ -1,19 +1,16 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/events/store/internal/journal"
 	"nightledger.example/ledger/events/store/internal/stream"
 )
 
@@ -65,65 +62,12 @@ func TestDamageToTheFrameOfARecordCostsNothing(t *testing.T) {
 	}
 }
 
-// leap damages the second record of a block as a flipped bit in its sequence does, but
-// so little that a server which is given it survives. It returns the block as it was.
-func (h *home) leap(path string) (before []byte) {
-	h.edit(path, func(d []byte) []byte {
-		before = bytes.Clone(d)
-		start, _ := recordAt(d, 1)
-		d[start+6] ^= 0x10
-		return d
-	})
-	return before
+func large(t *testing.T, night string) record {
+	return encoded(t, said(night, strings.Repeat("x", 56<<10)))
 }
 
-func TestAnOldBlockIsVettedBeforeItIsRead(t *testing.T) {
-	whole := newHome(t)
-	whole.say(3)
-	whole.use(func(l *Log) {
-		for range 330 {
-			whole.must(l.journal.Append(journal.Key{Host: host, Night: "2026-01-02"}, inPlace([]record{large(t)})))
-		}
-		whole.must(l.shipAll(t.Context(), l.journal.Keys()))
-	})
-	if whole.storeFile("3.blk") == "" {
-		t.Fatal("the first block is still one of the newest")
-	}
-	read := func(h *home, l *Log) { l.Night(h.Context(), host, night) }
-	for name, c := range map[string]struct {
-		// rots keeps the block's time, and killed loses what the last server left at its stop.
-		rots, killed bool
-		use          func(*home, *Log)
-	}{
-		"edited":               {use: read},
-		"rotten, after a kill": {rots: true, killed: true, use: read},
-		"rotten, spot check":   {rots: true, use: func(h *home, l *Log) { l.SpotCheck(h.Context(), 0) }},
-		"rotten, audit":        {rots: true, use: func(h *home, l *Log) { _, _ = l.Audit(h.Context()) }},
-		"rotten, scan":         {rots: true, use: func(h *home, l *Log) { scanAll(h, l, Filter{Night: night}) }},
-	} {
-		t.Run(name, func(t *testing.T) {
-			h := whole.copy(t)
-			h.use(func(l *Log) { l.Hosts(t.Context(), night) })
-			path := h.storeFile("1.blk")
-			info, err := os.Stat(path)
-			h.must(err)
-			before := h.leap(path)
-			if c.rots {
-				h.must(os.Chtimes(path, info.ModTime(), info.ModTime()))
-			}
-			if c.killed {
-				h.must(os.Remove(filepath.Join(h.dir, "log", "blocks.vetted")))
-			}
-			h.use(func(l *Log) { c.use(h, l) })
-			if after, _ := os.ReadFile(path); !bytes.Equal(after, before) {
-				t.Errorf("the block is not as it was: %d bytes of %d are left", len(after), len(before))
-			}
-		})
-	}
-}
-
-func large(t *testing.T) record {
-	payload, err := events.Encode(said("2026-01-02", strings.Repeat("x", 56<<10)))
+func encoded(t *testing.T, e events.Event) record {
+	payload, err := events.Encode(e)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -139,7 +139,8 @@ func (c comparison) events(journalErr error) []events.Event {
 			losses = append(losses, events.Loss{Events: 1, Detail: err.Error()})
 			continue
 		}
-		e.Seq, all = r.seq, append(all, e)
+		e.Seq = r.seq
+		all = append(all, e)
 	}
 	if loss, ok := c.loss(); ok {
 		losses = append(losses, loss)

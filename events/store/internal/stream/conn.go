@@ -22,6 +22,8 @@ type Conn struct {
 	// life ends when the connection does, or a request is forbidden. No pending request would notice either.
 	life context.Context
 	bulk *bulk
+	// vetter is nil on a cluster.
+	vetter *vetter
 }
 
 // newConn connects, once: a [Link] makes a new Conn where the client would reconnect.

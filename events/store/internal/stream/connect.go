@@ -40,7 +40,7 @@ func identity(dir string) string {
 }
 
 // connect joins the folder's host, or becomes it.
-func connect(ctx context.Context, dir string) (*Conn, error) {
+func connect(ctx context.Context, dir string, v *vetter) (*Conn, error) {
 	var joined *Conn
 	var joinErr error
 	lock, err := takeHostLock(ctx, dir, func() bool {
@@ -53,12 +53,12 @@ func connect(ctx context.Context, dir string) (*Conn, error) {
 	case lock == nil:
 		return joined, joinErr
 	}
-	return serve(ctx, dir, lock)
+	return serve(ctx, dir, lock, v)
 }
 
 // rebuild takes the store from whoever hosts it, moves it to aside, and hosts an
 // empty one.
-func rebuild(ctx context.Context, dir, aside string) (*Conn, error) {
+func rebuild(ctx context.Context, dir, aside string, v *vetter) (*Conn, error) {
 	lock, err := takeHostLock(ctx, dir, nil)
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func rebuild(ctx context.Context, dir, aside string) (*Conn, error) {
 	if err := atomicfile.Rename(filepath.Join(dir, storeName), aside); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
-	return serve(ctx, dir, lock)
+	return serve(ctx, dir, lock, v)
 }
 
 // takeHostLock waits for the host lock, or returns nil once instead succeeds.
@@ -102,8 +102,8 @@ func takeHostLock(ctx context.Context, dir string, instead func() bool) (*flock.
 	}
 }
 
-func serve(ctx context.Context, dir string, lock *flock.Flock) (*Conn, error) {
-	h, err := startHost(dir, lock)
+func serve(ctx context.Context, dir string, lock *flock.Flock, v *vetter) (*Conn, error) {
+	h, err := startHost(dir, lock, v)
 	if err != nil {
 		return nil, err
 	}

@@ -38,16 +38,15 @@ type host struct {
 	server   *server.Server
 	listener net.Listener // nil where there are no Unix sockets
 	fault    fault
-	stopped  func()
+	vetter   *vetter
 }
 
 // startHost starts the server. It takes over the lock, which the caller holds.
-func startHost(dir string, lock *flock.Flock) (*host, error) {
-	stopped, err := vetForStart(dir)
-	if err != nil {
+func startHost(dir string, lock *flock.Flock, v *vetter) (*host, error) {
+	if err := v.beforeStart(); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
-	h := &host{dir: dir, lock: lock, stopped: stopped}
+	h := &host{dir: dir, lock: lock, vetter: v}
 	s, err := server.NewServer(&server.Options{
 		ServerName: identity(dir),
 		DontListen: true,
@@ -174,7 +173,7 @@ func (h *host) stop() {
 	}
 	h.server.Shutdown()
 	h.server.WaitForShutdown()
-	h.stopped()
+	h.vetter.afterStop()
 	_ = h.lock.Close()
 }
 

@@ -23,6 +23,8 @@ type Link struct {
 	dir string
 	// cluster, if set, is used in place of the store in dir.
 	cluster *Cluster
+	// vetter is nil with a cluster.
+	vetter *vetter
 	// turn is a lock that can be waited for with a context. It guards the rest.
 	turn   chan struct{}
 	conn   *Conn
@@ -34,7 +36,11 @@ type Link struct {
 
 // NewLink returns a Link to a cluster, or if that is nil, to the store in dir. It connects on first use.
 func NewLink(dir string, cluster *Cluster) *Link {
-	return &Link{dir: dir, cluster: cluster, turn: make(chan struct{}, 1)}
+	l := &Link{dir: dir, cluster: cluster, turn: make(chan struct{}, 1)}
+	if cluster == nil {
+		l.vetter = &vetter{dir: dir}
+	}
+	return l
 }
 
 // Do runs work on a connection, and again on a new one if the host went away
@@ -86,7 +92,7 @@ func (l *Link) Rebuild(ctx context.Context, aside string) error {
 	}
 	defer func() { <-l.turn }()
 	l.drop()
-	conn, err := rebuild(ctx, l.dir, aside)
+	conn, err := rebuild(ctx, l.dir, aside, l.vetter)
 	if err == nil {
 		l.keep(conn)
 	}
@@ -164,11 +170,12 @@ func (l *Link) connect(ctx context.Context) (*Conn, error) {
 	if l.cluster != nil {
 		return l.cluster.dial()
 	}
-	return connect(ctx, l.dir)
+	return connect(ctx, l.dir, l.vetter)
 }
 
 func (l *Link) keep(conn *Conn) {
 	l.conn = conn
+	conn.vetter = l.vetter
 	if fn := l.onPublish.Load(); fn != nil {
 		conn.subscribe(*fn)
 	}

@@ -42,6 +42,9 @@ type Message struct {
 // sequence of the newest message that matches guard. It returns the sequence of
 // the batch's last message.
 func (c *Conn) Publish(ctx context.Context, guard string, last uint64, batch []Message) (uint64, error) {
+	if err := c.vetter.beforeRequest(guard, 0); err != nil {
+		return 0, err
+	}
 	ctx, cancel := c.request(ctx, time.Duration(len(batch))*20*time.Millisecond)
 	defer cancel()
 	id := nuid.Next()

@@ -26,6 +26,9 @@ const (
 // On a cluster any replica may answer, and it may be behind. What it has is still in order and without holes.
 func (c *Conn) Page(ctx context.Context, filter string, after uint64) (page []Message, more bool, err error) {
 	if c.cluster == nil {
+		if err := c.vetter.beforeRequest(filter, after); err != nil {
+			return nil, false, err
+		}
 		return c.page(ctx, filter, after, 0)
 	}
 	// A replica that is frozen is still dealt its share of requests, so another is soon asked.
@@ -110,6 +113,9 @@ func (c *Conn) pageUpTo(ctx context.Context, filter string, after, end uint64) (
 
 // Last returns the newest message that matches filter. Its Seq is 0 if none does.
 func (c *Conn) Last(ctx context.Context, filter string) (Message, error) {
+	if err := c.vetter.beforeRequest(filter, 0); err != nil {
+		return Message{}, err
+	}
 	get := c.stream.GetLastMsgForSubject
 	if c.cluster != nil {
 		get = c.lastAtLeader

@@ -2,76 +2,164 @@ package stream
 
 import (
 	"bufio"
-	"cmp"
-	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
+	"time"
+
+	"nightledger.example/ledger/events"
 )
 
-// The server lists every sequence that a record skips before it checks the record's checksum. One
-// flipped bit can so make it take all memory, in the process of a night, and it cannot be interrupted.
-// Blocks are therefore vetted before it sees them. Reading them all takes too long for every start.
+// When the server loads a block, it lists every sequence that a record skips before it checks the
+// record's checksum. One flipped bit can therefore make it take all memory and end the hosting process,
+// which may be running a night. So each block is vetted before the server loads it.
+//
+// Reading all blocks takes too long for every start, and a block that decays keeps its size and its
+// modification time. A start therefore vets the newest blocks, and each request first vets the old
+// blocks that the server may load to answer it.
 
-// newestBlocks is how many blocks are vetted at every start. They hold what a night reads.
-const newestBlocks = 2
+const (
+	// newestBlocks is how many blocks are vetted at every start. They hold what a night reads.
+	newestBlocks = 2
+	// vettedFor is how long a process trusts a block that it has vetted.
+	vettedFor = time.Minute
+	// onePage is a size up to which a night surely fits one page: no record is under 128 bytes.
+	onePage = pageMessages * 128
+	// cleanStopName is a file that exists from a server's clean stop to the next start.
+	cleanStopName = "blocks.vetted"
+)
 
-// vettedName is the file that vouches for the older blocks, while no server runs.
-const vettedName = "blocks.vetted"
+// vetter vets the blocks of the store in dir. It is safe for concurrent use.
+type vetter struct {
+	dir string
 
-func blocksDir(dir string) string {
-	return filepath.Join(dir, storeName, "jetstream", "$G", "streams", Name, "msgs")
+	mu sync.Mutex
+	// blocks is the latest listing, oldest first. It and vetted are dropped when they expire.
+	blocks  []blockID
+	vetted  map[blockID]bool
+	expires time.Time
+	index   map[blockID]nightList
+	buffer  *bufio.Reader
 }
 
-// blocks lists the store's blocks, oldest first.
-func blocks(dir string) (found []fs.FileInfo) {
-	entries, _ := os.ReadDir(blocksDir(dir)) // The server will say what is wrong with the folder.
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && filepath.Ext(info.Name()) == ".blk" {
-			found = append(found, info)
+// beforeStart vets the newest blocks. After a crash it vets all, because the server then reads all.
+func (v *vetter) beforeStart() error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if err := v.list(); err != nil {
+		return err
+	}
+	if err := os.Remove(filepath.Join(v.dir, cleanStopName)); err != nil {
+		return v.vet(v.blocks)
+	}
+	return v.vet(v.blocks[len(v.old()):])
+}
+
+// afterStop records a clean stop.
+func (v *vetter) afterStop() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if len(v.old()) > 0 {
+		_ = os.WriteFile(filepath.Join(v.dir, cleanStopName), nil, 0o600) // Without it the next start is only slower.
+	}
+}
+
+// beforeRequest vets the old blocks that the server may load for a request about the subjects of filter,
+// from the sequence after on. The server loads the blocks from the first that holds such a subject to
+// the one behind the last. To count what is left after a page, it loads all later blocks too.
+func (v *vetter) beforeRequest(filter string, after uint64) error {
+	if v == nil {
+		return nil // A cluster's blocks are its servers' business.
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if time.Now().After(v.expires) {
+		if err := v.list(); err != nil {
+			return err
 		}
 	}
-	slices.SortFunc(found, func(a, b fs.FileInfo) int {
-		return cmp.Or(cmp.Compare(len(a.Name()), len(b.Name())), cmp.Compare(a.Name(), b.Name()))
-	})
-	return found
+	night := string(nightIn([]byte(filter)))
+	if !events.ValidNight(night) {
+		return v.vet(v.old())
+	}
+	holds := func(id blockID) bool { return v.index[id].bytesOf(night) > 0 }
+	first := slices.IndexFunc(v.old(), holds)
+	if first < 0 || !slices.ContainsFunc(v.old()[first:], func(id blockID) bool { return !v.vetted[id] }) {
+		return nil
+	}
+	// The night may have got a late event since the listing.
+	if err := v.list(); err != nil {
+		return err
+	}
+	if err := v.vet(v.blocks[len(v.old()):]); err != nil {
+		return err
+	}
+	first = len(v.blocks)
+	last, size := 0, 0
+	for i, id := range v.blocks {
+		if holds(id) {
+			first, last = min(first, i), i
+			size += v.index[id].bytesOf(night)
+		}
+	}
+	if after > 0 || size > onePage {
+		return v.vet(v.blocks[first:])
+	}
+	return v.vet(v.blocks[first:max(first, min(last+2, len(v.blocks)))])
 }
 
-// vetForStart vets the newest blocks. It vets the older ones too, unless they look as they did at the
-// last start and that server came to a stop, which one that met such damage never does.
-// It returns the function to call when this server has.
-func vetForStart(dir string) (stopped func(), err error) {
-	all := blocks(dir)
-	older := max(0, len(all)-newestBlocks)
-	if older == 0 {
-		return func() {}, vet(dir, all)
-	}
-	hash := sha256.New()
-	for _, info := range all[:older] {
-		fmt.Fprintln(hash, info.Name(), info.Size(), info.ModTime().UnixNano())
-	}
-	path, looks := filepath.Join(dir, vettedName), fmt.Sprintf("%x", hash.Sum(nil))
-	if vouched, _ := os.ReadFile(path); os.Remove(path) == nil && string(vouched) == looks {
-		all = all[older:]
-	}
-	return func() { _ = os.WriteFile(path, []byte(looks), 0o600) }, vet(dir, all)
-}
-
-// Vet is for a reader of all history to call first: a block that rots looks unchanged from outside.
+// Vet vets every block, for a reader that checks the whole store.
 func (l *Link) Vet() {
-	if l.cluster == nil && vet(l.dir, blocks(l.dir)) != nil {
-		_ = os.Remove(filepath.Join(l.dir, vettedName)) // No server will then start.
+	if l.cluster != nil {
+		return
+	}
+	v := l.vetter
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.list() != nil || v.vet(v.blocks) != nil {
+		_ = os.Remove(filepath.Join(v.dir, cleanStopName)) // The next start then fails with ErrBroken.
 	}
 }
 
-func vet(dir string, blocks []fs.FileInfo) error {
-	buffer := bufio.NewReaderSize(nil, 64<<10)
-	for _, info := range blocks {
-		if err := mend(filepath.Join(blocksDir(dir), info.Name()), buffer); err != nil {
+func (v *vetter) old() []blockID { return v.blocks[:max(0, len(v.blocks)-newestBlocks)] }
+
+// list renews the listing, and adds to the index the old blocks that it lacks.
+func (v *vetter) list() error {
+	v.blocks = listBlocks(v.dir)
+	if time.Now().After(v.expires) {
+		v.vetted = map[blockID]bool{}
+		v.index = readIndex(v.dir)
+		v.expires = time.Now().Add(vettedFor)
+	}
+	unknown := slices.DeleteFunc(slices.Clone(v.old()), func(id blockID) bool { return v.index[id] != "" })
+	if len(unknown) == 0 {
+		return nil
+	}
+	if err := v.vet(unknown); err != nil {
+		v.expires = time.Time{}
+		return err
+	}
+	writeIndex(v.dir, v.old(), v.index)
+	return nil
+}
+
+// vet vets those of the blocks that are not vetted yet.
+func (v *vetter) vet(blocks []blockID) error {
+	for _, id := range blocks {
+		if v.vetted[id] {
+			continue
+		}
+		if v.buffer == nil {
+			v.buffer = bufio.NewReaderSize(nil, 64<<10)
+		}
+		nights, err := vetBlock(filepath.Join(blocksDir(v.dir), id.fileName()), v.buffer)
+		if err != nil {
 			return fmt.Errorf("%w: %w", ErrBroken, err)
 		}
+		v.vetted[id] = true
+		v.index[id] = listNights(nights)
 	}
 	return nil
 }
