@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -36,10 +37,10 @@ type vetter struct {
 	dir string
 
 	mu sync.Mutex
-	// blocks is the latest listing, oldest first. It and vetted are dropped when they expire.
+	// blocks is the latest listing, oldest first. It and vetted count only while current is set.
 	blocks  []blockID
 	vetted  map[blockID]bool
-	expires time.Time
+	current atomic.Bool
 	index   map[blockID]nightList
 	buffer  *bufio.Reader
 }
@@ -75,7 +76,7 @@ func (v *vetter) beforeRequest(filter string, after uint64) error {
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if time.Now().After(v.expires) {
+	if !v.current.Load() {
 		if err := v.list(); err != nil {
 			return err
 		}
@@ -128,17 +129,18 @@ func (v *vetter) old() []blockID { return v.blocks[:max(0, len(v.blocks)-newestB
 // list renews the listing, and adds to the index the old blocks that it lacks.
 func (v *vetter) list() error {
 	v.blocks = listBlocks(v.dir)
-	if time.Now().After(v.expires) {
+	if !v.current.Load() {
 		v.vetted = map[blockID]bool{}
 		v.index = readIndex(v.dir)
-		v.expires = time.Now().Add(vettedFor)
+		v.current.Store(true)
+		time.AfterFunc(vettedFor, func() { v.current.Store(false) })
 	}
 	unknown := slices.DeleteFunc(slices.Clone(v.old()), func(id blockID) bool { return v.index[id] != "" })
 	if len(unknown) == 0 {
 		return nil
 	}
 	if err := v.vet(unknown); err != nil {
-		v.expires = time.Time{}
+		v.current.Store(false)
 		return err
 	}
 	writeIndex(v.dir, v.old(), v.index)
