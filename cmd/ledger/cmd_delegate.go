@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
-	"io"
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,10 +20,13 @@ import (
 // codeDeferred is EX_TEMPFAIL: try again later.
 const codeDeferred = 75
 
+// maxInputIdle is how long a delegation with a PROMPT waits for the next piece of piped input.
+const maxInputIdle = 3 * time.Second
+
 type delegateFlags struct {
 	delegate.Request
-	files                           []string
-	dry, budget, instructions, json bool
+	files                                    []string
+	dry, budget, instructions, json, noStdin bool
 }
 
 func (a *app) delegateCommand() *cobra.Command {
@@ -32,6 +35,7 @@ func (a *app) delegateCommand() *cobra.Command {
 		Use:   "delegate [PROMPT]",
 		Short: "Hand one piece of work to the agent that suits it",
 		Long: "Hand one piece of work over; with no PROMPT, it is read from standard input.\n" +
+			"With a PROMPT, piped input is attached to it.\n" +
 			"Changes and test runs go to delegate.agents, in the current folder. Questions,\n" +
 			"summaries and sorting go to delegate.cheap first.\n\n" +
 			"Exits 0 for a success or incomplete work, 75 when it is deferred, and otherwise 1.",
@@ -59,6 +63,7 @@ func (a *app) delegateCommand() *cobra.Command {
 	set.StringVar((*string)(&flags.Kind), "kind", "", "the `kind`: implement, verify, investigate, classify or summarize (default: by the prompt)")
 	set.StringVar(&flags.Agent, "agent", "", "use this `agent`, and no other")
 	set.StringArrayVar(&flags.files, "file", nil, "attach a text `file`, or - for standard input; may be repeated")
+	set.BoolVar(&flags.noStdin, "no-stdin", false, "leave standard input unread, as in a loop that reads from a pipe")
 	set.StringVar((*string)(&flags.Origin), "origin", string(origin), "`who` asks: interactive, or unattended, which draws on the daily allowance")
 	set.IntVar(&flags.Retries, "retries", delegate.Retries, "try `N` more times after a throttle, a 5xx or a network fault")
 	set.Func("timeout", "awake `time` for the work, such as 10m (night.timeout)", func(typed string) (err error) {
@@ -78,15 +83,7 @@ func (a *app) delegate(ctx context.Context, flags delegateFlags, args []string) 
 	if err != nil {
 		return err
 	}
-	var prompt io.Reader = strings.NewReader(strings.Join(args, " "))
-	if len(args) == 0 && !term.Interactive(os.Stdin) || len(args) == 1 && args[0] == "-" {
-		prompt = os.Stdin
-	} else if term.HasInput(os.Stdin) && !slices.Contains(flags.files, "-") && !slices.Contains(flags.files, "/dev/stdin") {
-		// To read it could wait for ever, or eat the lines of a loop that calls us.
-		a.warn(words(w).F("with a PROMPT, standard input is not read; to attach it, add --file -",
-			"PROMPT があるときは標準入力を読みません。添付するには --file - を付けてください"))
-	}
-	if err := flags.Read(w.Config, prompt, flags.files); err != nil {
+	if err := a.readDelegation(w, &flags, args); err != nil {
 		return usageError{err}
 	}
 	if flags.Dir, err = currentFolder(); err != nil {
@@ -114,6 +111,25 @@ func (a *app) delegate(ctx context.Context, flags delegateFlags, args []string) 
 	default:
 		return exitCode(1)
 	}
+}
+
+// readDelegation reads the prompt, the files and whatever is piped in beside them.
+func (a *app) readDelegation(w *workspace.Workspace, flags *delegateFlags, args []string) error {
+	if len(args) == 0 && !term.Interactive(os.Stdin) && !flags.noStdin || len(args) == 1 && args[0] == "-" {
+		return flags.Read(w.Config, os.Stdin, flags.files)
+	}
+	if err := flags.Read(w.Config, strings.NewReader(strings.Join(args, " ")), flags.files); err != nil {
+		return err
+	}
+	if flags.noStdin || !term.HasInput(os.Stdin) || slices.Contains(flags.files, "-") || slices.Contains(flags.files, "/dev/stdin") {
+		return nil
+	}
+	ended, err := flags.AttachInput(os.Stdin, maxInputIdle)
+	if err == nil && !ended {
+		a.warn(words(w).F("standard input was silent for %s, so the rest is not read; add --file - to wait for its end, or --no-stdin not to wait",
+			"標準入力が%s途絶えたため、以降は読みません。最後まで待つには --file - を、待たないなら --no-stdin を付けてください", words(w).Duration(maxInputIdle)))
+	}
+	return err
 }
 
 // delegationObserver tells of each step on standard error, which leaves standard output

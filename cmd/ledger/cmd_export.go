@@ -37,6 +37,9 @@ func (a *app) exportCommand() *cobra.Command {
 			}
 			out := bufio.NewWriterSize(a.out, 256<<10)
 			if path != "-" {
+				if err := checkOutput(w, path); err != nil {
+					return err
+				}
 				file, openErr := os.OpenFile(home.Tilde(path), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 				if openErr != nil {
 					return fmt.Errorf("%w; give -o a file in a folder that you can write", openErr)

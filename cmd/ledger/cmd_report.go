@@ -58,6 +58,9 @@ func (a *app) writeReport(ctx context.Context, flags nightChoice, path string) e
 	case "":
 		path = "night-" + name + ".html"
 	}
+	if err := checkOutput(w, path, flags.from); err != nil {
+		return err
+	}
 	if err := os.WriteFile(home.Tilde(path), html.Bytes(), 0o600); err != nil {
 		return fmt.Errorf("%w; give -o a file in a folder that you can write", err)
 	}

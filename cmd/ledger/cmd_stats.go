@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/fleet"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
@@ -34,6 +35,7 @@ type figures struct {
 func (a *app) statsCommand() *cobra.Command {
 	var asJSON bool
 	var days int
+	var host string
 	cmd := &cobra.Command{
 		Use:     "stats",
 		Short:   "Show the last nights in figures, by agent and by kind of work",
@@ -45,7 +47,10 @@ func (a *app) statsCommand() *cobra.Command {
 				return usagef("--days: write a number from 1 to 36500")
 			}
 			w := a.open()
-			f := readFigures(cmd.Context(), w, days)
+			f, err := readFigures(cmd.Context(), w, host, days)
+			if err != nil {
+				return err
+			}
 			if asJSON {
 				return writeJSON(a.out, f)
 			}
@@ -54,22 +59,49 @@ func (a *app) statsCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().IntVar(&days, "days", 30, "count the last `N` nights, and all since")
+	cmd.Flags().StringVar(&host, "host", "", "count the work of another `host`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
-func readFigures(ctx context.Context, w *workspace.Workspace, days int) figures {
+func readFigures(ctx context.Context, w *workspace.Workspace, host string, days int) (figures, error) {
+	nights, own := w.Config.Nights(), host == "" || host == w.Config.Host
+	if !own {
+		member, err := fleet.Find(ctx, w, host)
+		if err != nil {
+			return figures{}, fleetError(w, err)
+		}
+		nights = member.Nights
+		w = asHost(w, host)
+	}
 	date := func(night string) time.Time { t, _ := time.Parse(time.DateOnly, night); return t }
 	// In the morning, the last night is the one that has just ended.
-	last := date(w.Config.Nights().Started(w.Now()).Name)
+	last := date(nights.Started(w.Now()).Name)
 	f := figures{Days: days, Since: last.AddDate(0, 0, 1-days).Format(time.DateOnly)}
 	var fold stats.Stats
-	delegate.Survey(ctx, w, &fold, w.NightsSince(ctx, f.Since, ""), stats.Types()...)
+	if own {
+		delegate.Survey(ctx, w, &fold, w.NightsSince(ctx, f.Since, ""), stats.Types()...)
+	} else {
+		// Only its own host can tell a killed delegation from one that still runs.
+		w.Survey(ctx, &fold, w.NightsSince(ctx, f.Since, ""), stats.Types()...)
+	}
 	f.Figures, f.ByAgent, f.ByKind = fold.Total(), fold.ByAgent(), fold.ByKind()
 	if e := w.LastResult(ctx, stats.Result); e != nil {
 		f.LastResult, f.NightsSinceResult = new(e.Time.In(w.Config.Zone)), new(max(0, int(last.Sub(date(e.Night)).Hours()/24)))
 	}
-	return f
+	// The journal has nothing of another host, so figures without the cluster would be false.
+	if _, down := w.Log.Health(); down != nil && !own && w.Log.Shared() {
+		return figures{}, fleetError(w, down)
+	}
+	return f, nil
+}
+
+// asHost returns a copy of w that reads another host's events.
+func asHost(w *workspace.Workspace, host string) *workspace.Workspace {
+	other, settings := *w, *w.Config
+	settings.Host = host
+	other.Config = &settings
+	return &other
 }
 
 func (f figures) lines(say wording.Words) []string {
@@ -99,14 +131,14 @@ func (f figures) lines(say wording.Words) []string {
 		last,
 	})
 	head := []string{""}
-	for _, status := range []events.Status{events.StatusSuccess, events.StatusIncomplete, events.StatusEmpty, events.StatusFailure, events.StatusTimeout, events.StatusDeferred} {
+	for _, status := range []events.Status{events.StatusSuccess, events.StatusIncomplete, events.StatusEmpty, events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusDeferred} {
 		head = append(head, say.Status(status, ""))
 	}
 	rows := [][]string{append(head, say.F("cost", "費用"))}
 	for _, group := range slices.Concat(f.ByAgent, []stats.Group{{}}, f.ByKind) {
 		row := []string{text.Line(group.Name)}
 		if group.Name != "" {
-			for _, n := range []int{group.Success, group.Incomplete, group.Empty, group.Failure, group.Timeout, group.Deferred} {
+			for _, n := range []int{group.Success, group.Incomplete, group.Empty, group.Failure, group.Timeout, group.Interrupted, group.Deferred} {
 				row = append(row, strconv.Itoa(n))
 			}
 			row = append(row, cost(group.Figures))

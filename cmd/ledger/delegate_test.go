@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -52,37 +54,62 @@ func TestAKilledDelegationIsInTheStats(t *testing.T) {
 	if got := counted(); got != "{Attempts:1 Interrupted:0}" {
 		t.Errorf("while it runs: %s", got)
 	}
+	other := s.command("delegate", "do write waiting\ndo await go\ndo succeed")
+	other.Dir = s.home
+	s.must(other.Start())
+	s.until("the other agent", s.exists("waiting"))
 	s.must(killed.Process.Kill())
 	_ = killed.Wait()
 	if got := counted(); got != "{Attempts:2 Interrupted:1}" {
-		t.Errorf("after its death: %s", got)
+		t.Errorf("after its death, while another runs: %s", got)
+	}
+	s.write("go", "")
+	s.must(other.Wait())
+	if table := s.ledger("stats"); !regexp.MustCompile(`interrupted.*\n\w+ +2 +0 +0 +0 +0 +1 `).MatchString(table) {
+		t.Errorf("the table is:\n%s", table)
 	}
 }
 
-func TestInputBesideAPromptIsToldOfAndLeftAlone(t *testing.T) {
+func TestPipedInputIsAttachedToThePrompt(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, t.TempDir())
-	told := func(stdin io.Reader, args ...string) bool {
-		cmd := s.command(append([]string{"delegate", "do succeed"}, args...)...)
+	// delegate returns the command's output, and then what the agent was given.
+	delegate := func(stdin io.Reader, args ...string) (output, given string) {
+		cmd := s.command(append([]string{"delegate", "do record given\ndo succeed"}, args...)...)
 		cmd.Dir, cmd.Stdin = s.home, stdin
 		out, err := cmd.CombinedOutput()
 		s.must(err)
-		return strings.Contains(string(out), "add --file -")
+		recorded, err := os.ReadFile(filepath.Join(s.home, "given"))
+		s.must(err)
+		return string(out), string(recorded)
+	}
+	for _, args := range [][]string{nil, {"--file", "-"}} {
+		if output, given := delegate(strings.NewReader("+a changed line"), args...); strings.Count(given, "+a changed line") != 1 || strings.Contains(output, "silent") {
+			t.Errorf("with %q it printed %s and gave %s", args, output, given)
+		}
 	}
 	read, write, err := os.Pipe()
 	s.must(err)
 	defer read.Close()
-	if !told(read) {
-		t.Error("nothing was said of an idle pipe")
+	if output, _ := delegate(read); !strings.Contains(output, "standard input was silent") {
+		t.Errorf("with a pipe that is never closed: %s", output)
 	}
 	_, err = write.WriteString("the next task")
 	s.must(errors.Join(err, write.Close()))
-	said := told(read)
-	if left, _ := io.ReadAll(read); !said || string(left) != "the next task" {
-		t.Errorf("told: %v; left in the pipe: %q", said, left)
+	delegate(read, "--no-stdin")
+	if left, _ := io.ReadAll(read); string(left) != "the next task" {
+		t.Errorf("--no-stdin left %q", left)
 	}
-	if told(nil) || told(strings.NewReader("a diff"), "--file", "-") {
-		t.Error("it warned, though nothing was ignored")
+
+	// A shell's `while read` loop has begun to read its file.
+	s.write("tasks", "this task\nthe next task\n")
+	tasks, err := os.Open(filepath.Join(s.home, "tasks"))
+	s.must(err)
+	defer tasks.Close()
+	_, err = tasks.Seek(int64(len("this task\n")), io.SeekStart)
+	s.must(err)
+	if _, given := delegate(tasks); strings.Contains(given, "the next task") {
+		t.Error("it read the loop's input")
 	}
 }
 

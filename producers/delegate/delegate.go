@@ -8,7 +8,6 @@ import (
 	"fmt"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/agents"
 	"nightledger.example/ledger/producers/internal/attempt"
@@ -40,7 +39,8 @@ type Choice struct {
 
 // Run makes a delegation, and records it.
 func Run(ctx context.Context, rec *workspace.Recorder, r Request) Result {
-	defer traces.JobAlive(rec.Home, lifeSign).Release()
+	release := markRunning(ctx, rec)
+	defer release()
 	runner, turn := begin(rec, r)
 	turn.Work.Timeout = cmp.Or(r.Timeout, rec.Config.Night.Timeout)
 	var outcome attempt.Outcome

@@ -39,6 +39,8 @@ type Request struct {
 
 	prompt string
 	files  []attempt.File
+	// room is how many more bytes may be attached.
+	room int
 }
 
 // Read checks the request, and then reads its prompt and the files to attach.
@@ -60,10 +62,10 @@ func (r *Request) Read(settings *config.Config, prompt io.Reader, paths []string
 	if r.Retries < 0 || r.Retries > mostRetries {
 		return fmt.Errorf("--retries: write a number from 0 to %d", mostRetries)
 	}
-	room, err := r.readPrompt(prompt)
+	r.room, err = r.readPrompt(prompt)
 	for _, path := range paths {
 		if err == nil {
-			room, err = r.attach(path, room)
+			r.room, err = r.attach(path, r.room)
 		}
 	}
 	if r.Kind == "" && err == nil {

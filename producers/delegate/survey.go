@@ -2,27 +2,41 @@ package delegate
 
 import (
 	"context"
+	"maps"
+	"os"
+	"slices"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 )
 
-// lifeSign is the job whose lock every delegation holds. No job of a user's has a space in its name.
-const lifeSign = "any delegation"
+// lockName names the lock that a delegation holds while it runs.
+func lockName(run string) string { return "delegation-" + run }
+
+// markRunning takes a delegation's lock, and returns the function that removes it.
+func markRunning(ctx context.Context, rec *workspace.Recorder) (release func()) {
+	lock, _ := traces.Acquire(ctx, rec.Home, lockName(rec.Run), 0) // The work goes on in a home that cannot be written.
+	return func() {
+		lock.Release()
+		_ = os.Remove(rec.Home.State(lockName(rec.Run) + ".lock"))
+	}
+}
 
 // Survey is [workspace.Workspace.Survey] for a fold of exits. It adds an interrupted exit for
-// each delegation that was killed before it could record its own, as nobody else does. While
-// any delegation runs, it cannot tell which, and adds none.
+// each delegation of this machine that was killed before it could record its own.
 func Survey(ctx context.Context, w *workspace.Workspace, fold workspace.Fold, nights []string, types ...events.Type) {
-	// One may end, or begin, while the log is read.
-	running := traces.JobRunning(w.Home, lifeSign)
-	seen := unclosed{fold, map[string]events.Event{}}
-	w.Survey(ctx, seen, nights, append(types, events.TypeSpawn)...)
-	if running || traces.JobRunning(w.Home, lifeSign) {
-		return
+	open := openSpawns{fold, map[string]events.Event{}}
+	w.Survey(ctx, open, nights, append(types, events.TypeSpawn)...)
+	maps.DeleteFunc(open.byAttempt, func(_ string, e events.Event) bool { return traces.Held(w.Home, lockName(e.Run)) })
+	// A delegation may have ended between the read and the look at its lock, so read its night again.
+	var suspect []string
+	for _, e := range open.byAttempt {
+		suspect = append(suspect, e.Night)
 	}
-	for _, e := range seen.spawns {
+	slices.Sort(suspect)
+	w.Survey(ctx, lateExits(open), slices.Compact(suspect), events.TypeExit)
+	for _, e := range open.byAttempt {
 		spawn := e.Data.(events.Spawn)
 		e.Data = events.Exit{
 			Source: spawn.Source, Item: spawn.Item, Attempt: spawn.Attempt, Agent: spawn.Agent, Kind: spawn.Kind, Status: events.StatusInterrupted, Code: -1,
@@ -31,20 +45,30 @@ func Survey(ctx context.Context, w *workspace.Workspace, fold workspace.Fold, ni
 	}
 }
 
-// unclosed passes events on, and keeps the spawns of delegations that have no exit.
-type unclosed struct {
-	next   workspace.Fold
-	spawns map[string]events.Event
+// openSpawns passes events on, and keeps the spawns of delegations that have no exit.
+type openSpawns struct {
+	next      workspace.Fold
+	byAttempt map[string]events.Event
 }
 
-func (u unclosed) Apply(e events.Event) {
+func (o openSpawns) Apply(e events.Event) {
 	switch data := e.Data.(type) {
 	case events.Spawn:
 		if data.Source == events.SourceDelegate {
-			u.spawns[data.Attempt] = e
+			o.byAttempt[data.Attempt] = e
 		}
 	case events.Exit:
-		delete(u.spawns, data.Attempt)
+		delete(o.byAttempt, data.Attempt)
 	}
-	u.next.Apply(e)
+	o.next.Apply(e)
+}
+
+// lateExits passes on only the exits that close an open spawn.
+type lateExits openSpawns
+
+func (l lateExits) Apply(e events.Event) {
+	exit, isExit := e.Data.(events.Exit)
+	if _, open := l.byAttempt[exit.Attempt]; isExit && open {
+		openSpawns(l).Apply(e)
+	}
 }

@@ -35,10 +35,18 @@ type Out struct {
 // Interactive reports whether a person types what a file gives.
 func Interactive(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// HasInput reports whether a file is a pipe, or a plain file with something in it. It does not read.
+// HasInput reports, without reading, whether a file is a pipe, a socket, or a plain file that
+// nobody has begun to read. One that is partly read belongs to a loop in the caller's shell.
 func HasInput(file *os.File) bool {
 	info, err := file.Stat()
-	return err == nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular() && info.Size() > 0)
+	if err != nil {
+		return false
+	}
+	if !info.Mode().IsRegular() {
+		return info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0
+	}
+	offset, err := file.Seek(0, io.SeekCurrent)
+	return err == nil && offset == 0 && info.Size() > 0
 }
 
 // New looks at what a file is.
