@@ -45,6 +45,8 @@ type Options struct {
 	Doctor string
 	// Projectors are those to run every half hour, or just "none".
 	Projectors []string
+	// Console is "hidden" or "visible": whether Windows' tasks show a console window.
+	Console string
 }
 
 // Describe returns what an install would be now, from the settings, this program and its
@@ -74,7 +76,19 @@ func Describe(ctx context.Context, w *workspace.Workspace, o Options) (*Descript
 		d.Retimed = w.Now()
 	}
 	d.Jobs = append(d.Jobs, job{Name: dispatchJob, Args: []string{"dispatch"}, EveryMinutes: tickMinutes})
-	return d, d.addExtras(w, old, o)
+	switch console := strings.TrimSpace(text.Fold(o.Console)); console {
+	case "":
+		d.ShowConsole = old.ShowConsole
+	case "hidden", "visible":
+		d.ShowConsole = console == "visible"
+	default:
+		return nil, fmt.Errorf("--console: %q is not known%s", text.Head(o.Console, 40), text.Suggest(console, []string{"hidden", "visible"}))
+	}
+	err := d.addExtras(w, old, o)
+	for i := range d.Jobs {
+		d.Jobs[i].Form = form
+	}
+	return d, err
 }
 
 func (d *Description) addExtras(w *workspace.Workspace, old *Description, o Options) error {

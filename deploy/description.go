@@ -29,9 +29,10 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// form numbers what this build makes of a description. Raise it with any change to an
-// entry or a wrapper, so that an older build leaves the newer form alone.
-const form = 1
+// form is the version of the entries and wrappers that this build registers. Raise it with
+// any change to their text, and keep rendering the older forms. An older build leaves a
+// newer form alone.
+const form = scheduler.Form2
 
 // The schedulers.
 const (
@@ -70,6 +71,8 @@ type Description struct {
 	// Retimed is when the night's times were last changed, which may rename the nights.
 	Retimed time.Time `json:"retimed,omitzero"`
 	Jobs    []job     `json:"jobs"`
+	// ShowConsole is whether Windows' tasks run in a visible console window.
+	ShowConsole bool `json:"show_console,omitempty"`
 }
 
 // job is a command of ledger's that has an entry.
@@ -82,6 +85,8 @@ type job struct {
 	Zone         string             `json:"zone,omitempty"`
 	Also         []time.Time        `json:"also,omitempty"`
 	EveryMinutes int                `json:"every_minutes,omitempty"`
+	// Form is the form in which the entry was registered. The first form recorded none.
+	Form int `json:"form,omitempty"`
 }
 
 // descriptionFile lies apart from the wrappers, so that they can be put back if their folder goes.
@@ -152,14 +157,40 @@ func (d *Description) file(name, unix, windows string) string {
 
 func (d *Description) copyPath() string { return d.file(text.CommandAt(d.Binary), "", ".exe") }
 
+// wrapperPath returns the script that a job's entry runs. Under launchd its name has the
+// product's in it, because Login Items shows that name.
+func (d *Description) wrapperPath(j job) string {
+	if d.Scheduler == Launchd && j.Form >= scheduler.Form2 {
+		return d.Home.Deploy("nightledger-" + j.Name + ".sh")
+	}
+	return d.file(j.Name, ".sh", ".cmd")
+}
+
+// wrapperPaths returns a job's script under its name in each form.
+func (d *Description) wrapperPaths(name string) []string {
+	return slices.Compact([]string{d.wrapperPath(job{Name: name}), d.wrapperPath(job{Name: name, Form: form})})
+}
+
+// Outdated reports whether an install would improve an entry that an older build registered.
+func (d *Description) Outdated() bool {
+	return slices.ContainsFunc(d.Jobs, func(j job) bool {
+		registered, _ := d.scheduler().Render(d.entry(j))
+		j.Form = max(j.Form, form)
+		current, _ := d.scheduler().Render(d.entry(j))
+		return !slices.Equal(registered, current)
+	})
+}
+
 func (d *Description) entry(j job) scheduler.Entry {
 	e := scheduler.Entry{
-		Name: d.name(j.Name), Description: "Nightledger: ledger " + strings.Join(j.Args, " "), Wrapper: d.file(j.Name, ".sh", ".cmd"), Args: j.Args,
+		Name: d.name(j.Name), Description: "Nightledger: ledger " + strings.Join(j.Args, " "), Wrapper: d.wrapperPath(j), Args: j.Args,
 		At: j.At, Zone: j.Zone, Also: j.Also, Every: time.Duration(j.EveryMinutes) * time.Minute, Limit: time.Hour,
+		Form: j.Form, ShowConsole: d.ShowConsole,
 	}
 	// A night and a dispatcher end themselves. The limit only keeps a frozen one from the next.
 	if j.Name == nightJob || j.Name == dispatchJob {
 		e.Limit = 23 * time.Hour
+		e.Unthrottled = true
 	}
 	e.Wake = j.Name == nightJob || j.Name == verifyJob
 	return e

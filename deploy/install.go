@@ -42,7 +42,11 @@ func (d *Description) Install(ctx context.Context, enable bool) (err error) {
 	}
 	for i, j := range d.Jobs {
 		register := standings[i] != events.StandingOK && (standings[i] != events.StandingDisabled || enable)
-		if err = d.put(ctx, j, register); err != nil {
+		// A disabled entry is not registered again, so it keeps its form.
+		if !register && standings[i] == events.StandingDisabled && old != nil && old.Scheduler == d.Scheduler && old.job(j.Name) != nil {
+			d.Jobs[i].Form = old.job(j.Name).Form
+		}
+		if err = d.put(ctx, d.Jobs[i], register); err != nil {
 			break
 		}
 	}
@@ -71,16 +75,26 @@ func (d *Description) look(ctx context.Context, j job) (events.Entry, error) {
 func (d *Description) put(ctx context.Context, j job, register bool) error {
 	e := d.entry(j)
 	script, err := d.script(j)
-	if err == nil {
-		err = atomicfile.Write(e.Wrapper, script)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = os.Chmod(e.Wrapper, 0o700)
+	for _, path := range d.wrapperPaths(j.Name) {
+		// A script under an older name is kept current: launchd runs it until the next login
+		// if the agent was running when it was registered again.
+		if _, absent := os.Stat(path); absent != nil && path != e.Wrapper {
+			continue
+		}
+		if err := atomicfile.Write(path, script); err != nil {
+			return err
+		}
+		if err := os.Chmod(path, 0o700); err != nil {
+			return err
+		}
 	}
-	if err == nil && register {
-		err = d.scheduler().Install(ctx, e)
+	if !register {
+		return nil
 	}
-	return err
+	return d.scheduler().Install(ctx, e)
 }
 
 // remove removes the entries that another description, which may be nil, does not have.
@@ -93,7 +107,9 @@ func (d *Description) remove(ctx context.Context, kept *Description) (err error)
 			}
 		}
 		if !shared {
-			_ = os.Remove(d.entry(j).Wrapper)
+			for _, path := range d.wrapperPaths(j.Name) {
+				_ = os.Remove(path)
+			}
 		}
 	}
 	return err
@@ -136,7 +152,7 @@ func Repair(ctx context.Context, dir home.Dir, entries []events.Entry) (repairs 
 		if d == nil || d.Form > form || !broken(e) || d.job(e.Job) == nil {
 			continue
 		}
-		if err := d.mend(ctx, *d.job(e.Job)); err != nil {
+		if err := d.repair(ctx, d.job(e.Job)); err != nil {
 			entries[i].Unrepaired = err.Error()
 		} else {
 			entries[i].Repaired, repairs = true, append(repairs, events.Repair{Remedy: events.RemedyEntry, Subject: e.Name})
@@ -145,16 +161,23 @@ func Repair(ctx context.Context, dir home.Dir, entries []events.Entry) (repairs 
 	return repairs
 }
 
-// mend puts back a job's wrapper, and its entry only if that is at fault too, which spares
-// what the user may set on it. Then it looks whether that took.
-func (d *Description) mend(ctx context.Context, j job) error {
-	found, err := d.look(ctx, j)
-	if err == nil {
-		err = d.put(ctx, j, broken(found))
+// repair rewrites a job's wrapper and checks the result. It registers the entry again, in
+// the current form, only if that is broken too, which spares what the user has set on it.
+func (d *Description) repair(ctx context.Context, j *job) error {
+	found, err := d.look(ctx, *j)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		found, err = d.look(ctx, j)
+	var saveErr error
+	if broken(found) && j.Form < form {
+		j.Form = form
+		d.Form = form
+		saveErr = d.save() // The entry is registered even on a full disk.
 	}
+	if err := errors.Join(saveErr, d.put(ctx, *j, broken(found))); err != nil {
+		return err
+	}
+	found, err = d.look(ctx, *j)
 	if err == nil && broken(found) {
 		return fmt.Errorf("it is still %s: %s", found.Standing, found.Detail)
 	}
@@ -168,11 +191,7 @@ func Renew(dir home.Dir) error {
 	if running, _ := os.Executable(); d == nil || !SameFile(running, d.Binary) {
 		return err
 	}
-	if d.Form < form {
-		d.Form = form
-		err = d.save()
-	}
-	return errors.Join(err, d.renew())
+	return d.renew()
 }
 
 func (d *Description) renew() error {

@@ -25,11 +25,20 @@ const (
 // firingTime allows for cron, which fires at the next whole minute.
 const firingTime = 130 * time.Second
 
-// SelfTest takes a scratch entry through its whole life in the real scheduler, and tells
-// each step as it ends. The entry only prints ledger's help, and is removed whatever fails.
+// AccessCommand is the hidden subcommand of `ledger deploy` that the self-test's entry runs.
+// It reads the night's files with the rights that the scheduler gives.
+const AccessCommand = "check-access"
+
+// SelfTest registers, compares, fires, reads and removes a scratch entry in the real
+// scheduler, and reports each step as it ends. The entry is removed whatever fails.
 func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, tell func(step string, err error)) {
 	// Hours from now, so that only this test starts it.
 	j := job{Name: selfTestJob, Args: []string{"help"}, At: timeOfDay(clock.System{}.Now().Add(12 * time.Hour))}
+	j.Form = form
+	// Another installed build may lack the command.
+	if SameFile(Self(), d.Binary) {
+		j.Args = []string{"deploy", AccessCommand}
+	}
 	s := d.scheduler()
 	if d.Scheduler == Cron {
 		j.EveryMinutes = 1

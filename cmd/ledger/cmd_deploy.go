@@ -49,6 +49,7 @@ func (a *app) deployCommand() *cobra.Command {
 	for _, c := range []*cobra.Command{install, render} {
 		c.Flags().StringVar(&options.Doctor, "doctor", "", "also run doctor every day at `HH:MM`, or none")
 		c.Flags().StringSliceVar(&options.Projectors, "project", nil, "also run these `projectors` every half hour, or none")
+		c.Flags().StringVar(&options.Console, "console", "", "the `mode` of a Windows task's console: hidden, or visible, which avoids conhost --headless")
 	}
 	install.Flags().BoolVar(&enable, "enable", false, "turn on entries that someone has disabled")
 	uninstall := &cobra.Command{
@@ -58,7 +59,7 @@ func (a *app) deployCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.uninstall(cmd.Context(), options) },
 	}
-	cmd.AddCommand(install, a.deployStatusCommand(&options), render, uninstall)
+	cmd.AddCommand(install, a.deployStatusCommand(&options), render, uninstall, a.accessCommand())
 	return cmd
 }
 
@@ -107,6 +108,9 @@ func (a *app) install(ctx context.Context, options deploy.Options, enable bool) 
 	verifier.Announce(ctx, w)
 	if trouble := clusterTrouble(ctx, w); trouble != "" {
 		a.warn(trouble)
+	}
+	for _, problem := range privacyProblems(ctx, w, d) {
+		a.warn(problem)
 	}
 	// This shell may have variables that the night will lack.
 	atNight(w, d, func(bare *workspace.Workspace) {

@@ -12,6 +12,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/projectors/verdict"
 )
 
@@ -129,5 +130,13 @@ func (s deployment) lines(w *workspace.Workspace, d *deploy.Description) (lines 
 	for _, problem := range s.Problems {
 		lines = append(lines, "! "+problem)
 	}
+	if s.Installed && d.Outdated() {
+		lines = append(lines, outdatedNote(say))
+	}
 	return lines
+}
+
+func outdatedNote(say wording.Words) string {
+	return say.F("An older version of ledger registered the entries. They work, and `ledger deploy install` updates them.",
+		"タスクは古いバージョンの ledger が登録したものです。このままでも動きます。`ledger deploy install` で更新できます。")
 }

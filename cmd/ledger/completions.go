@@ -36,6 +36,7 @@ func addCompletions(root *cobra.Command) {
 		"kind":      one(fixed(events.KindImplement, events.KindVerify, events.KindInvestigate, events.KindClassify, events.KindSummarize)),
 		"origin":    one(fixed(events.OriginInteractive, events.OriginUnattended)),
 		"scheduler": one(fixed(deploy.Windows, deploy.Systemd, deploy.Launchd, deploy.Cron)),
+		"console":   one(fixed("hidden", "visible")),
 		"project":   several(fixed(projectors...)),
 		"freq":      one(fixed("daily", "weekly", "biweekly", "monthly", "interval")),
 		"weekday":   several(fixed("mon", "tue", "wed", "thu", "fri", "sat", "sun")),

@@ -7,11 +7,13 @@ import (
 
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/internal/sys/disk"
-	"nightledger.example/ledger/internal/sys/power"
 )
 
 func (e *doctor) entries(ctx context.Context, installed bool) {
 	say, d := e.say, e.description
+	for _, problem := range privacyProblems(ctx, e.Workspace, d) {
+		e.add("privacy", checkProblem, problem)
+	}
 	if !installed {
 		e.add("entries", checkProblem, say.F("No scheduler entry is installed. Run `ledger deploy install`.", "スケジューラに未登録です。`ledger deploy install` を実行してください。"))
 		return
@@ -30,18 +32,10 @@ func (e *doctor) entries(ctx context.Context, installed bool) {
 	if self, _ := os.Executable(); !deploy.SameFile(self, d.Binary) && !strings.HasPrefix(self, e.Home.Deploy("")) {
 		e.add("entries", checkNote, say.F("The night runs %s, which is not this program.", "夜間に実行されるのは %s で、このプログラムではありません。", d.Binary))
 	}
-	switch onPower, onBattery, known := power.WakeTimers(); {
-	case known && !onPower:
-		e.add("wake", checkProblem, say.F("The power plan forbids wake timers. Enable Power Options > Sleep > Allow wake timers.", "電源プランでスリープ解除タイマーが無効です。「電源オプション > スリープ > スリープ解除タイマーの許可」を有効にしてください。"))
-	case known && !onBattery:
-		e.add("wake", checkNote, say.F("Wake timers are off on battery, so leave the machine plugged in.", "バッテリ駆動時はスリープ解除タイマーが無効です。電源につないでおいてください。"))
-	case known:
-		e.add("wake", checkOK, say.F("Wake timers are allowed.", "スリープ解除タイマーは有効です。"))
-	case d.Scheduler == deploy.Windows:
-		e.add("wake", checkNote, say.F("The power plan could not be read. Check that it allows wake timers.", "電源プランを読めませんでした。スリープ解除タイマーが有効か確認してください。"))
-	case e.Config.Night.Enabled:
-		e.add("wake", checkNote, say.F("%s cannot wake the machine, so it must be awake at %s.", "%s はスリープを解除できません。%s にはマシンを起動しておいてください。", d.Scheduler, e.Config.Night.Start))
+	if d.Outdated() {
+		e.add("entries", checkNote, outdatedNote(say))
 	}
+	e.power(ctx)
 	if !d.Lingers() && d.Scheduler == deploy.Systemd {
 		e.add("login", checkNote, say.F("The timers stop when you log out. `loginctl enable-linger` keeps them.", "ログアウトするとタイマーが止まります。`loginctl enable-linger` で維持できます。"))
 	} else if !d.Lingers() {

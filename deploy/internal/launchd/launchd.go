@@ -44,6 +44,7 @@ type agent struct {
 	Label            string
 	Program          string `plist:",omitempty"`
 	ProgramArguments []string
+	ProcessType      string  `plist:",omitempty"`
 	Calendar         moments `plist:"StartCalendarInterval"`
 	StartInterval    int     `plist:",omitempty"`
 	RunAtLoad        bool    `plist:",omitempty"`
@@ -82,6 +83,13 @@ func (m *moments) UnmarshalPlist(unmarshal func(any) error) error {
 
 func describe(e scheduler.Entry) agent {
 	a := agent{Label: e.Name, ProgramArguments: append([]string{"/bin/sh", e.Wrapper}, e.Args...)}
+	if e.Form >= scheduler.Form2 {
+		// Login Items lists an agent under the name of its program, which would be "sh".
+		a.ProgramArguments = a.ProgramArguments[1:]
+		if e.Unthrottled {
+			a.ProcessType = "Interactive"
+		}
+	}
 	if e.Every == 0 {
 		a.Calendar = moments{{Hour: new(int(e.At) / 60), Minute: new(int(e.At) % 60)}}
 	}
@@ -152,6 +160,9 @@ func (Launchd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time) (
 	d.Compare("StartCalendarInterval", got.Calendar, want.Calendar)
 	d.Compare("StartInterval", got.StartInterval, want.StartInterval)
 	d.Compare("RunAtLoad", got.RunAtLoad, want.RunAtLoad)
+	if want.ProcessType != "" {
+		d.Compare("ProcessType", got.ProcessType, want.ProcessType)
+	}
 	state, err := printed(ctx, e.Name)
 	if err != nil {
 		return found, err

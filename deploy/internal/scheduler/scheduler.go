@@ -11,6 +11,10 @@ import (
 	"nightledger.example/ledger/internal/calendar"
 )
 
+// Form2 added OOMPolicy under systemd. Under launchd it added ProcessType, and starts the
+// wrapper without /bin/sh.
+const Form2 = 2
+
 // Entry is a command that a scheduler is to run. Every entry catches up after a missed
 // time, and runs on battery, as far as its scheduler can.
 type Entry struct {
@@ -33,6 +37,13 @@ type Entry struct {
 	Wake bool
 	// Limit is how long it may run, so that a hung run does not swallow the next.
 	Limit time.Duration
+	// Unthrottled asks for as much CPU and I/O as a program started by hand gets.
+	Unthrottled bool
+	// ShowConsole lets Windows show the console window, in place of hiding it with conhost.exe.
+	ShowConsole bool
+	// Form is the version of the entry's text. An entry keeps the form in which it was
+	// registered, so an upgrade of ledger does not make it look changed.
+	Form int
 }
 
 // File is an entry as its scheduler stores it, for a person to read.

@@ -25,6 +25,10 @@ func (Systemd) Render(e scheduler.Entry) ([]scheduler.File, error) {
 	// A oneshot service ignores RuntimeMaxSec, and has no start timeout by default.
 	service := fmt.Sprintf("[Service]\nType=oneshot\nExecStart=/bin/sh \"%s\" %s\nTimeoutStartSec=%d\n",
 		escape.Replace(e.Wrapper), strings.Join(e.Args, " "), e.Limit/time.Second)
+	if e.Form >= scheduler.Form2 {
+		// By default systemd stops the whole unit when the kernel kills one process for memory.
+		service += "OOMPolicy=continue\n"
+	}
 	times := []string{strings.TrimSpace(fmt.Sprintf("*-*-* %s:00 %s", e.At, e.Zone))}
 	// It skips a time that does not exist, and with it a whole night.
 	for _, at := range e.Also {

@@ -94,7 +94,7 @@ func (t tasks) action(e scheduler.Entry) (action, error) {
 	}
 	// /d leaves out the user's AutoRun commands, which may change the folder.
 	run := action{xml.Name{Local: "Exec"}, system32 + "cmd.exe", `/d /c .\` + strings.Join(words, " "), folder}
-	if t.headless {
+	if t.headless && !e.ShowConsole {
 		run.Command, run.Arguments = system32+"conhost.exe", "--headless "+run.Command+" "+run.Arguments
 	}
 	return run, nil

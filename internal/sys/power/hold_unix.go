@@ -44,4 +44,8 @@ func readClocks(awakeID, totalID int32) (uptime, bool) {
 	return uptime{total: time.Duration(total.Nano()), awake: time.Duration(awake.Nano())}, true
 }
 
+func modernStandby() bool { return false }
+
+func readStandby() Standby { return Standby{} }
+
 func wakeTimers() (onPower, onBattery, known bool) { return false, false, false }

@@ -36,12 +36,34 @@ func Machine(now time.Time) (events.Machine, bool) {
 // "Important wake timers only" does not. Other systems have no such setting.
 func WakeTimers() (onPower, onBattery bool, known bool) { return wakeTimers() }
 
+// CountsSleep reports whether [Machine] knows how long the machine slept. If it does not,
+// nothing may be concluded from the time for which the machine seems to have been awake.
+func CountsSleep() bool { return !modernStandby() }
+
+// Standby describes a Windows machine with Modern Standby. That kind of sleep pauses desktop
+// programs, and on battery it overrides [KeepAwake].
+type Standby struct {
+	OnBattery bool
+	// SleepAfter is the idle time before sleep on mains power. It is 0 for never, or unknown.
+	SleepAfter time.Duration
+}
+
+// ModernStandby returns nil on a machine without Modern Standby.
+func ModernStandby() *Standby {
+	if !modernStandby() {
+		return nil
+	}
+	return new(readStandby())
+}
+
 // uptime holds lengths of time since the boot.
 type uptime struct {
 	// total counts sleep, and awake does not.
 	total, awake time.Duration
 	// slept and woke are when the last sleep began and ended, or 0.
 	slept, woke time.Duration
+	// standby is set if awake may count sleep too, as under Modern Standby.
+	standby bool
 }
 
 func (u uptime) at(now time.Time) events.Machine {
@@ -50,7 +72,7 @@ func (u uptime) at(now time.Time) events.Machine {
 	}
 	m := events.Machine{Booted: *instant(0)}
 	// The two clocks are not read at the same moment, nor with the same precision.
-	if asleep := u.total - u.awake; asleep > time.Second {
+	if asleep := u.total - u.awake; asleep > time.Second && !u.standby {
 		m.AsleepMS = asleep.Milliseconds()
 	}
 	if 0 < u.slept && u.slept <= u.woke && u.woke <= u.total {
