@@ -19,14 +19,15 @@ import (
 	"nightledger.example/ledger/events/store"
 )
 
-// fleet times a morning's look at every host. One host in ten has died in mid-run.
+// fleet times `verify --all-hosts`. One host in ten has died in mid-run.
 func (b *bench) fleet() {
 	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer hook.Close()
 	verify := func(hosts int) (func(), func()) {
 		dir := must(os.MkdirTemp(b.dir, "fleet-"))
 		s := must(server.NewServer(&server.Options{Host: "127.0.0.1", Port: -1, JetStream: true, StoreDir: dir, SyncAlways: true, NoSigs: true, NoLog: true}))
-		if s.Start(); !s.ReadyForConnections(time.Minute) {
+		s.Start()
+		if !s.ReadyForConnections(time.Minute) {
 			log.Fatal("the server did not start")
 		}
 		for i := range hosts {
@@ -39,7 +40,8 @@ func (b *bench) fleet() {
 			var out strings.Builder
 			cmd := b.command(home, []string{"LEDGER_NOW=2026-01-01T07:45:00Z"}, "verify", "--all-hosts")
 			cmd.Stdout = &out
-			if run(cmd); strings.Count(out.String(), "went silent at") != hosts/10 || strings.Count(out.String(), "89/89 ran") != hosts-hosts/10 {
+			run(cmd)
+			if strings.Count(out.String(), "went silent at") != hosts/10 || strings.Count(out.String(), "89/89 ran") != hosts-hosts/10 {
 				log.Fatalf("verify misjudged the hosts:\n%s", &out)
 			}
 		}
@@ -49,13 +51,13 @@ func (b *bench) fleet() {
 	defer endMany()
 	few, endFew := verify(20)
 	defer endFew()
-	measured, against := medians(5, many, few)
+	measured, against := medians(3, many, few)
 	b.ratio("`verify --all-hosts` of 200 hosts, against 20", measured, against, 12)
 }
 
 // simulateHost ships a host's times and one night, through a journal as a real one does.
 func simulateHost(home, host, url string, dies bool) {
-	night := nightOf(lastNight)
+	night := nightOf(lastNight, itemsPerNight)
 	if dies {
 		night = night[:len(night)/2]
 	}

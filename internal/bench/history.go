@@ -3,12 +3,9 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"log"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,20 +16,21 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/events/store"
 )
 
 const itemsPerNight = 89 // With a progress message each, and seven more: 274 events.
 
 var lastNight = time.Date(2026, 1, 1, 0, 30, 0, 0, time.UTC)
 
-func nightOf(start time.Time) (all []events.Event) {
+func nightOf(start time.Time, items int) (all []events.Event) {
 	runID := events.NewID()
 	add := func(data events.Data) {
 		at := start.Add(time.Duration(len(all)) * time.Minute)
 		all = append(all, events.Event{ID: events.NewID(), Time: at, Host: "bench", Night: start.Format(time.DateOnly), Run: runID, Data: data})
 	}
-	manifest := events.Manifest{Options: events.Options{Todo: "todo.md"}, Count: itemsPerNight, Dropped: []events.Dropped{}, Deadline: events.At(start.Add(7 * time.Hour))}
-	for i := range itemsPerNight {
+	manifest := events.Manifest{Options: events.Options{Todo: "todo.md"}, Count: items, Dropped: []events.Dropped{}, Deadline: events.At(start.Add(7 * time.Hour))}
+	for i := range items {
 		manifest.Items = append(manifest.Items, events.Item{ID: fmt.Sprintf("%016x", start.Unix()+int64(i)), Title: fmt.Sprint("Task ", i)})
 	}
 	add(events.Boot{Phase: events.PhaseStart, PID: 7})
@@ -46,38 +44,40 @@ func nightOf(start time.Time) (all []events.Event) {
 	add(events.BatchEnd{})
 	add(events.Boot{Phase: events.PhaseExit, Code: new(0)})
 	add(events.Probe{Start: events.At(start)})
-	add(events.Verdict{Level: events.LevelOK, Code: events.CodeComplete, Channels: []string{"webhook"}, Counts: events.Counts{Planned: itemsPerNight, Success: itemsPerNight}})
+	add(events.Verdict{Level: events.LevelOK, Code: events.CodeComplete, Channels: []string{"webhook"}, Counts: events.Counts{Planned: items, Success: items}})
 	add(events.Notified{Verdict: all[len(all)-1].ID, Channel: "webhook", Delivery: events.DeliveryHeld})
 	return all
 }
 
-// aged returns a home that has run for a number of nights, made through `import`.
+// aged returns a home that has run for a number of nights.
 func (b *bench) aged(nights int) string {
-	home := b.home(fmt.Sprint("aged-", nights), 10)
+	return b.filled(fmt.Sprint("aged-", nights), func(add func([]events.Event)) {
+		for n := nights - 1; n >= 0; n-- {
+			add(nightOf(lastNight.AddDate(0, 0, -n), itemsPerNight))
+		}
+	})
+}
+
+// filled returns a home whose log has, in both copies, the events that fill adds.
+// A home of that name that exists is used as it is.
+func (b *bench) filled(name string, fill func(add func([]events.Event))) string {
+	home := b.home(name, 10)
 	if _, err := os.Stat(filepath.Join(home, "journal")); err == nil {
 		return home
 	}
-	file := must(os.Create(filepath.Join(b.dir, "history.jsonl")))
-	buffered := bufio.NewWriter(file)
-	lines := events.NewWriter(buffered)
-	for n := nights - 1; n >= 0; n-- {
-		for _, e := range nightOf(lastNight.AddDate(0, 0, -n)) {
-			check(lines.Write(e))
-		}
-	}
-	check(buffered.Flush())
-	check(file.Close())
-	run(b.command(home, nil, "import", file.Name()))
-	run(b.command(home, nil, "audit"))
-	check(os.Remove(file.Name()))
+	l := store.Open(home)
+	defer l.Close()
+	fill(func(all []events.Event) { must(l.Import(context.Background(), all)) })
+	must(l.Audit(context.Background()))
 	return home
 }
 
-func (b *bench) history(nights int) {
+func (b *bench) history() {
+	nights := b.nights
 	old, young := b.aged(nights), b.aged(1)
 	for _, home := range []string{old, young} {
 		// With a channel, status also folds what is owed. Nothing here sends.
-		check(os.WriteFile(filepath.Join(home, "ledger.toml"), []byte("timezone = 'UTC'\nhost = 'bench'\n[[notify]]\nurl = 'http://127.0.0.1:1/'\n"), 0o600))
+		check(os.WriteFile(filepath.Join(home, "ledger.toml"), []byte(plainSettings+"[[notify]]\nurl = 'http://127.0.0.1:1/'\n"), 0o600))
 	}
 	morning := []string{"LEDGER_NOW=2026-01-01T07:40:00Z"}
 	for _, line := range []string{"status", "verify --dry", "plan", "emit hello", "replay 2026-01-01"} {
@@ -87,28 +87,8 @@ func (b *bench) history(nights int) {
 	}
 }
 
-// uncheckpointed times a night in a copy of the long history that has lost its checkpoints.
-func (b *bench) uncheckpointed(nights int) {
-	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
-	defer hook.Close()
-	night := func(aged string) func() {
-		home := aged + "-copy"
-		check(os.RemoveAll(home))
-		check(os.CopyFS(home, os.DirFS(aged)))
-		check(os.WriteFile(filepath.Join(home, "ledger.toml"), []byte("timezone = 'UTC'\nhost = 'bench'\n[[notify]]\nurl = '"+hook.URL+"'\n"), 0o600))
-		return func() {
-			for _, checkpoint := range must(filepath.Glob(filepath.Join(home, "state", "*.checkpoint"))) {
-				check(os.Remove(checkpoint))
-			}
-			run(b.command(home, []string{"LEDGER_NOW=2026-01-02T00:30:00Z"}, "run", "--redo", "--count", "1"))
-		}
-	}
-	long, one := medians(5, night(b.aged(nights)), night(b.aged(1)))
-	b.row(fmt.Sprintf("Delay of a night after %d nights, with no checkpoint", nights), short(long), short(one), (long - one).Seconds(), 2, " s")
-	check(os.RemoveAll(b.aged(nights) + "-copy"))
-}
-
-func (b *bench) export(nights int) {
+func (b *bench) export() {
+	nights := b.nights
 	old := b.aged(nights)
 	var whole float64
 	var count int

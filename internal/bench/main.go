@@ -3,6 +3,7 @@
 // Bench builds ledger and prints every ratio of docs/performance.md from one run.
 //
 //	go run ./internal/bench
+//	go run ./internal/bench -only run,aged
 package main
 
 import (
@@ -24,7 +25,24 @@ import (
 
 type bench struct {
 	dir, ledger string
-	missed      bool
+	// released is an earlier build to compare with, or empty.
+	released string
+	// nights is the length of the long history.
+	nights int
+	missed bool
+}
+
+// part is a group of rows that share their set-up.
+type part struct {
+	name string
+	run  func(*bench)
+}
+
+var parts = []part{
+	{"run", (*bench).freshRun}, {"aged", (*bench).agedRun}, {"scale", (*bench).scale}, {"memory", (*bench).nightMemory},
+	{"flood", (*bench).flood}, {"frozen", (*bench).frozen}, {"verify", (*bench).verify}, {"plan", (*bench).plan},
+	{"history", (*bench).history}, {"export", (*bench).export}, {"catchup", (*bench).catchUp}, {"tick", (*bench).tick},
+	{"tail", (*bench).tail}, {"fleet", (*bench).fleet}, {"size", (*bench).size},
 }
 
 func main() {
@@ -32,29 +50,39 @@ func main() {
 		weigh(os.Args[2:])
 		return
 	}
-	nights := flag.Int("nights", 3650, "nights in the long history, of 274 events each")
-	only := flag.String("only", "run,plan,history,catchup,tick,export,tail,flood,frozen,fleet,size", "the parts to run")
+	var names []string
+	for _, p := range parts {
+		names = append(names, p.name)
+	}
+	b := &bench{}
+	flag.IntVar(&b.nights, "nights", 3650, "nights in the long history, of 274 events each")
+	flag.StringVar(&b.released, "released", "", "an earlier ledger `program` to compare verify with")
+	only := flag.String("only", strings.Join(names, ","), "the parts to run")
 	keep := flag.String("dir", "", "work in this folder, and keep its homes for the next run")
 	flag.Parse()
-	b := &bench{dir: *keep}
-	if b.dir == "" {
+	chosen := strings.Split(*only, ",")
+	for _, name := range chosen {
+		if !slices.Contains(names, name) {
+			log.Fatalf("there is no part %q; choose from %s", name, strings.Join(names, ", "))
+		}
+	}
+	if *keep == "" {
 		b.dir = must(os.MkdirTemp("", "ledger-bench-"))
+	} else {
+		b.dir = must(filepath.Abs(*keep))
 	}
 	b.ledger = filepath.Join(b.dir, "ledger")
 	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", b.ledger, "nightledger.example/ledger/cmd/ledger")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	run(build)
 	fmt.Printf("%s, %s/%s, %d cores\n\n| Work | Measured | Against | Result | Target |\n|---|---|---|---|---|\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	parts := map[string]func(){
-		"run": b.noOps, "plan": b.plan, "tail": b.tail, "flood": b.flood, "frozen": b.frozen, "size": b.size, "fleet": b.fleet,
-		"history": func() { b.history(*nights) }, "tick": b.tick, "catchup": func() { b.uncheckpointed(*nights) }, "export": func() { b.export(*nights) },
-	}
-	for name := range strings.SplitSeq(*only, ",") {
-		if parts[name] == nil {
-			log.Fatalf("there is no part %q", name)
+	var took []string
+	for _, p := range parts {
+		if slices.Contains(chosen, p.name) {
+			took = append(took, p.name+" "+short(timed(func() { p.run(b) })))
 		}
-		parts[name]()
 	}
+	fmt.Fprintln(os.Stderr, "\nThe parts took:", strings.Join(took, ", "))
 	if *keep == "" {
 		check(os.RemoveAll(b.dir))
 	}
@@ -77,9 +105,10 @@ func must[T any](value T, err error) T {
 func (b *bench) row(work, measured, against string, result, target float64, unit string) {
 	verdict := ""
 	if result > target {
-		verdict, b.missed = " MISSED", true
+		verdict = " MISSED"
+		b.missed = true
 	}
-	fmt.Printf("| %s | %s | %s | %.1f%s%s | ≤ %g%s |\n", work, measured, against, result, unit, verdict, target, unit)
+	fmt.Printf("| %s | %s | %s | %.2f%s%s | ≤ %g%s |\n", work, measured, against, result, unit, verdict, target, unit)
 }
 
 func (b *bench) ratio(work string, measured, against time.Duration, target float64) {
@@ -126,11 +155,17 @@ func weigh(argv []string) {
 	fmt.Fprint(os.Stderr, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 }
 
-// medians times two pieces of work by turns, after one round that is not counted.
+// medians times two pieces of work alternately, after one round that is not counted.
 func medians(rounds int, first, second func()) (time.Duration, time.Duration) {
+	return medianTimes(rounds, func() time.Duration { return timed(first) }, func() time.Duration { return timed(second) })
+}
+
+// medianTimes is [medians] for work that times itself, to leave out its set-up.
+func medianTimes(rounds int, first, second func() time.Duration) (time.Duration, time.Duration) {
 	var a, b []time.Duration
 	for range rounds + 1 {
-		a, b = append(a, timed(first)), append(b, timed(second))
+		a = append(a, first())
+		b = append(b, second())
 	}
 	return quantile(a[1:], 0.5), quantile(b[1:], 0.5)
 }
@@ -139,6 +174,8 @@ func quantile(all []time.Duration, q float64) time.Duration {
 	slices.Sort(all)
 	return all[int(q*float64(len(all)-1)+0.5)]
 }
+
+const plainSettings = "timezone = 'UTC'\nhost = 'bench'\n"
 
 // home makes a home with a TODO file of n items.
 func (b *bench) home(name string, items int) string {
@@ -149,12 +186,14 @@ func (b *bench) home(name string, items int) string {
 		todo = fmt.Appendf(todo, "%d. **Add a regression test for the monthly report exporter**, case `%d` of many\n   - with a detail\n", i+1, i)
 	}
 	check(os.WriteFile(filepath.Join(home, "todo.md"), todo, 0o600))
-	check(os.WriteFile(filepath.Join(home, "ledger.toml"), []byte("timezone = 'UTC'\nhost = 'bench'\n"), 0o600))
+	check(os.WriteFile(filepath.Join(home, "ledger.toml"), []byte(plainSettings), 0o600))
 	return home
 }
 
 func (b *bench) command(home string, env []string, args ...string) *exec.Cmd {
 	cmd := exec.Command(b.ledger, args...)
-	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "LEDGER_HOME=" + home, "LEDGER_LANG=en", "HOME=" + b.dir, "AGENT_CLI=echo"}, env...)
+	cmd.Env = slices.Concat(b.environ(), []string{"LEDGER_HOME=" + home, "LEDGER_LANG=en", "AGENT_CLI=echo"}, env)
 	return cmd
 }
+
+func (b *bench) environ() []string { return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + b.dir} }
