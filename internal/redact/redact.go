@@ -3,8 +3,6 @@
 package redact
 
 import (
-	"encoding/json"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -27,16 +25,10 @@ func New(values ...string) *Masker {
 	m := &Masker{}
 	for _, value := range values {
 		for line := range strings.Lines(value) {
-			if line = strings.TrimSpace(line); len(line) < shortest {
-				continue
+			line = strings.TrimSpace(line)
+			if len(line) >= shortest {
+				m.known = append(m.known, spellings(line)...)
 			}
-			var plain strings.Builder
-			enc := json.NewEncoder(&plain)
-			enc.SetEscapeHTML(false)
-			_ = enc.Encode(line)
-			quoted, _ := json.Marshal(line)
-			m.known = append(m.known, line, url.QueryEscape(line), url.PathEscape(line),
-				string(quoted[1:len(quoted)-1]), plain.String()[1:plain.Len()-2])
 		}
 	}
 	slices.Sort(m.known)
@@ -79,19 +71,33 @@ func (l *Lines) Mask(line string) string {
 		return Mask
 	}
 	l.inKey = strings.Contains(line, "PRIVATE KEY") && keyOpens().MatchString(line)
-	var spans []span
-	if l.masker != nil {
-		for _, value := range l.masker.known {
-			for at := 0; ; {
-				found := strings.Index(line[at:], value)
-				if found < 0 {
-					break
-				}
-				spans, at = append(spans, span{at + found, at + found + len(value)}), at+found+1
-			}
+	spans := l.masker.find(line)
+	if strings.Contains(line, `\u`) || strings.Contains(line, `\/`) {
+		decoded := unescape(line)
+		for _, s := range l.masker.find(decoded.text) {
+			spans = append(spans, span{decoded.original(s.start), decoded.original(s.end)})
 		}
 	}
-	return cover(line, append(spans, shapes(line)...))
+	return cover(line, spans)
+}
+
+// find returns where a line holds a known value, or the shape of a secret.
+func (m *Masker) find(line string) []span {
+	spans := shapes(line)
+	if m == nil {
+		return spans
+	}
+	for _, value := range m.known {
+		for at := 0; ; at++ {
+			found := strings.Index(line[at:], value)
+			if found < 0 {
+				break
+			}
+			at += found
+			spans = append(spans, span{at, at + len(value)})
+		}
+	}
+	return spans
 }
 
 type span struct{ start, end int }

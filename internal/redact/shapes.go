@@ -40,7 +40,7 @@ var allShapes = []shape{
 		edge+`((?:sk-|[sr]k_(?:live|test)_|gsk_|xai-|AIza|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|npm_|hf_|pypi-|ya29\.)[A-Za-z0-9_-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)`,
 		func(v string) bool { return prose().MatchString(v) }),
 	newShape("eyj", `(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, nil),
-	newShape("private", `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:[A-Za-z0-9+/= ]|\\+[nr/]){16,})`, nil),
+	newShape("private", `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:(?:Proc-Type|DEK-Info): [\w,-]+|[A-Za-z0-9+/= ]|\\+[nr/]){16,})`, nil),
 	newShape("authorization", `(?i)authorization\\*["']?`+assign+`\\*["']?(?:(?:bearer|basic|token|bot|digest)\s+(`+bare+`)|([\w.~+/=-]{16,}))`, placeholder),
 	newShape("bearer", `(?i)\bbearer\s+([\w.~+/=-]{12,})`, wordlike),
 	newShape("cookie", `(?i)\bcookie\\*["']?\s*:\s*\\*["']?([^\s="'\\]+=[^"'\\]+)`, nil),
