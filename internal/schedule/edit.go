@@ -131,8 +131,8 @@ func (d *document) indexOf(id string) (int, error) {
 			exact = append(exact, i)
 		case fold(typed) == fold(id):
 			loose = append(loose, i)
-		default:
-			ids = append(ids, text.Line(text.Head(typed, 64)))
+		case checkID(typed) == nil:
+			ids = append(ids, typed)
 		}
 	}
 	if exact == nil {

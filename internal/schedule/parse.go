@@ -172,15 +172,25 @@ func (r *reader) id(task, n *node) string {
 	return id
 }
 
+// agent returns the configured name of an agent.
+func (r *reader) agent(n *node, typed string) string {
+	if r.checks.Agent == nil {
+		return typed
+	}
+	name, err := r.checks.Agent(typed)
+	if err != nil && strings.Contains(err.Error(), "…") {
+		// The check has cut the name, which may be a secret. See quote.
+		r.fail(n, "%s is not a known agent; name one from ledger.toml", quote(typed))
+	} else if err != nil {
+		r.fail(n, "%v", err)
+	}
+	return name
+}
+
 // options overrides those that the members set.
 func (r *reader) options(m members, o *Options) {
 	if agent := r.text(m["agent"]); agent != "" {
-		if o.Agent = agent; r.checks.Agent != nil {
-			var err error
-			if o.Agent, err = r.checks.Agent(agent); err != nil {
-				r.fail(m["agent"], "%v", err)
-			}
-		}
+		o.Agent = r.agent(m["agent"], agent)
 	}
 	// A model's letter case is kept, since some providers tell names apart by it.
 	o.Model = cmp.Or(norm.NFKC.String(r.text(m["model"])), o.Model)

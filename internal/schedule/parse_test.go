@@ -109,7 +109,7 @@ func TestEachMistakeIsNamedOnceWithItsCure(t *testing.T) {
 		{"[]", `write {"tasks"`},
 		{`{"tasks": [{"id": "ke`, "not closed"},
 		{"{\n\"tasks\": [\n", "f:3: the file ends inside the bracket opened on line 2"},
-		{"{\"tasks\": []\r\n\"defaults\": {}}", `f:2: found "defaults" where a comma or } should be`},
+		{"{\"tasks\": []\r\n\"defaults\": {}}", `f:2: found a string in column 1, where a comma or } should be`},
 		{`{"tasks": [}`, "close the bracket"},
 		{`{"tasks": [,]}`, "extra comma"},
 		{`{"tasks": []}}`, "the end of the file"},

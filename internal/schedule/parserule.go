@@ -100,7 +100,7 @@ func (r *reader) times(n *node) (times []calendar.TimeOfDay) {
 	}
 	r.each(n, func(at *node, word string) {
 		if t, err := parseTime(word); err != nil {
-			r.fail(at, "%v", err)
+			r.fail(at, `%s is not a time of day; write HH:MM, such as "07:30"`, quote(at.text))
 		} else if i, seen := slices.BinarySearch(times, t); !seen {
 			times = slices.Insert(times, i, t)
 		}
@@ -142,7 +142,7 @@ func (r *reader) weekday(at *node, word string) set {
 	if strings.ContainsAny(folded, "-~〜 ") {
 		cure = "; list each day, as in " + example("weekday")
 	}
-	r.fail(at, "unknown weekday %s%s", quote(word), cure)
+	r.fail(at, "unknown weekday %s%s", quote(at.text), cure)
 	return 0
 }
 
@@ -156,7 +156,7 @@ func (r *reader) month(at *node, word string) set {
 			return 1 << m
 		}
 	}
-	r.fail(at, "%s is not a month; write numbers from 1 to 12", quote(word))
+	r.fail(at, "%s is not a month; write numbers from 1 to 12", quote(at.text))
 	return 0
 }
 

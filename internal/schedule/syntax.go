@@ -2,7 +2,9 @@ package schedule
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"nightledger.example/ledger/internal/text"
@@ -135,7 +137,7 @@ func (p *parser) member(depth int) (*node, *mistake) {
 	}
 	head := span{start, p.at}
 	if p.skip(); !p.take(":") && !p.take("：") {
-		return nil, p.unexpected("a colon", "write "+quote(key)+": and then its value")
+		return nil, p.unexpected("a colon", "put a colon between the key and its value")
 	}
 	p.skip()
 	n, bad := p.value(depth)
@@ -189,8 +191,9 @@ func (p *parser) fail(format string, args ...any) *mistake {
 	return &mistake{p.currentLine(), fmt.Sprintf(format, args...)}
 }
 
+// unexpected reports what comes next by its kind and column, and does not quote it: a
+// token may be a piece of a secret, which the caller could not mask.
 func (p *parser) unexpected(wanted, cure string) *mistake {
-	found := p.word()
 	switch {
 	case p.at == len(p.text):
 		return p.fail("the file ends where %s should be; write the rest of it", wanted)
@@ -203,18 +206,18 @@ func (p *parser) unexpected(wanted, cure string) *mistake {
 	case p.sees("<<<<<<<"):
 		cure = "resolve the merge conflict"
 	case p.sees(","):
-		found, cure = ",", "remove the extra comma, or put in what is missing"
-	case p.sees(`"`):
-		if s, bad := (&parser{text: p.text[p.at:]}).string(); bad == nil {
-			found = s
-			break
-		}
-		fallthrough
-	case found == "":
-		r, _ := utf8.DecodeRuneInString(p.text[p.at:])
-		found = string(r)
+		cure = "remove the extra comma, or put in what is missing"
 	}
-	return p.fail("found %s where %s should be; %s", quote(found), wanted, cure)
+	next, _ := utf8.DecodeRuneInString(p.text[p.at:])
+	found := strconv.Quote(string(next))
+	if next == '"' {
+		found = "a string"
+	} else if unicode.IsLetter(next) || unicode.IsDigit(next) {
+		found = "unquoted text"
+	}
+	before := p.text[strings.LastIndexAny(p.text[:p.at], "\r\n")+1 : p.at]
+	column := 1 + utf8.RuneCountInString(strings.TrimPrefix(before, "\ufeff"))
+	return p.fail("found %s in column %d, where %s should be; %s", found, column, wanted, cure)
 }
 
 func (n *node) last() *node {
@@ -223,6 +226,3 @@ func (n *node) last() *node {
 	}
 	return n.items[len(n.items)-1]
 }
-
-// quote shows the user's text in a message.
-func quote(s string) string { return fmt.Sprintf("%q", text.Head(s, 70)) }

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-
-	"nightledger.example/ledger/internal/text"
 )
 
 // bounds are the numbers that a key takes.
@@ -38,7 +36,7 @@ func (n *node) describe() string {
 	case quoted:
 		return quote(n.text)
 	case literal:
-		return text.Head(n.text, 40)
+		return strings.Trim(quote(n.text), `"`)
 	case list:
 		return "a list"
 	case object:
@@ -163,11 +161,13 @@ func (r *reader) each(n *node, visit func(at *node, word string)) {
 	}
 	for _, item := range items {
 		words := splitWords(item.text)
+		before := len(r.mistakes)
 		if len(words) == 0 && !r.full() {
 			r.wrongType(item, n.key)
 		}
 		for _, word := range words {
-			if !r.full() {
+			// An error quotes the whole item, so one error for an item is enough.
+			if !r.full() && len(r.mistakes) == before {
 				visit(item, word)
 			}
 		}
