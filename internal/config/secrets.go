@@ -15,7 +15,7 @@ var (
 	envValue  = regexp.MustCompile(`^(?:"(.*?)"|'(.*?)'|([^"'].*?|))(?:\s+#.*)?$`)
 	reference = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
 	// everyday variables are no secret, and a child cannot do without them.
-	everyday   = regexp.MustCompile(`(?i)^(?:PATH|HOME|USER|USERPROFILE|SHELL|TZ|LANG|LC_\w+|TMPDIR|TEMP|TMP)$`)
+	everyday   = regexp.MustCompile(`(?i)^(?:PATH|HOME|USER|USERPROFILE|SHELL|TZ|LANG|LC_\w+|TMPDIR|TEMP|TMP|(?:HTTPS?|NO)_PROXY)$`)
 	secretName = regexp.MustCompile(`(?i)(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD)$`)
 )
 
@@ -26,6 +26,7 @@ var ownVariables = []string{"LEDGER_SCHEDULE_KEY", "LEDGER_WEB_TOKEN", "GEMINI_A
 func (r *reader) readSecrets() {
 	c := r.config
 	c.Values, c.Private = map[string]string{}, append(c.Private, ownVariables...)
+	proxies := map[string]string{}
 	for i, line := range strings.Split(r.source.Secrets, "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
@@ -40,12 +41,15 @@ func (r *reader) readSecrets() {
 			continue
 		}
 		c.Values[parts[1]] = value[1] + value[2] + value[3]
-		if !everyday.MatchString(parts[1]) {
+		if isProxyVariable(parts[1]) {
+			proxies[strings.ToUpper(parts[1])] = c.Values[parts[1]]
+		} else if !everyday.MatchString(parts[1]) {
 			c.Private, c.Secrets = append(c.Private, parts[1]), append(c.Secrets, c.Values[parts[1]])
 		} else if !strings.Contains(r.source.TOML, "${"+parts[1]+"}") {
 			r.warn("secrets.env", parts[1]+" here only fills ${"+parts[1]+"}; to give it to an agent, use agents.NAME.env")
 		}
 	}
+	r.exportProxy(proxies)
 	for _, pair := range os.Environ() {
 		if name, value, _ := strings.Cut(pair, "="); len(value) >= 12 && secretName.MatchString(name) {
 			c.Secrets = append(c.Secrets, value)
