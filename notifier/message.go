@@ -1,6 +1,7 @@
 package notifier
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -21,20 +22,35 @@ func (m message) title() string { return strings.TrimSpace("Nightledger " + text
 
 // lines returns the headline and then the evidence, as valid UTF-8 without control codes.
 func (m message) lines() []string {
-	lines := []string{text.Line(m.Headline)}
-	for _, evidence := range m.Evidence {
-		lines = append(lines, strings.Split(text.Plain(evidence), "\n")...)
-	}
+	lines, _ := m.rankedLines()
 	return lines
+}
+
+func (m message) rankedLines() (lines []string, ranks []wording.Rank) {
+	lines = []string{text.Line(m.Headline)}
+	ranks = []wording.Rank{wording.RankAlways}
+	for i, evidence := range m.Evidence {
+		rank := wording.RankDetail
+		if i < len(m.Ranks) {
+			rank = m.Ranks[i]
+		} else if strings.HasPrefix(evidence, "🔧") {
+			rank = wording.RankAlways
+		}
+		for line := range strings.SplitSeq(text.Plain(evidence), "\n") {
+			lines = append(lines, line)
+			ranks = append(ranks, rank)
+		}
+	}
+	return lines, ranks
 }
 
 // cut returns as much of the message as fits. fits must measure the lines as they
 // will be sent, escapes included, so that no escape is ever cut in two.
 //
-// The headline comes first, then repairs, then the other lines from the top. One of
+// It keeps the headline first, and then lines by rank and from the top. One of
 // them may be shortened, and those that remain keep their order.
 func (m message) cut(fits func(lines []string) bool) []string {
-	lines := m.lines()
+	lines, ranks := m.rankedLines()
 	if fits(lines) {
 		return lines
 	}
@@ -42,15 +58,11 @@ func (m message) cut(fits func(lines []string) bool) []string {
 	if !fits([]string{lines[0], notice}) && fits([]string{lines[0], "…"}) {
 		return []string{lines[0], "…"}
 	}
-	ranked, others := []int{0}, []int{}
-	for i := 1; i < len(lines); i++ {
-		if strings.HasPrefix(lines[i], "🔧") {
-			ranked = append(ranked, i)
-		} else {
-			others = append(others, i)
-		}
+	ranked := make([]int, len(lines))
+	for i := range ranked {
+		ranked[i] = i
 	}
-	ranked = append(ranked, others...)
+	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
 	// keep returns the best n lines, with some characters of the next.
 	keep := func(n, characters int) []string {
 		kept := make([]string, len(lines))
@@ -64,8 +76,8 @@ func (m message) cut(fits func(lines []string) bool) []string {
 	}
 	whole := sort.Search(len(lines)-1, func(n int) bool { return !fits(keep(n+1, 0)) })
 	characters := sort.Search(len(lines[ranked[whole]]), func(n int) bool { return !fits(keep(whole, n+1)) })
-	// A few characters of a line say nothing.
-	if characters < 20 && whole > 0 {
+	// A few characters of a line say nothing, and part of a command must not be pasted.
+	if characters < 20 && whole > 0 || ranks[ranked[whole]] == wording.RankResume {
 		characters = 0
 	}
 	return keep(whole, characters)

@@ -49,12 +49,10 @@ func (w Words) group(g group) string {
 	if more := len(g.titles) - mostTitles; more > 0 {
 		titles += w.F(" and %d more", "ほか%d件", more)
 	}
-	status, detail := w.Status(g.Status, g.Reason), g.Detail
+	status, detail := w.label(g.Status, g.Reason), g.Detail
 	switch {
 	case g.Until != nil:
 		detail = w.F("until %s", "%s まで", dayAndTime(g.Until))
-	case g.Status == events.StatusUnprocessed:
-		status = w.F("left", "未消化")
 	case g.Status == events.StatusEmpty && detail == "":
 		detail = w.F("it exited with no sign of work", "作業の形跡がないまま終了しました")
 	}
@@ -62,6 +60,13 @@ func (w Words) group(g group) string {
 		return fmt.Sprintf("• %s: %s", status, titles)
 	}
 	return fmt.Sprintf("• %s: %s — %s", status, titles, detail)
+}
+
+func (w Words) label(status events.Status, reason events.Reason) string {
+	if status == events.StatusUnprocessed {
+		return w.F("left", "未消化")
+	}
+	return w.Status(status, reason)
 }
 
 func (w Words) failures(v events.Verdict) []string {
@@ -84,7 +89,22 @@ func (w Words) most(lines []string, total int) []string {
 }
 
 func (w Words) left(v events.Verdict) []string {
-	lines, _ := w.groups(v.Items, events.StatusRunning, events.StatusDeferred, events.StatusUnprocessed)
+	var lines []string
+	totals := map[events.Status]int{
+		events.StatusRunning: v.Counts.Running, events.StatusDeferred: v.Counts.Deferred, events.StatusUnprocessed: v.Counts.Unprocessed,
+	}
+	for _, status := range []events.Status{events.StatusRunning, events.StatusDeferred, events.StatusUnprocessed} {
+		groups, sizes := w.groups(v.Items, status)
+		lines = append(lines, groups...)
+		// The counts include the items that were cut from the verdict's event.
+		unlisted := totals[status]
+		for _, size := range sizes {
+			unlisted -= size
+		}
+		if unlisted > 0 {
+			lines = append(lines, w.F("• %s: %d more; see `ledger replay`", "• %s: ほか%d件（`ledger replay` で確認できます）", w.label(status, ""), unlisted))
+		}
+	}
 	if n := v.Counts.LeftOut; n > 0 {
 		lines = append(lines, w.F("• left out: %s, blocked or beyond the count; see `ledger plan`", "• 見送り: %s（判断待ち、または件数の上限。`ledger plan` で確認できます）", w.Count(n, "item")))
 	}

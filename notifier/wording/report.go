@@ -23,6 +23,26 @@ type Report struct {
 	Repairs  []string         `json:"repairs"`
 	Spent    events.Spent     `json:"spent"`
 	Shifted  bool             `json:"shifted,omitempty"`
+	// Ranks has the rank of each line of Evidence. It is nil in a report that is not a verdict.
+	Ranks []Rank `json:"-"`
+}
+
+// Rank orders the lines of a message that does not fit a channel. The lowest is kept longest.
+type Rank int
+
+// The ranks.
+const (
+	RankAlways Rank = iota // repairs, the cost, and the mark of a rehearsal
+	RankCause              // the causes, and the first failure
+	RankCount              // the counts of what is left
+	RankBranch
+	RankDetail
+	RankResume // long commands, which are useless if they are shortened
+)
+
+func (r *Report) add(rank Rank, lines ...string) {
+	r.Evidence = append(r.Evidence, lines...)
+	r.Ranks = append(r.Ranks, slices.Repeat([]Rank{rank}, len(lines))...)
 }
 
 // Text is the message: the headline, then the evidence.
@@ -39,7 +59,7 @@ func In(lang text.Lang) Words { return Words{lang} }
 func (w Words) Report(host, night string, v events.Verdict) Report {
 	r := Report{
 		Night: night, Host: host, Level: v.Level, Code: v.Code, Headline: w.Headline(night, v), Counts: v.Counts,
-		Items: append([]events.Outcome{}, v.Items...), Repairs: []string{}, Spent: v.Spent, Shifted: v.Shifted,
+		Items: append([]events.Outcome{}, v.Items...), Evidence: []string{}, Repairs: []string{}, Spent: v.Spent, Shifted: v.Shifted,
 	}
 	var causes, asides, stuck, jobs []string
 	for _, note := range v.Evidence {
@@ -59,14 +79,37 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 			r.Repairs = append(r.Repairs, line)
 		}
 	}
-	r.Evidence = append([]string{}, slices.Concat(causes, w.mostJobs(jobs), w.failures(v), w.resumes(v), w.most(stuck, len(stuck)), asides, w.left(v), w.work(v), w.spent(v.Spent), r.Repairs)...)
+	r.add(RankCause, causes...)
+	r.add(RankDetail, w.mostJobs(jobs)...)
+	if failures := w.failures(v); len(failures) > 0 {
+		r.add(RankCause, failures[0])
+		r.add(RankDetail, failures[1:]...)
+	}
+	r.add(RankResume, w.resumes(v)...)
+	r.add(RankDetail, w.most(stuck, len(stuck))...)
+	r.add(RankDetail, asides...)
+	r.add(RankCount, w.left(v)...)
+	work := w.work(v)
+	branches := len(w.work(withoutAnswers(v)))
+	r.add(RankBranch, work[:branches]...)
+	r.add(RankDetail, work[branches:]...)
+	r.add(RankAlways, w.spent(v.Spent)...)
+	r.add(RankAlways, r.Repairs...)
 	if len(r.Repairs) > 0 {
-		r.Evidence = append(r.Evidence, w.F("The next scheduled run tries again.", "次回のスケジュール実行で再試行します。"))
+		r.add(RankDetail, w.F("The next scheduled run tries again.", "次回のスケジュール実行で再試行します。"))
 	}
 	if v.Shifted {
-		r.Evidence = append(r.Evidence, w.F("Rehearsal: the clock was shifted with LEDGER_NOW.", "リハーサル: LEDGER_NOW で時計をずらした実行です。"))
+		r.add(RankAlways, w.F("Rehearsal: the clock was shifted with LEDGER_NOW.", "リハーサル: LEDGER_NOW で時計をずらした実行です。"))
 	}
 	return r
+}
+
+func withoutAnswers(v events.Verdict) events.Verdict {
+	v.Items = slices.Clone(v.Items)
+	for i := range v.Items {
+		v.Items[i].Answered = false
+	}
+	return v
 }
 
 // Repair words a repair.
