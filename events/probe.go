@@ -19,6 +19,8 @@ type Probe struct {
 	Settings string `json:"settings,omitempty"`
 	Journal  string `json:"journal,omitempty"`
 	Healing  string `json:"healing,omitempty"`
+	// Heartbeat is why the last ping to the monitor failed, if it did.
+	Heartbeat string `json:"heartbeat,omitempty"`
 	// Damaged lists other nights in which lost events were just found.
 	Damaged []string `json:"damaged,omitempty"`
 	// Deployment is set if entries are installed. Undescribed is why it is not known whether any are.

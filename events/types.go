@@ -31,13 +31,14 @@ const (
 	TypeTimes        Type = "times"
 	TypeRetired      Type = "retired"
 	TypeCutOff       Type = "cut-off"
+	TypeHeartbeat    Type = "heartbeat"
 )
 
 // bodies holds an empty body of every type that this build knows.
 var bodies = []Data{
 	Boot{}, Manifest{}, ManifestPart{}, Spawn{}, Exit{}, Deferred{}, Sleep{}, DeadlineCut{},
 	BatchEnd{}, Progress{}, Probe{}, Repair{}, Loss{}, Verdict{}, Notified{}, Wait{}, Cleared{}, Claim{}, Trigger{},
-	Missed{}, Seen{}, Schedule{}, Key{}, Request{}, Decided{}, Snag{}, Times{}, Retired{}, CutOff{},
+	Missed{}, Seen{}, Schedule{}, Key{}, Request{}, Decided{}, Snag{}, Times{}, Retired{}, CutOff{}, Heartbeat{},
 }
 
 // Bodies returns an empty body of every type that this build knows.
@@ -72,6 +73,7 @@ func (Notified) Type() Type     { return TypeNotified }
 func (Times) Type() Type        { return TypeTimes }
 func (Retired) Type() Type      { return TypeRetired }
 func (CutOff) Type() Type       { return TypeCutOff }
+func (Heartbeat) Type() Type    { return TypeHeartbeat }
 
 // Reason says in one word why something happened. Later releases add reasons.
 type Reason string

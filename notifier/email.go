@@ -15,6 +15,8 @@ import (
 	"net/mail"
 	"net/smtp"
 	"net/textproto"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -40,7 +42,7 @@ func (e email) send(ctx context.Context, m message) error {
 	scheme, server, _ := strings.Cut(e.URL, "://")
 	conn, err := (&net.Dialer{Timeout: tryTime}).DialContext(ctx, "tcp", server)
 	if err != nil {
-		return passing{error: withoutAddress(err)}
+		return connectionError(err)
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
@@ -65,7 +67,8 @@ func (e email) open(conn net.Conn, server string, encrypted bool) (*smtp.Client,
 	}
 	c, err := smtp.NewClient(conn, host)
 	if err == nil {
-		err = c.Hello("localhost")
+		name, _ := os.Hostname()
+		err = c.Hello(helloName(name, conn.LocalAddr()))
 	}
 	if err != nil {
 		return nil, mailError("connect", err, "check the URL")
@@ -83,11 +86,38 @@ func (e email) open(conn net.Conn, server string, encrypted bool) (*smtp.Client,
 		return nil, errors.New("the mail server offers no STARTTLS, so the password was not sent; try smtps://")
 	}
 	if err := c.Auth(&mailLogin{user: e.User, password: e.Password}); err != nil {
+		advice := "check user and password"
+		if exchangeHost.MatchString(host) {
+			advice = exchangeAdvice
+		}
 		// This is no refusal of one message: more tries would lock the account.
-		return nil, errors.New(mailError("log in", err, "check user and password").Error())
+		return nil, errors.New(mailError("log in", err, advice).Error())
 	}
 	return c, nil
 }
+
+var fullHostName = regexp.MustCompile(`^(?i:[a-z0-9][a-z0-9-]*\.)+(?i:[a-z][a-z0-9-]*)$`)
+
+// helloName returns the name for EHLO: the host's full name, or else the address of this end
+// of the connection (RFC 5321, 4.1.4). Some relays refuse "localhost" and names without a domain.
+func helloName(hostname string, local net.Addr) string {
+	if fullHostName.MatchString(hostname) && !strings.HasPrefix(strings.ToLower(hostname), "localhost.") {
+		return hostname
+	}
+	ip := local.(*net.TCPAddr).IP
+	if ip.To4() == nil {
+		return "[IPv6:" + ip.String() + "]"
+	}
+	return "[" + ip.String() + "]"
+}
+
+const exchangeAdvice = `Exchange Online has SMTP passwords off by default; check the password and ask your admin to allow it, or use kind = "teams" or "command"`
+
+var (
+	exchangeHost = regexp.MustCompile(`(?i)\.(?:office365\.(?:com|us)|outlook\.com)\.?$`)
+	// passwordsOff matches the status codes with which Exchange Online refuses a password login.
+	passwordsOff = regexp.MustCompile(`^5\.7\.(?:30|139) .*(?i:authentication)`)
+)
 
 func (e email) submit(c *smtp.Client, letter []byte) error {
 	if err := c.Mail(e.From); err != nil {
@@ -121,9 +151,13 @@ func mailError(step string, err error, cure string) error {
 	case garbled:
 		return fmt.Errorf("%s: the answer is not SMTP; check the port", step)
 	case !answered:
-		return passing{error: fmt.Errorf("%s: %w", step, withoutAddress(err))}
+		failure := connectionError(err)
+		failure.error = fmt.Errorf("%s: %w", step, failure.error)
+		return failure
 	case answer.Code/100 == 4:
 		return passing{error: fmt.Errorf("%s: SMTP %d; try again later", step, answer.Code)}
+	case passwordsOff.MatchString(answer.Msg):
+		cure = exchangeAdvice
 	}
 	return fmt.Errorf("%w: %s: SMTP %d; %s", errRefused, step, answer.Code, cure)
 }

@@ -4,18 +4,24 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"os"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"nightledger.example/ledger/internal/clock"
 )
 
 var client = &http.Client{
-	Timeout: tryTime,
+	Timeout:   tryTime,
+	Transport: newTransport(),
 	// After a 301 or 302 the client would GET, drop the message and call it a success.
 	CheckRedirect: func(next *http.Request, before []*http.Request) error {
 		if next.Method != before[0].Method || len(before) > 5 {
@@ -24,6 +30,19 @@ var client = &http.Client{
 		next.Header.Del("Referer") // It would hand the URL on.
 		return nil
 	},
+}
+
+var errProxyLogin = errors.New("HTTP 407: the proxy refused the login; check the user and password in HTTPS_PROXY and HTTP_PROXY")
+
+func newTransport() *http.Transport {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
+		if response.StatusCode == http.StatusProxyAuthRequired {
+			return errProxyLogin
+		}
+		return nil
+	}
+	return transport
 }
 
 // endpoint is a URL, which is a secret.
@@ -55,6 +74,11 @@ func (e endpoint) postJSON(ctx context.Context, body []byte) (reply, error) {
 
 // request returns an error unless the status is 2xx.
 func (e endpoint) request(ctx context.Context, method string, header http.Header, body []byte) (reply, error) {
+	var connected, answered atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn:              func(httptrace.GotConnInfo) { connected.Store(true) },
+		GotFirstResponseByte: func() { answered.Store(true) },
+	})
 	req, err := http.NewRequestWithContext(ctx, method, e.url, bytes.NewReader(body))
 	if err != nil {
 		return reply{}, fmt.Errorf("%w: the URL is not valid; copy it again", errRefused)
@@ -62,8 +86,16 @@ func (e endpoint) request(ctx context.Context, method string, header http.Header
 	req.Header.Set("User-Agent", "Nightledger")
 	maps.Copy(req.Header, header)
 	response, err := client.Do(req)
+	if errors.Is(err, errProxyLogin) {
+		return reply{}, errProxyLogin // More tries could lock the account.
+	}
 	if err != nil {
-		return reply{}, passing{error: withoutAddress(err)}
+		failure := connectionError(err)
+		// A slow server may have taken the message, and minutes of retries would repeat it.
+		if answered.Load() || connected.Load() && os.IsTimeout(err) {
+			failure.network = false
+		}
+		return reply{}, failure
 	}
 	defer response.Body.Close()
 	r := reply{status: response.StatusCode}
@@ -81,7 +113,9 @@ func statusError(status int, wait time.Duration) error {
 	case status/100 == 2:
 		return nil
 	case status >= 500 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout:
-		return passing{fmt.Errorf("HTTP %d %s; try again later", status, http.StatusText(status)), wait}
+		return passing{error: fmt.Errorf("HTTP %d %s; try again later", status, http.StatusText(status)), wait: wait}
+	case status == http.StatusProxyAuthRequired:
+		return errProxyLogin
 	case status/100 == 3:
 		return refusal(status, "use the URL to which it redirects")
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:

@@ -13,8 +13,17 @@ import (
 // quoted is how Go's clients repeat a reply that they cannot read.
 var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
+// connectionError wraps an error that came in place of a server's answer.
+func connectionError(err error) passing {
+	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
+	return passing{error: withoutAddress(err), network: !badCertificate}
+}
+
 // withoutAddress words a network fault without the URL, the host or the reply.
 func withoutAddress(err error) error {
+	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "proxyconnect" {
+		return errors.New("the proxy cannot be reached; check HTTPS_PROXY, HTTP_PROXY and the network")
+	}
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
 		return fmt.Errorf("look up the host: %s; check the URL and the network", lookup.Err)
 	}

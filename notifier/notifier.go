@@ -18,13 +18,13 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/projectors/outbox"
+	"nightledger.example/ledger/projectors/verdict"
 )
 
-// sendTime bounds a whole flush, the wait for another sender included.
+// sendTime bounds the sending of one flush.
 const sendTime = 25 * time.Second
 
 // Owed returns what the channels in the settings are owed, oldest first.
@@ -67,33 +67,72 @@ func owed(w *workspace.Workspace, box *debts) []outbox.Debt {
 // A message is sent before it is recorded, so a crash between the two repeats it
 // and never loses it.
 func Flush(ctx context.Context, w *workspace.Workspace, run string) (decisions []events.Event, settled bool) {
+	result := flushChannels(ctx, w, run, nil)
+	return result.decisions, !result.pending
+}
+
+type flushResult struct {
+	decisions []events.Event
+	// pending is whether a verdict is still owed to a channel in the settings.
+	pending bool
+	// offline names the channels that failed with a network fault.
+	offline []string
+}
+
+// flushChannels flushes the named channels, or all if only is nil.
+func flushChannels(ctx context.Context, w *workspace.Workspace, run string, only []string) flushResult {
 	told := awaitTwins(ctx, w)
-	ctx, b, cancel := newBudget(ctx, w.Clock, sendTime)
-	defer cancel()
 	to := reachable(ctx, w)
 	if len(to) == 0 {
-		return nil, true
+		return flushResult{}
 	}
-	// In a home that cannot be written there is no lock, and the message still goes.
-	lock, err := traces.Acquire(ctx, w.Home, "notify", sendTime)
-	_ = os.Remove(paidUp(w))
-	if errors.Is(err, traces.ErrHeld) {
-		return nil, len(w.Config.Notify) == 0
-	}
-	defer lock.Release()
-	f := flush{w: w, run: run, budget: b, box: recall(ctx, w), told: told}
+	release := lockSending(ctx, w)
+	defer release()
+	claim := events.NewID()
+	_ = os.WriteFile(paidUp(w), []byte(claim), 0o600)
+	f := flush{w: w, run: run, box: recall(ctx, w), told: told}
 	due := owed(w, f.box)
+	restoreCutVerdicts(ctx, w, due)
+	// The time for sending starts now, however long the lock and the log took.
+	ctx, b, cancel := newBudget(ctx, w.Clock, sendTime)
+	defer cancel()
+	f.budget = b
 	// Channels go side by side, so that a dead one takes no time from the others.
 	var all sync.WaitGroup
 	for _, channel := range to {
-		all.Go(func() { f.pay(ctx, channel, due) })
+		if only == nil || slices.Contains(only, channel.Name) {
+			all.Go(func() { f.pay(ctx, channel, due) })
+		}
 	}
 	all.Wait()
-	if settled = len(slices.DeleteFunc(owed(w, f.box), toDefault)) == 0; settled {
+	f.pending = len(slices.DeleteFunc(owed(w, f.box), toDefault)) > 0
+	// If the claim is gone, a verdict was recorded that this flush has not seen.
+	if marker, _ := os.ReadFile(paidUp(w)); !f.pending && string(marker) == claim {
 		_ = os.WriteFile(paidUp(w), []byte(names(w)), 0o600)
 	}
-	return f.decisions, settled
+	return f.flushResult
 }
+
+// restoreCutVerdicts replays each verdict whose event was cut to size, so that its message
+// counts every item and shows those at the end of a long plan.
+func restoreCutVerdicts(ctx context.Context, w *workspace.Workspace, due []outbox.Debt) {
+	whole := map[string]events.Verdict{}
+	for i, debt := range due {
+		if !debt.Cut || debt.Watched != "" {
+			continue
+		}
+		if _, done := whole[debt.ID]; !done {
+			all := w.Night(ctx, debt.Night)
+			end := slices.IndexFunc(all, func(e events.Event) bool { return e.ID == debt.ID })
+			whole[debt.ID], _, _ = verdict.Replay(all[:end+1], w.Now())
+		}
+		if v := whole[debt.ID]; v.Code == debt.Verdict.Code && v.Counts == debt.Verdict.Counts {
+			due[i].Verdict = v
+		}
+	}
+}
+
+func shortHash(address string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(address))) }
 
 // paidUp is a file that the last flush left if it settled all. It can be deleted.
 func paidUp(w *workspace.Workspace) string { return w.Checkpoint("paid") }
@@ -121,14 +160,14 @@ type flush struct {
 	// told holds, by verdict, the targets to which other hosts have sent its news.
 	told map[string][]string
 
-	mu        sync.Mutex
-	box       *debts
-	decisions []events.Event
+	mu  sync.Mutex
+	box *debts
+	flushResult
 }
 
 func (f *flush) pay(ctx context.Context, channel config.Channel, due []outbox.Debt) {
 	address := strings.Join(slices.Concat([]string{channel.URL + channel.ChatID}, channel.To, channel.Command), "\n")
-	target := fmt.Sprintf("%.4x", sha256.Sum256([]byte(address)))
+	target := shortHash(address)
 	for _, debt := range due {
 		if debt.Channel != channel.Name {
 			continue
@@ -147,7 +186,7 @@ func (f *flush) pay(ctx context.Context, channel config.Channel, due []outbox.De
 				decision.Delivery, decision.Turn, decision.Error = events.DeliveryFailed, 0, err.Error()
 			}
 		}
-		f.record(debt, decision)
+		f.record(debt, decision, err)
 		// A message that was refused must not hold back those behind it.
 		if err != nil && !errors.Is(err, errRefused) {
 			return
@@ -155,7 +194,7 @@ func (f *flush) pay(ctx context.Context, channel config.Channel, due []outbox.De
 	}
 }
 
-func (f *flush) record(debt outbox.Debt, decision events.Notified) {
+func (f *flush) record(debt outbox.Debt, decision events.Notified, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	recorder := workspace.Recorder{Workspace: f.w, NightName: debt.Night, Run: f.run}
@@ -167,5 +206,8 @@ func (f *flush) record(debt outbox.Debt, decision events.Notified) {
 		e = recorder.Record(decision)
 	}
 	f.box.Apply(e)
+	if isNetworkFault(err) {
+		f.offline = append(f.offline, debt.Channel)
+	}
 	f.decisions = append(f.decisions, e)
 }

@@ -58,6 +58,13 @@ var errRefused = errors.New("refused")
 type passing struct {
 	error
 	wait time.Duration
+	// network is set if the server could not be reached, or the connection broke.
+	network bool
+}
+
+func isNetworkFault(err error) bool {
+	retryable, ok := errors.AsType[passing](err)
+	return ok && retryable.network
 }
 
 // budget is the time that some sending has.
@@ -104,4 +111,4 @@ type masked struct {
 
 func (m masked) Error() string { return m.text }
 
-func (m masked) Is(target error) bool { return errors.Is(m.cause, target) }
+func (m masked) Unwrap() error { return m.cause }

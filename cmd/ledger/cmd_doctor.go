@@ -26,7 +26,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			return a.doctor(cmd.Context(), notify, scheduled, asJSON)
 		},
 	}
-	cmd.Flags().BoolVar(&notify, "notify", false, "also send a test message to every channel")
+	cmd.Flags().BoolVar(&notify, "notify", false, "also send a test message to every channel, and ping the heartbeat")
 	cmd.Flags().BoolVar(&scheduled, "scheduled", false, "say nothing unless something is wrong, and then notify")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
@@ -44,9 +44,11 @@ func (a *app) doctor(ctx context.Context, notify, scheduled, asJSON bool) error 
 	e.shellOnly(os.Getenv)
 	atNight(w, d, func(bare *workspace.Workspace) {
 		e.Workspace = bare
-		if e.all(ctx); notify {
+		e.all(ctx)
+		if notify {
 			testMessage(ctx, bare, &e.checks)
 		}
+		e.heartbeat(ctx, notify)
 	})
 	conclusion := say.F("Tonight will not work as it should: %s.", "このままでは今夜は正しく動きません（問題 %s）。", say.Count(len(e.problems()), "problem"))
 	if e.OK && e.unproven {

@@ -39,6 +39,8 @@ type status struct {
 	Channels  []string            `json:"channels"`
 	Owed      []owedVerdict       `json:"owed"`
 	Cooldowns []cooldown.Cooldown `json:"cooldowns"`
+	// HeartbeatError is why the last ping failed, and is left out if it did not.
+	HeartbeatError string `json:"heartbeat_error,omitempty"`
 	// Cluster is left out for the embedded log.
 	Cluster *clusterStatus `json:"cluster,omitempty"`
 }
@@ -121,6 +123,7 @@ func readStatus(ctx context.Context, w *workspace.Workspace) status {
 		s.Verdict = new(words(w).Report(w.Config.Host, night, verdict))
 	}
 	s.Channels = notifier.Channels(w)
+	s.HeartbeatError = notifier.HeartbeatError(ctx, w)
 	for _, debt := range notifier.Owed(ctx, w) {
 		s.Owed = append(s.Owed, owedVerdict{debt.Night, debt.Verdict.Code, debt.Channel, debt.Error})
 	}
@@ -151,6 +154,9 @@ func (s status) lines(w *workspace.Workspace) []string {
 		rows = append(rows, []string{say.F("Cluster", "クラスタ"), text.Line(cmp.Or(s.Cluster.Trouble, s.Cluster.Servers))})
 	}
 	rows = append(rows, s.notifyRows(w)...)
+	if s.HeartbeatError != "" {
+		rows = append(rows, []string{"Heartbeat", text.Line(say.F("the last ping failed: %s", "前回の送信に失敗しました: %s", s.HeartbeatError))})
+	}
 	rows = append(rows, cooldownRows(w, s.Cooldowns)...)
 	for _, owed := range s.Owed {
 		rows = append(rows, []string{say.F("Not sent", "未送信"), text.Line(owed.Night + " " + string(owed.Code) + " → " + owed.Channel + " " + owed.Error)})

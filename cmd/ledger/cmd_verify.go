@@ -59,7 +59,8 @@ func (a *app) verify(ctx context.Context, flags verifyFlags) error {
 			defer release()
 		}
 	}
-	v := verification{app: a, w: w, verifyFlags: flags, run: events.NewID(), settled: true}
+	v := verification{app: a, w: w, verifyFlags: flags, run: events.NewID()}
+	v.sending = notifier.Session{Workspace: w, Run: v.run, WaitForNetwork: flags.scheduled}
 	own := flags.host == "" || flags.host == w.Config.Host
 	watches := flags.scheduled && flags.host == "" && w.Config.Log != nil && w.Config.Log.Watch
 	if own {
@@ -69,14 +70,14 @@ func (a *app) verify(ctx context.Context, flags verifyFlags) error {
 	if !own || flags.all || watches {
 		v.others(ctx)
 	}
-	var beatErr error
+	beatErr := v.sending.Finish(ctx, own && !flags.dry)
 	if own && !flags.dry {
-		beatErr = notifier.Beat(ctx, w, v.settled)
 		prune(ctx, w)
 		_ = deploy.Renew(w.Home) // Its wrapper tries again.
 		w.History(ctx)           // This renews its checkpoint, for which a night has no time.
 	}
-	if v.print(); beatErr != nil {
+	v.print()
+	if beatErr != nil {
 		a.warn("heartbeat: " + beatErr.Error())
 	}
 	return nil
@@ -89,9 +90,8 @@ type verification struct {
 	w   *workspace.Workspace
 	run string
 
-	reports   []wording.Report
-	decisions []events.Event
-	settled   bool
+	reports []wording.Report
+	sending notifier.Session
 }
 
 func (v *verification) own(ctx context.Context) {
@@ -109,7 +109,7 @@ func (v *verification) own(ctx context.Context) {
 		verifier.Announce(ctx, v.w)
 		rec := &workspace.Recorder{Workspace: v.w, NightName: night, Run: v.run}
 		verdict = verifier.Conclude(ctx, rec, verifier.Mend(ctx, rec))
-		v.flush(ctx)
+		v.sending.Flush(ctx)
 	}
 	v.reports = append(v.reports, words(v.w).Report(v.w.Config.Host, night, verdict))
 }
@@ -122,7 +122,7 @@ func (v *verification) others(ctx context.Context) {
 	}
 	if !v.dry && v.w.Log.Shared() && len(others) > 0 {
 		verifier.ConcludeOthers(v.w, v.run, others)
-		v.flush(ctx)
+		v.sending.Flush(ctx)
 	}
 	for _, s := range others {
 		v.reports = append(v.reports, words(v.w).Report(s.Name, s.Night, s.Verdict))
@@ -142,11 +142,6 @@ func (v *verification) unjudged(err error) {
 	v.reports = append(v.reports, report)
 }
 
-func (v *verification) flush(ctx context.Context) {
-	decisions, settled := notifier.Flush(ctx, v.w, v.run)
-	v.decisions, v.settled = append(v.decisions, decisions...), settled
-}
-
 func (v *verification) print() {
 	switch {
 	case v.json && v.all:
@@ -162,7 +157,7 @@ func (v *verification) print() {
 		}
 	}
 	if !v.dry {
-		v.printDecisions(v.w, v.decisions)
+		v.printDecisions(v.w, v.sending.Decisions)
 	}
 }
 

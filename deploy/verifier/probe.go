@@ -8,6 +8,7 @@ import (
 	"nightledger.example/ledger/internal/sys/power"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier"
 )
 
 const traceLines = 20
@@ -43,6 +44,7 @@ func look(ctx context.Context, w *workspace.Workspace, name string, read []event
 	var dead []string
 	probe.Dispatcher, dead = lookAtSchedule(ctx, w, probe)
 	probe.Dead = append(probe.Dead, dead...)
+	probe.Heartbeat = notifier.HeartbeatError(ctx, w)
 	if w.Broken != nil {
 		probe.Settings = w.Broken.Error()
 	}

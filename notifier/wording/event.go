@@ -67,6 +67,11 @@ func (w Words) data(e events.Event) string {
 		return w.Headline(e.Night, d)
 	case events.Notified:
 		return w.notified(d)
+	case events.Heartbeat:
+		if d.Error == "" {
+			return w.F("the heartbeat ping arrived", "heartbeat を送信しました")
+		}
+		return w.F("the heartbeat ping failed: %s", "heartbeat の送信に失敗しました: %s", d.Error)
 	}
 	return cmp.Or(w.scheduleEvent(e.Data), w.fleetEvent(e.Data), w.F("(this build does not know the type)", "（このビルドでは読めない種類です）"))
 }

@@ -63,6 +63,8 @@ func (w Words) Note(n events.Note) string {
 		return w.Trouble(events.ReasonSettings, "", n.Detail)
 	case events.TopicJournal:
 		return w.F("The journal cannot be written, so the log has one copy only: %s", "ジャーナルに書き込めないため、ログの写しが1つしかありません: %s", n.Detail)
+	case events.TopicHeartbeat:
+		return w.F("The last heartbeat ping failed (%s). The monitor may not be watching this machine; `ledger doctor --notify` pings it again.", "前回の heartbeat の送信に失敗しました（%s）。このマシンは監視されていない可能性があります。`ledger doctor --notify` で再送できます。", n.Detail)
 	case events.TopicOtherLoss:
 		return w.F("Events of the night %s were found to be lost; see `ledger audit`.", "%s の夜のイベントが失われていました。`ledger audit` で確認してください。", n.Subject)
 	}

@@ -23,6 +23,8 @@ type Debt struct {
 	Night   string         `json:"night"`
 	Channel string         `json:"channel"`
 	Verdict events.Verdict `json:"verdict"`
+	// Cut is whether the verdict's event was cut to size.
+	Cut bool `json:"cut,omitempty"`
 	// Watched is the host that the verdict is about, unless that is this one.
 	Watched string `json:"watched,omitempty"`
 	// Error is why the last try failed, if there was one.
@@ -50,7 +52,7 @@ type Receipt struct {
 func (o *Outbox) Apply(e events.Event) {
 	switch data := e.Data.(type) {
 	case events.Verdict:
-		debt := Debt{ID: e.ID, Night: e.Night, Verdict: data}
+		debt := Debt{ID: e.ID, Night: e.Night, Verdict: data, Cut: e.Cut}
 		if _, own := e.OwnVerdict(); !own {
 			debt.Watched = data.Host
 		}

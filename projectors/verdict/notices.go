@@ -15,6 +15,9 @@ func (j judge) notices(outcomes []events.Outcome) (notes []events.Note) {
 	if j.probe.Journal != "" && len(j.losses()) == 0 {
 		notes = append(notes, events.Note{Topic: events.TopicJournal, Detail: j.probe.Journal})
 	}
+	if j.probe.Heartbeat != "" {
+		notes = append(notes, events.Note{Topic: events.TopicHeartbeat, Detail: j.probe.Heartbeat})
+	}
 	notes = append(notes, j.clusterNotices()...)
 	for _, p := range j.Probes {
 		for _, damaged := range p.Damaged {
