@@ -1,16 +1,11 @@
 package schedule
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/japanese"
-	"golang.org/x/text/encoding/unicode"
 
 	"nightledger.example/ledger/internal/text"
 )
@@ -26,23 +21,9 @@ type source struct {
 }
 
 func newSource(raw []byte) source {
-	s := source{raw: raw, encoding: encodingOf(raw)}
+	s := source{raw: raw, encoding: text.Encoding(raw)}
 	s.decode()
 	return s
-}
-
-// encodingOf chooses as [text.DecodeFile] does.
-func encodingOf(raw []byte) encoding.Encoding {
-	zeros := func(i int) bool { return len(raw) >= 4 && raw[i] == 0 && raw[i+2] == 0 && raw[1-i] != 0 }
-	switch {
-	case bytes.HasPrefix(raw, []byte{0xFF, 0xFE}) || zeros(1):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(raw, []byte{0xFE, 0xFF}) || zeros(0):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case utf8.Valid(raw) || bytes.HasPrefix(raw, []byte("\ufeff")) || text.Decode(raw) == strings.ToValidUTF8(string(raw), "\ufffd"):
-		return nil
-	}
-	return japanese.ShiftJIS
 }
 
 func (s *source) decode() {

@@ -12,13 +12,22 @@ func TestOrdinaryFilesReadAlike(t *testing.T) {
 	sjis, _ := japanese.ShiftJIS.NewEncoder().String(crlf)
 	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(crlf)
-	for _, raw := range []string{want, "\ufeff" + crlf, sjis, little, big, little[2:]} {
+	for _, raw := range []string{want, "\ufeff" + crlf, sjis, little, big, little[2:], big[2:]} {
 		if got := DecodeFile([]byte(raw)); got != want {
 			t.Errorf("%q read as %q", raw, got)
 		}
 	}
 	if got := Decode([]byte("認証に失敗しました")[:25]); got != "認証に失敗しまし\ufffd" {
 		t.Errorf("cut UTF-8 read as %q", got)
+	}
+}
+
+func TestBrokenAndBinaryTextReadsAsReleased(t *testing.T) {
+	if got := DecodeFile([]byte("\ufeffa\xff\xffb")); got != "a\ufffdb" {
+		t.Errorf("marked UTF-8 with bad bytes read as %q", got)
+	}
+	if got := Decode([]byte("a\x00b\x00")); got != "a\x00b\x00" {
+		t.Errorf("a list with zero bytes read as %q", got)
 	}
 }
 
