@@ -1,17 +1,11 @@
 package guard
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"reflect"
+	"slices"
 
-	"github.com/tailscale/hujson"
-
-	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/jsonedit"
 )
 
 // Outcome is what became of a settings file.
@@ -21,134 +15,81 @@ type Outcome struct {
 	Disabled bool
 }
 
-// Install adds the hook to a settings file, or brings it up to date. It makes the file
-// if needed. An error that wraps [ErrSettings] is the file's fault.
-func (h Hook) Install(path string) (Outcome, error) { return edit(path, h.add) }
+// Install adds the hook to a settings file, or updates it. It creates the file if needed.
+// An error that wraps [ErrSettings] means that the file is invalid.
+func (h Hook) Install(path string) (Outcome, error) { return editSettings(path, h.add) }
 
-// Uninstall removes this home's hook, and what is left empty by that.
+// Uninstall removes this home's hook, and the lists and objects that this leaves empty.
 func (h Hook) Uninstall(path string) (Outcome, error) {
-	return edit(path, func(s *settings) error { return h.drop(s, 0) })
+	return editSettings(path, func(d *jsonedit.Document) { h.removeHandlers(d, 0) })
 }
 
-// places returns the way down to each of this home's handlers: the file's object,
+// handlerPaths returns the nodes that lead to each of this home's handlers: the root,
 // "hooks", "PreToolUse", the group, its "hooks", and the handler.
-func (h Hook) places(s *settings) (all [][]*hujson.Value) {
-	hooks := member(&s.root, "hooks")
-	groups := member(hooks, "PreToolUse")
-	for _, group := range elements(groups) {
-		handlers := member(group, "hooks")
-		for _, handler := range elements(handlers) {
-			if h.owns(s.source(handler)) {
-				all = append(all, []*hujson.Value{&s.root, hooks, groups, group, handlers, handler})
+func (h Hook) handlerPaths(d *jsonedit.Document) (all [][]*jsonedit.Node) {
+	hooks := d.Root.Member("hooks")
+	groups := hooks.Member("PreToolUse")
+	for _, group := range groups.Elements() {
+		handlers := group.Member("hooks")
+		for _, handler := range handlers.Elements() {
+			if h.owns([]byte(d.Source(handler))) {
+				all = append(all, []*jsonedit.Node{d.Root, hooks, groups, group, handlers, handler})
 			}
 		}
 	}
 	return all
 }
 
-// drop removes all but the first few of this home's handlers.
-func (h Hook) drop(s *settings, keep int) error {
-	for places := h.places(s); len(places) > keep; places = h.places(s) {
-		way := places[keep]
-		last := len(way) - 1
-		if len(elements(way[last-1])) == 1 {
+// removeHandlers removes this home's handlers, except for the first keep of them.
+func (h Hook) removeHandlers(d *jsonedit.Document, keep int) {
+	for paths := h.handlerPaths(d); len(paths) > keep && d.Err() == nil; paths = h.handlerPaths(d) {
+		path := paths[keep]
+		last := len(path) - 1
+		if len(path[last-1].Items) == 1 {
 			last -= 2 // the whole group
-			for last > 1 && len(spans(way[last-1])) == 1 {
+			for last > 1 && len(path[last-1].Items) == 1 {
 				last--
 			}
 		}
-		if err := s.remove(way[last-1], way[last]); err != nil {
-			return err
+		if parent := path[last-1]; parent == d.Root && len(parent.Items) == 1 {
+			d.Replace(parent, jsonedit.Verbatim("{}"))
+		} else {
+			d.Remove(parent, slices.Index(parent.Items, path[last]))
 		}
 	}
-	return nil
 }
 
-func (h Hook) add(s *settings) error {
+func (h Hook) add(d *jsonedit.Document) {
 	want := h.group()
-	if err := h.drop(s, 1); err != nil {
-		return err
-	}
-	if places := h.places(s); len(places) == 1 {
+	h.removeHandlers(d, 1)
+	if paths := h.handlerPaths(d); len(paths) == 1 {
+		groupNode, handlers, handlerNode := paths[0][3], paths[0][4], paths[0][5]
+		// A value of the wrong type stays zero, and so differs from what is wanted.
 		var have group
-		whole, handlers, own := places[0][3], places[0][4], places[0][5]
 		var entry handler
-		_, _ = json.Unmarshal(s.source(whole), &have), json.Unmarshal(s.source(own), &entry)
+		_ = json.Unmarshal([]byte(d.Source(groupNode)), &have)
+		_ = json.Unmarshal([]byte(d.Source(handlerNode)), &entry)
 		switch {
 		case have.Matcher == want.Matcher && reflect.DeepEqual(entry, want.Handlers[0]):
-			return nil
+			return
 		case have.Matcher == want.Matcher:
-			return s.replace(own, want.Handlers[0])
-		case len(elements(handlers)) == 1:
-			return s.replace(whole, want)
+			d.Replace(handlerNode, d.Marshal(want.Handlers[0]))
+			return
+		case len(handlers.Items) == 1:
+			d.Replace(groupNode, d.Marshal(want))
+			return
 		}
-		// The matcher is other handlers' too, so the hook moves out.
-		if err := h.drop(s, 0); err != nil {
-			return err
-		}
+		// Other handlers share the old matcher, so the hook moves to a group of its own.
+		h.removeHandlers(d, 0)
 	}
-	hooks := member(&s.root, "hooks")
-	if hooks == nil {
-		return s.append(&s.root, "hooks", map[string][]group{"PreToolUse": {want}})
+	hooks := d.Root.Member("hooks")
+	ownLine := !d.Minified()
+	switch groups := hooks.Member("PreToolUse"); {
+	case hooks == nil:
+		d.Append(d.Root, d.StyleOf(d.Root).Member("hooks", d.Marshal(map[string][]group{"PreToolUse": {want}})), ownLine)
+	case groups == nil:
+		d.Append(hooks, d.StyleOf(hooks).Member("PreToolUse", d.Marshal([]group{want})), ownLine)
+	default:
+		d.Append(groups, d.Marshal(want), ownLine)
 	}
-	if groups := member(hooks, "PreToolUse"); groups != nil {
-		return s.append(groups, "", want)
-	}
-	return s.append(hooks, "PreToolUse", []group{want})
-}
-
-func edit(path string, change func(*settings) error) (Outcome, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return Outcome{}, err
-	}
-	path = resolve(path)
-	raw, mode := []byte(nil), fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode(); !mode.IsRegular() || info.Size() > maxCall {
-			return Outcome{}, invalid("it is not a file, or is too big")
-		}
-		if raw, err = os.ReadFile(path); err != nil {
-			return Outcome{}, err
-		}
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return Outcome{}, err
-	}
-	raw, marked := bytes.CutPrefix(raw, []byte(byteOrderMark))
-	if len(bytes.TrimSpace(raw)) == 0 {
-		raw = []byte("{}\n")
-	}
-	var s settings
-	if err := s.read(raw); err != nil {
-		return Outcome{}, err
-	}
-	if err := change(&s); err != nil {
-		return Outcome{}, err
-	}
-	off := member(&s.root, "disableAllHooks")
-	outcome := Outcome{Changed: !bytes.Equal(raw, s.text), Disabled: off != nil && string(s.source(off)) == "true"}
-	if !outcome.Changed {
-		return outcome, nil
-	}
-	if marked {
-		s.text = append([]byte(byteOrderMark), s.text...)
-	}
-	return outcome, save(path, s.text, mode)
-}
-
-// save differs from atomicfile.Write in that the file has its mode before it has its name.
-func save(path string, data []byte, mode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Sync(), temp.Close(), os.Chmod(temp.Name(), mode)); err != nil {
-		return err
-	}
-	return atomicfile.Rename(temp.Name(), path)
 }

@@ -34,6 +34,10 @@ func TestInstallLeavesTheRestAsItWas(t *testing.T) {
 	for _, before := range []string{
 		"{}\n",
 		`{"z":1.0,"a":[]}`,
+		`{"z": [1e999, -0.5E+3], "a": "\ud800"}`,
+		`{"z":` + strings.Repeat("[", 50) + strings.Repeat("]", 50) + `}`,
+		"{\n  \"z\": 1}",
+		"{\"z\": 1,\n \"a\": \"\x95\"}",
 		"{\n\t\"z\": 1,\n\t\"a\": \"日本語\"\n}",
 		byteOrderMark + "{\r\n    \"hooks\": {\r\n        \"Stop\": []\r\n    },\r\n    \"model\": \"x\"\r\n}\r\n",
 		"{\n  \"hooks\": {\n    \"PreToolUse\": [\n      " + other + "\n    ]\n  }\n}\n",

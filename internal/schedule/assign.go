@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"nightledger.example/ledger/internal/jsonedit"
 )
 
 // assignment is one "key=value" of a command line.
@@ -19,7 +21,7 @@ type assignment struct {
 // parseAssignments types each value by its key. It leaves the judging of values to
 // [Parse], so one that does not fit its key is written as a string. A key that is not
 // known can only be removed, and only if present has it.
-func parseAssignments(values, known []string, present *node) ([]assignment, error) {
+func parseAssignments(values, known []string, present *jsonedit.Node) ([]assignment, error) {
 	var all []assignment
 	for _, typed := range values {
 		i := strings.IndexAny(typed, "=＝")
@@ -27,8 +29,8 @@ func parseAssignments(values, known []string, present *node) ([]assignment, erro
 			return nil, fmt.Errorf("%s is not KEY=VALUE; write it like time=03:00", quote(typed))
 		}
 		_, size := utf8.DecodeRuneInString(typed[i:])
-		a, value := assignment{key: keyName(typed[:i])}, trim(typed[i+size:])
-		if !slices.Contains(known, a.key) && (value != "" || present.find(a.key) == nil) {
+		a, value := assignment{key: keyName(typed[:i])}, jsonedit.Trim(typed[i+size:])
+		if !slices.Contains(known, a.key) && (value != "" || find(present, a.key) == nil) {
 			return nil, errors.New(unknownKey(typed[:i], known))
 		}
 		if slices.ContainsFunc(all, func(b assignment) bool { return b.key == a.key }) {
@@ -77,15 +79,15 @@ func (a *assignment) read(value string) error {
 
 // jsonWords reads a JSON list of strings and numbers.
 func jsonWords(value string) (words []string, ok bool) {
-	root, bad := parseJSON(value)
-	if bad != nil || root.kind != list {
+	root, err := jsonedit.Parse(value, limits)
+	if err != nil || root.Kind != jsonedit.List {
 		return nil, false
 	}
-	for _, item := range root.items {
-		if !item.scalar() {
+	for _, item := range root.Items {
+		if !isScalar(item) {
 			return nil, false
 		}
-		words = append(words, item.text)
+		words = append(words, item.Text)
 	}
 	return words, true
 }
@@ -109,7 +111,15 @@ func typedJSON(key, word string) string {
 			word = freq
 		}
 	}
-	return jsonString(word)
+	return jsonedit.Quote(word)
+}
+
+// value renders the assigned value in a style.
+func (a assignment) value(style jsonedit.Style) jsonedit.Render {
+	if a.list {
+		return style.List(a.items)
+	}
+	return jsonedit.Verbatim(a.items[0])
 }
 
 // word returns the text of a value that is one string.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"nightledger.example/ledger/internal/jsonedit"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -86,7 +87,7 @@ func (t Task) settings() []setting {
 	if t.Command != nil {
 		words := make([]string, len(t.Command))
 		for i, word := range t.Command {
-			words[i] = jsonString(word)
+			words[i] = jsonedit.Quote(word)
 		}
 		command = "[" + strings.Join(words, ",") + "]"
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"nightledger.example/ledger/internal/jsonedit"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -18,11 +19,11 @@ func Add(raw []byte, id string, values []string) ([]byte, error) {
 	if err := d.checkNewID(id, nil); err != nil {
 		return nil, err
 	}
-	given, err := parseAssignments(values, taskKeys, &node{})
+	given, err := parseAssignments(values, taskKeys, &jsonedit.Node{})
 	if err != nil {
 		return nil, err
 	}
-	all := []assignment{{key: "id", items: []string{jsonString(id)}}}
+	all := []assignment{{key: "id", items: []string{jsonedit.Quote(id)}}}
 	for _, a := range given {
 		if a.key == "id" {
 			return nil, errors.New("the id is given twice; leave out id=")
@@ -30,13 +31,16 @@ func Add(raw []byte, id string, values []string) ([]byte, error) {
 			all = append(all, a)
 		}
 	}
-	if d.ensure("tasks", "[]"); d.err != nil {
-		return nil, d.err
+	if err := d.ensure("tasks", "[]"); err != nil {
+		return nil, err
 	}
-	tasks := d.root.find("tasks")
-	style := d.taskStyle(tasks)
-	d.append(tasks, func(indent string) string { return style.object(all, indent) }, !d.minified())
-	return d.result()
+	style := d.taskStyle()
+	var members []jsonedit.Render
+	for _, a := range all {
+		members = append(members, style.Member(a.key, a.value(style)))
+	}
+	d.Append(find(d.Root, "tasks"), style.Object(members), !d.Minified())
+	return d.Bytes()
 }
 
 // Set returns the file with some keys of a task changed, or of the defaults if id is
@@ -51,17 +55,17 @@ func Set(raw []byte, id string, values []string) ([]byte, error) {
 		return nil, errors.New("there is nothing to set; give KEY=VALUE, such as time=03:00")
 	}
 	// Each change moves the nodes, so the target is found afresh.
-	known, target := defaultsKeys, func() *node { return d.root.find("defaults") }
+	known, target := defaultsKeys, func() *jsonedit.Node { return find(d.Root, "defaults") }
 	if fold(id) == defaultsID {
-		if d.ensure("defaults", "{}"); d.err != nil {
-			return nil, d.err
+		if err := d.ensure("defaults", "{}"); err != nil {
+			return nil, err
 		}
 	} else {
 		i, err := d.indexOf(id)
 		if err != nil {
 			return nil, err
 		}
-		known, target = taskKeys, func() *node { return d.tasks()[i] }
+		known, target = taskKeys, func() *jsonedit.Node { return d.tasks()[i] }
 	}
 	all, err := parseAssignments(values, known, target())
 	if err != nil {
@@ -73,9 +77,11 @@ func Set(raw []byte, id string, values []string) ([]byte, error) {
 				return nil, err
 			}
 		}
-		d.assign(target, a)
+		if err := d.assign(target, a); err != nil {
+			return nil, err
+		}
 	}
-	return d.result()
+	return d.Bytes()
 }
 
 // Remove returns the file without a task. A comment that shares the task's lines goes
@@ -89,8 +95,8 @@ func Remove(raw []byte, id string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.remove(d.root.find("tasks"), i)
-	return d.result()
+	d.Remove(find(d.Root, "tasks"), i)
+	return d.Bytes()
 }
 
 // dropped returns the removals that go with a change of freq. A key that was given
@@ -112,9 +118,9 @@ func dropped(all []assignment) (removals []assignment) {
 	return removals
 }
 
-func (d *document) tasks() []*node {
-	if tasks := d.root.find("tasks"); tasks != nil {
-		return tasks.items
+func (d *document) tasks() []*jsonedit.Node {
+	if tasks := find(d.Root, "tasks"); tasks != nil {
+		return tasks.Items
 	}
 	return nil
 }
@@ -125,7 +131,7 @@ func (d *document) indexOf(id string) (int, error) {
 	var ids []string
 	var exact, loose []int
 	for i, task := range tasks {
-		switch typed := task.id(); {
+		switch typed := typedID(task); {
 		case typed == "":
 		case typed == id:
 			exact = append(exact, i)
@@ -142,7 +148,7 @@ func (d *document) indexOf(id string) (int, error) {
 	case len(exact) == 1:
 		return exact[0], nil
 	case len(exact) > 1:
-		return 0, fmt.Errorf("the tasks on lines %d and %d both have the id %s; rename one of them in the file", tasks[exact[0]].line, tasks[exact[1]].line, quote(id))
+		return 0, fmt.Errorf("the tasks on lines %d and %d both have the id %s; rename one of them in the file", tasks[exact[0]].Line, tasks[exact[1]].Line, quote(id))
 	case len(ids) == 0:
 		return 0, fmt.Errorf("there is no task %s; add it first", quote(id))
 	case len(ids) > 10 && text.Near(id, ids) == "":
@@ -152,13 +158,13 @@ func (d *document) indexOf(id string) (int, error) {
 }
 
 // checkNewID says why an id cannot go to a new task, or to the one being renamed.
-func (d *document) checkNewID(id string, renamed *node) error {
+func (d *document) checkNewID(id string, renamed *jsonedit.Node) error {
 	if err := checkID(id); err != nil {
 		return err
 	}
 	for _, task := range d.tasks() {
-		if task != renamed && fold(task.id()) == fold(id) {
-			return fmt.Errorf("task %s already exists, on line %d; set its keys instead, or choose another id", quote(task.id()), task.line)
+		if task != renamed && fold(typedID(task)) == fold(id) {
+			return fmt.Errorf("task %s already exists, on line %d; set its keys instead, or choose another id", quote(typedID(task)), task.Line)
 		}
 	}
 	return nil

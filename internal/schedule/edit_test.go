@@ -185,9 +185,9 @@ func FuzzParse(f *testing.F) {
 		check(Add(raw, "added", []string{"freq=daily", "time=1:00,2:00", "name=" + value}))
 		check(Set(raw, "defaults", []string{"retries=1", "model="}))
 		for _, task := range d.tasks()[:min(3, len(d.tasks()))] {
-			check(Remove(raw, task.id()))
-			if fold(task.id()) != defaultsID {
-				check(Set(raw, task.id(), []string{"freq=weekly", "weekday=fri,sat", "time=09:00", "enabled=", "comment=" + value}))
+			check(Remove(raw, typedID(task)))
+			if fold(typedID(task)) != defaultsID {
+				check(Set(raw, typedID(task), []string{"freq=weekly", "weekday=fri,sat", "time=09:00", "enabled=", "comment=" + value}))
 			}
 		}
 		if before != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/jsonedit"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -69,7 +70,7 @@ func example(key string) string {
 }
 
 // fold makes a word comparable.
-func fold(s string) string { return trim(text.Fold(s)) }
+func fold(s string) string { return jsonedit.Trim(text.Fold(s)) }
 
 // keyName returns the key that was meant by "Time", "max-budget-usd" or "everyMinutes".
 // An unknown key comes back folded.
@@ -132,19 +133,19 @@ func checkID(id string) error {
 }
 
 // find returns the first member of an object that has a key, or nil.
-func (n *node) find(key string) *node {
-	for _, member := range n.items {
-		if keyName(member.key) == key {
+func find(n *jsonedit.Node, key string) *jsonedit.Node {
+	for _, member := range n.Items {
+		if keyName(member.Key) == key {
 			return member
 		}
 	}
 	return nil
 }
 
-// id returns the id of a task as it was typed, or "".
-func (n *node) id() string {
-	if member := n.find("id"); member != nil {
-		return trim(member.text)
+// typedID returns the id of a task as it was typed, or "".
+func typedID(n *jsonedit.Node) string {
+	if member := find(n, "id"); member != nil {
+		return jsonedit.Trim(member.Text)
 	}
 	return ""
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"nightledger.example/ledger/internal/jsonedit"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -24,9 +25,12 @@ func Parse(path string, raw []byte, checks Checks) (*File, error) {
 		return nil, fmt.Errorf("%s:1: %w", path, errTooBig)
 	}
 	r := reader{checks: checks, ids: map[string]int{}}
-	if root, bad := parseJSON(newSource(raw).text); bad != nil {
-		r.mistakes = append(r.mistakes, *bad)
-	} else if file := r.file(root); len(r.mistakes) == 0 {
+	d, bad := parseFile(raw)
+	if bad != nil {
+		return nil, fmt.Errorf("%s:%d: %s", path, bad.line, bad.what)
+	}
+	file := r.file(d.Root)
+	if len(r.mistakes) == 0 {
 		return file, nil
 	}
 	slices.SortStableFunc(r.mistakes, func(a, b mistake) int { return cmp.Compare(a.line, b.line) })
@@ -40,6 +44,14 @@ func Parse(path string, raw []byte, checks Checks) (*File, error) {
 	return nil, errors.New(strings.Join(lines, "\n"))
 }
 
+// mistake is one error in a file, with its fix.
+type mistake struct {
+	line int
+	what string
+}
+
+func (m *mistake) Error() string { return fmt.Sprintf("line %d: %s", m.line, m.what) }
+
 // reader turns nodes into a File, and goes on after a mistake to find the rest.
 type reader struct {
 	checks   Checks
@@ -50,7 +62,7 @@ type reader struct {
 
 func (r *reader) full() bool { return len(r.mistakes) > maxMistakes }
 
-func (r *reader) fail(n *node, format string, args ...any) {
+func (r *reader) fail(n *jsonedit.Node, format string, args ...any) {
 	if r.full() {
 		return
 	}
@@ -58,65 +70,66 @@ func (r *reader) fail(n *node, format string, args ...any) {
 	if r.where != nil {
 		what = r.where() + ": " + what
 	}
-	r.mistakes = append(r.mistakes, mistake{n.line, what})
+	r.mistakes = append(r.mistakes, mistake{n.Line, what})
 }
 
 // members holds an object's values under their proper keys, which they now bear. A
 // null counts as left out.
-type members map[string]*node
+type members map[string]*jsonedit.Node
 
-func (r *reader) members(n *node, known []string) members {
-	found := make(members, len(n.items))
-	for _, member := range n.items {
+func (r *reader) members(n *jsonedit.Node, known []string) members {
+	found := make(members, len(n.Items))
+	for _, member := range n.Items {
 		if r.full() {
 			break
 		}
-		name := keyName(member.key)
+		name := keyName(member.Key)
 		switch first := found[name]; {
-		case member.kind == null && slices.Contains(known, name):
+		case member.Kind == jsonedit.Null && slices.Contains(known, name):
 		case !slices.Contains(known, name):
-			r.fail(member, "%s", unknownKey(member.key, known))
+			r.fail(member, "%s", unknownKey(member.Key, known))
 		case first != nil:
-			r.fail(member, "%q is already set on line %d; keep one of them", name, first.line)
+			r.fail(member, "%q is already set on line %d; keep one of them", name, first.Line)
 		default:
-			member.key, found[name] = name, member
+			member.Key = name
+			found[name] = member
 		}
 	}
 	return found
 }
 
-func (r *reader) file(root *node) *File {
-	if root.kind != object {
-		r.fail(root, `the file holds %s; write {"tasks": [ … ]} around the tasks`, root.describe())
+func (r *reader) file(root *jsonedit.Node) *File {
+	if root.Kind != jsonedit.Object {
+		r.fail(root, `the file holds %s; write {"tasks": [ … ]} around the tasks`, describe(root))
 		return nil
 	}
 	top := r.members(root, fileKeys)
 	defaults, tasks := top["defaults"], top["tasks"]
 	file := &File{Defaults: Options{Timeout: defaultTimeout, CatchUp: defaultCatchUp}}
-	if defaults != nil && r.is(defaults, object) {
+	if defaults != nil && r.is(defaults, jsonedit.Object) {
 		r.where = func() string { return defaultsID }
 		r.options(r.members(defaults, defaultsKeys), &file.Defaults)
 		r.where = nil
 	}
-	if tasks == nil || !r.is(tasks, list) {
+	if tasks == nil || !r.is(tasks, jsonedit.List) {
 		return file
 	}
-	if len(tasks.items) > maxTasks {
-		r.fail(tasks, "there are %d tasks; keep it to %d", len(tasks.items), maxTasks)
+	if len(tasks.Items) > maxTasks {
+		r.fail(tasks, "there are %d tasks; keep it to %d", len(tasks.Items), maxTasks)
 		return nil
 	}
-	file.Tasks = make([]Task, 0, len(tasks.items))
-	for i, n := range tasks.items {
+	file.Tasks = make([]Task, 0, len(tasks.Items))
+	for i, n := range tasks.Items {
 		r.where = sync.OnceValue(func() string {
-			if id := n.id(); id != "" {
+			if id := typedID(n); id != "" {
 				return "task " + quote(id)
 			}
 			return fmt.Sprintf("task %d", i+1)
 		})
 		if r.full() {
 			break
-		} else if n.kind != object {
-			r.fail(n, `it is %s; write a task as {"id": "report", "time": "03:00", "freq": "daily"}`, n.describe())
+		} else if n.Kind != jsonedit.Object {
+			r.fail(n, `it is %s; write a task as {"id": "report", "time": "03:00", "freq": "daily"}`, describe(n))
 			continue
 		}
 		file.Tasks = append(file.Tasks, r.task(n, file.Defaults))
@@ -124,7 +137,7 @@ func (r *reader) file(root *node) *File {
 	return file
 }
 
-func (r *reader) task(n *node, defaults Options) Task {
+func (r *reader) task(n *jsonedit.Node, defaults Options) Task {
 	m := r.members(n, taskKeys)
 	task := Task{
 		ID:      r.id(n, m["id"]),
@@ -135,9 +148,9 @@ func (r *reader) task(n *node, defaults Options) Task {
 		Options: defaults,
 	}
 	r.options(m, &task.Options)
-	task.OwnModel = m["model"].hasText()
+	task.OwnModel = hasText(m["model"])
 	if m["command"] != nil {
-		if m["agent"].hasText() {
+		if hasText(m["agent"]) {
 			r.fail(m["agent"], `a task with a "command" runs no "agent"; remove one of them`)
 		}
 	} else if task.Enabled && task.ID != "" && r.checks.Prompt != nil {
@@ -149,15 +162,15 @@ func (r *reader) task(n *node, defaults Options) Task {
 }
 
 // id returns "" for an id that cannot be used.
-func (r *reader) id(task, n *node) string {
+func (r *reader) id(task, n *jsonedit.Node) string {
 	if n == nil {
 		r.fail(task, `it has no "id"; add one, such as "id": %s`, example("id"))
 		return ""
 	}
-	if !r.is(n, quoted) {
+	if !r.is(n, jsonedit.String) {
 		return ""
 	}
-	id := trim(n.text)
+	id := jsonedit.Trim(n.Text)
 	if err := checkID(id); err != nil {
 		r.fail(n, "%v", err)
 		return ""
@@ -168,12 +181,12 @@ func (r *reader) id(task, n *node) string {
 		r.fail(n, "duplicate id, first used on line %d; rename one of them, by more than letter case", line)
 		return ""
 	}
-	r.ids[folded] = n.line
+	r.ids[folded] = n.Line
 	return id
 }
 
 // agent returns the configured name of an agent.
-func (r *reader) agent(n *node, typed string) string {
+func (r *reader) agent(n *jsonedit.Node, typed string) string {
 	if r.checks.Agent == nil {
 		return typed
 	}

@@ -6,12 +6,13 @@ import (
 	"time"
 
 	"nightledger.example/ledger/internal/calendar"
+	"nightledger.example/ledger/internal/jsonedit"
 	"nightledger.example/ledger/internal/text"
 )
 
 // rule reads the keys that say when a task is due. It checks each value even when the
 // freq is unknown, so that one round of mending is enough.
-func (r *reader) rule(task *node, m members) Rule {
+func (r *reader) rule(task *jsonedit.Node, m members) Rule {
 	rule := Rule{freq: r.freq(task, m["freq"]), times: r.times(m["time"]), months: allMonths}
 	if m["time"] == nil && rule.freq != interval && m["every_minutes"] == nil {
 		r.fail(task, `it has no "time"; add one, such as "time": %s`, example("time"))
@@ -41,17 +42,17 @@ func (r *reader) rule(task *node, m members) Rule {
 	return rule
 }
 
-func (r *reader) ruleKey(n *node, rule *Rule) {
-	switch n.key {
+func (r *reader) ruleKey(n *jsonedit.Node, rule *Rule) {
+	switch n.Key {
 	case "weekday":
-		r.each(n, func(at *node, word string) { rule.weekdays |= r.weekday(at, word) })
+		r.each(n, func(at *jsonedit.Node, word string) { rule.weekdays |= r.weekday(at, word) })
 	case "anchor":
 		rule.anchor = r.date(n)
 	case "day":
 		rule.day = r.day(n)
 	case "months":
 		rule.months = 0
-		r.each(n, func(at *node, word string) { rule.months |= r.month(at, word) })
+		r.each(n, func(at *jsonedit.Node, word string) { rule.months |= r.month(at, word) })
 	case "every_minutes":
 		rule.every = int(min(r.number(n, everyRange), everyRange.most))
 	}
@@ -69,20 +70,20 @@ func parseFreq(typed string) string {
 	return ""
 }
 
-func (r *reader) freq(task, n *node) string {
+func (r *reader) freq(task, n *jsonedit.Node) string {
 	if n == nil {
 		r.fail(task, `it has no "freq"; add one of %s`, strings.Join(freqs, ", "))
 		return ""
 	}
-	if !r.is(n, quoted) {
+	if !r.is(n, jsonedit.String) {
 		return ""
 	}
-	freq := parseFreq(n.text)
+	freq := parseFreq(n.Text)
 	if freq != "" {
 		return freq
 	}
-	cure := text.Suggest(text.Head(n.text, 64), freqs)
-	switch fold(n.text) {
+	cure := text.Suggest(text.Head(n.Text, 64), freqs)
+	switch fold(n.Text) {
 	case "hourly":
 		cure = `; use "interval" with "every_minutes": 60`
 	case "weekdays":
@@ -90,17 +91,17 @@ func (r *reader) freq(task, n *node) string {
 	case "quarterly", "yearly":
 		cure = `; use "monthly" with a list of "months"`
 	}
-	r.fail(n, "unknown freq %s%s", n.describe(), cure)
+	r.fail(n, "unknown freq %s%s", describe(n), cure)
 	return ""
 }
 
-func (r *reader) times(n *node) (times []calendar.TimeOfDay) {
+func (r *reader) times(n *jsonedit.Node) (times []calendar.TimeOfDay) {
 	if n == nil {
 		return nil
 	}
-	r.each(n, func(at *node, word string) {
+	r.each(n, func(at *jsonedit.Node, word string) {
 		if t, err := parseTime(word); err != nil {
-			r.fail(at, `%s is not a time of day; write HH:MM, such as "07:30"`, quote(at.text))
+			r.fail(at, `%s is not a time of day; write HH:MM, such as "07:30"`, quote(at.Text))
 		} else if i, seen := slices.BinarySearch(times, t); !seen {
 			times = slices.Insert(times, i, t)
 		}
@@ -129,7 +130,7 @@ func abbreviates(word, name string) bool {
 	return len(word) >= 3 && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
 }
 
-func (r *reader) weekday(at *node, word string) set {
+func (r *reader) weekday(at *jsonedit.Node, word string) set {
 	folded := fold(word)
 	for d, kanji := range japaneseWeekdays {
 		rest, japanese := strings.CutPrefix(folded, kanji)
@@ -142,11 +143,11 @@ func (r *reader) weekday(at *node, word string) set {
 	if strings.ContainsAny(folded, "-~〜 ") {
 		cure = "; list each day, as in " + example("weekday")
 	}
-	r.fail(at, "unknown weekday %s%s", quote(at.text), cure)
+	r.fail(at, "unknown weekday %s%s", quote(at.Text), cure)
 	return 0
 }
 
-func (r *reader) month(at *node, word string) set {
+func (r *reader) month(at *jsonedit.Node, word string) set {
 	folded := fold(word)
 	if m, ok := monthRange.read(strings.TrimSuffix(folded, "月")); ok {
 		return 1 << int(m)
@@ -156,30 +157,30 @@ func (r *reader) month(at *node, word string) set {
 			return 1 << m
 		}
 	}
-	r.fail(at, "%s is not a month; write numbers from 1 to 12", quote(at.text))
+	r.fail(at, "%s is not a month; write numbers from 1 to 12", quote(at.Text))
 	return 0
 }
 
-func (r *reader) day(n *node) int {
-	word := fold(n.text)
+func (r *reader) day(n *jsonedit.Node) int {
+	word := fold(n.Text)
 	if slices.Contains([]string{"last", "末", "末日", "月末"}, word) {
 		return lastDay
 	}
 	day, ok := dayRange.read(strings.TrimSuffix(word, "日"))
 	if !ok {
-		r.fail(n, `"day" cannot be %s; write one number from 1 to 31, or "last"`, n.describe())
+		r.fail(n, `"day" cannot be %s; write one number from 1 to 31, or "last"`, describe(n))
 	}
 	return int(day)
 }
 
 // date refuses numbers that end with the year, since 01/02/2026 could be two dates.
-func (r *reader) date(n *node) time.Time {
-	word := fold(n.text)
+func (r *reader) date(n *jsonedit.Node) time.Time {
+	word := fold(n.Text)
 	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
 		if date, err := time.Parse(layout, word); err == nil {
 			return date
 		}
 	}
-	r.fail(n, `"anchor" cannot be %s; write a date on which the task is due, year first, such as %s`, n.describe(), example("anchor"))
+	r.fail(n, `"anchor" cannot be %s; write a date on which the task is due, year first, such as %s`, describe(n), example("anchor"))
 	return time.Time{}
 }

@@ -2,9 +2,12 @@ package schedule
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
+
+	"nightledger.example/ledger/internal/jsonedit"
 )
 
 // bounds are the numbers that a key takes.
@@ -29,56 +32,67 @@ func (b bounds) read(word string) (float64, bool) {
 	return n, ok && n >= b.least && n <= b.most && (!b.whole || n == math.Trunc(n))
 }
 
+// parseNumber reads a decimal number, and none of Go's other forms.
+func parseNumber(s string) (float64, bool) {
+	if strings.Trim(s, "0123456789.+-e") != "" || strings.ContainsAny(s, "x_") {
+		return 0, false
+	}
+	n, err := strconv.ParseFloat(s, 64)
+	return n, err == nil
+}
+
+func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+
 func minutes(n float64) time.Duration { return time.Duration(math.Round(n * float64(time.Minute))) }
 
-func (n *node) describe() string {
-	switch n.kind {
-	case quoted:
-		return quote(n.text)
-	case literal:
-		return strings.Trim(quote(n.text), `"`)
-	case list:
+func describe(n *jsonedit.Node) string {
+	switch n.Kind {
+	case jsonedit.String:
+		return quote(n.Text)
+	case jsonedit.Literal:
+		return strings.Trim(quote(n.Text), `"`)
+	case jsonedit.List:
 		return "a list"
-	case object:
+	case jsonedit.Object:
 		return "an object"
 	}
 	return "null"
 }
 
-func (n *node) scalar() bool { return n.kind == quoted || n.kind == literal }
+func isScalar(n *jsonedit.Node) bool { return n.Kind == jsonedit.String || n.Kind == jsonedit.Literal }
 
-func (n *node) hasText() bool { return n != nil && trim(n.text) != "" }
+func hasText(n *jsonedit.Node) bool { return n != nil && jsonedit.Trim(n.Text) != "" }
 
 // is checks the kind of a value. A number will do for a string, and a string for a
 // number, but true and false are not text.
-func (r *reader) is(n *node, want kind) bool {
-	if n.kind == want || want == quoted && n.kind == literal && n.text != "true" && n.text != "false" {
+func (r *reader) is(n *jsonedit.Node, want jsonedit.Kind) bool {
+	if n.Kind == want || want == jsonedit.String && n.Kind == jsonedit.Literal && n.Text != "true" && n.Text != "false" {
 		return true
 	}
-	r.wrongType(n, n.key)
+	r.wrongType(n, n.Key)
 	return false
 }
 
-func (r *reader) wrongType(n *node, key string) {
-	r.fail(n, "%q cannot take %s; write it like %q: %s", key, n.describe(), key, example(key))
+func (r *reader) wrongType(n *jsonedit.Node, key string) {
+	r.fail(n, "%q cannot take %s; write it like %q: %s", key, describe(n), key, example(key))
 }
 
 // text returns "" for a value that is missing or wrong.
-func (r *reader) text(n *node) string {
-	if n == nil || !r.is(n, quoted) {
+func (r *reader) text(n *jsonedit.Node) string {
+	if n == nil || !r.is(n, jsonedit.String) {
 		return ""
 	}
-	return trim(n.text)
+	return jsonedit.Trim(n.Text)
 }
 
-func (r *reader) number(n *node, b bounds) float64 {
-	value, ok := b.read(fold(n.text))
+func (r *reader) number(n *jsonedit.Node, b bounds) float64 {
+	value, ok := b.read(fold(n.Text))
 	if !ok {
 		sort := "a number"
 		if b.whole {
 			sort = "a whole number"
 		}
-		r.fail(n, "%q cannot be %s; write %s from %s to %s", n.key, n.describe(), sort, formatNumber(b.least), formatNumber(b.most))
+		r.fail(n, "%q cannot be %s; write %s from %s to %s", n.Key, describe(n), sort, formatNumber(b.least), formatNumber(b.most))
 	}
 	return value
 }
@@ -93,42 +107,42 @@ func parseBool(s string) (value, ok bool) {
 	return false, false
 }
 
-func (r *reader) boolean(n *node) bool {
-	value, ok := parseBool(n.text)
+func (r *reader) boolean(n *jsonedit.Node) bool {
+	value, ok := parseBool(n.Text)
 	if !ok {
-		r.fail(n, "%q cannot be %s; write true or false", n.key, n.describe())
+		r.fail(n, "%q cannot be %s; write true or false", n.Key, describe(n))
 	}
 	return value
 }
 
 // path catches "C:\temp\new", which is good JSON with a tab and a line end in it.
-func (r *reader) path(n *node, path string) string {
-	if strings.ContainsFunc(n.text, unicode.IsControl) {
-		r.fail(n, "the path %s holds a control character; %s", quote(n.text), backslashCure)
+func (r *reader) path(n *jsonedit.Node, path string) string {
+	if strings.ContainsFunc(n.Text, unicode.IsControl) {
+		r.fail(n, "the path %s holds a control character; %s", quote(n.Text), jsonedit.BackslashFix)
 	}
 	return path
 }
 
-func (r *reader) command(n *node) []string {
+func (r *reader) command(n *jsonedit.Node) []string {
 	switch {
 	case n == nil:
 		return nil
-	case n.kind == quoted:
+	case n.Kind == jsonedit.String:
 		r.fail(n, `"command" is one string, and no shell splits it; write a list of words, such as %s`, example("command"))
 		return nil
-	case !r.is(n, list):
+	case !r.is(n, jsonedit.List):
 		return nil
-	case len(n.items) == 0 || n.items[0].scalar() && !n.items[0].hasText():
+	case len(n.Items) == 0 || isScalar(n.Items[0]) && !hasText(n.Items[0]):
 		r.fail(n, `"command" names no program; write it like %s, or remove it to run the prompt`, example("command"))
 		return nil
 	}
-	words := make([]string, len(n.items))
-	for i, item := range n.items {
-		word := item.text
+	words := make([]string, len(n.Items))
+	for i, item := range n.Items {
+		word := item.Text
 		onDrive := len(word) > 2 && word[1] == ':' && unicode.IsLetter(rune(word[0])) && word[2] != ' '
 		switch {
-		case !item.scalar():
-			r.wrongType(item, n.key)
+		case !isScalar(item):
+			r.wrongType(item, n.Key)
 		case i == 0 || onDrive:
 			word = r.path(item, word)
 		case strings.ContainsRune(word, 0):
@@ -143,7 +157,7 @@ func (r *reader) command(n *node) []string {
 func splitWords(s string) []string {
 	var words []string
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(",，、､・･", r) }) {
-		if word = trim(word); word != "" {
+		if word = jsonedit.Trim(word); word != "" {
 			words = append(words, word)
 		}
 	}
@@ -151,19 +165,19 @@ func splitWords(s string) []string {
 }
 
 // each visits the words of a key that takes one or several.
-func (r *reader) each(n *node, visit func(at *node, word string)) {
-	items := []*node{n}
-	if n.kind == list {
-		items = n.items
+func (r *reader) each(n *jsonedit.Node, visit func(at *jsonedit.Node, word string)) {
+	items := []*jsonedit.Node{n}
+	if n.Kind == jsonedit.List {
+		items = n.Items
 	}
 	if len(items) == 0 {
-		r.fail(n, "%q is an empty list; write it like %q: %s", n.key, n.key, example(n.key))
+		r.fail(n, "%q is an empty list; write it like %q: %s", n.Key, n.Key, example(n.Key))
 	}
 	for _, item := range items {
-		words := splitWords(item.text)
+		words := splitWords(item.Text)
 		before := len(r.mistakes)
 		if len(words) == 0 && !r.full() {
-			r.wrongType(item, n.key)
+			r.wrongType(item, n.Key)
 		}
 		for _, word := range words {
 			// An error quotes the whole item, so one error for an item is enough.

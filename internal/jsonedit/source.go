@@ -1,4 +1,4 @@
-package schedule
+package jsonedit
 
 import (
 	"fmt"
@@ -6,12 +6,10 @@ import (
 	"unicode/utf16"
 
 	"golang.org/x/text/encoding"
-
-	"nightledger.example/ledger/internal/text"
 )
 
-// source is a file's bytes beside their text. Unlike [text.DecodeFile] it keeps the
-// byte order mark and the line ends, so that a place in the text is a place in the
+// source is a file's bytes beside their text. The text keeps the
+// byte order mark and the line ends, so that each offset in it maps to one in the
 // bytes. Edits are spliced into the bytes, because Shift_JIS has two codes for some
 // characters and would not come back the same from being decoded.
 type source struct {
@@ -20,8 +18,8 @@ type source struct {
 	encoding encoding.Encoding // nil for UTF-8
 }
 
-func newSource(raw []byte) source {
-	s := source{raw: raw, encoding: text.Encoding(raw)}
+func newSource(raw []byte, e encoding.Encoding) source {
+	s := source{raw: raw, encoding: e}
 	s.decode()
 	return s
 }
@@ -34,7 +32,7 @@ func (s *source) decode() {
 	s.text = string(decoded)
 }
 
-// offset turns a place in the text into a place in the bytes.
+// offset turns an offset in the text into one in the bytes.
 func (s *source) offset(at int) int {
 	if s.encoding == nil {
 		return at
@@ -44,7 +42,7 @@ func (s *source) offset(at int) int {
 	return read
 }
 
-// splice replaces the text between two places.
+// splice replaces the text between two offsets.
 type splice struct {
 	from, to int
 	with     string

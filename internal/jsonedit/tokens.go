@@ -1,20 +1,22 @@
-package schedule
+package jsonedit
 
 import (
 	"encoding/json"
+	"errors"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// isSpace counts the invisible characters that come with pasted text.
+// isSpace reports whether r is a space, or one of the invisible characters that come with pasted text.
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r > 0x7f && unicode.Is(unicode.Cf, r) }
 
-// isBlank is a space that does not end a line.
+// isBlank reports whether r is a space that does not end a line.
 func isBlank(r rune) bool { return r != '\n' && r != '\r' && isSpace(r) }
 
-func trim(s string) string { return strings.TrimFunc(s, isSpace) }
+// Trim removes spaces and invisible characters from both ends of s.
+func Trim(s string) string { return strings.TrimFunc(s, isSpace) }
 
 // commentLength returns the length of the comment that s begins with, or 0. A line
 // end is no part of a comment.
@@ -38,17 +40,20 @@ func (p *parser) skip() {
 	for {
 		rest := strings.TrimLeftFunc(p.text[p.at:], isSpace)
 		n := commentLength(rest)
-		if p.at = len(p.text) - len(rest) + n; n == 0 {
+		p.at = len(p.text) - len(rest) + n
+		if n == 0 {
 			return
 		}
 	}
 }
 
-const backslashCure = `write each \ of a Windows path as \\ or /`
+// BackslashFix ends an error that a Windows path in a string has probably caused.
+const BackslashFix = `write each \ of a Windows path as \\ or /`
 
 // string reads a string, from its opening quote.
-func (p *parser) string() (string, *mistake) {
-	rest, escaped := p.text[p.at:], false
+func (p *parser) string() (string, error) {
+	rest := p.text[p.at:]
+	escaped := false
 	for i := 1; i < len(rest) && rest[i] != '\n' && rest[i] != '\r'; i++ {
 		switch rest[i] {
 		case '\\':
@@ -58,8 +63,8 @@ func (p *parser) string() (string, *mistake) {
 			s := rest[1:i]
 			if escaped || !utf8.ValidString(s) {
 				var unescaped string
-				if json.Unmarshal([]byte(strings.ReplaceAll(rest[:i+1], "\t", `\t`)), &unescaped) != nil {
-					return "", p.fail("a string has a backslash or a control character that JSON does not allow; %s", backslashCure)
+				if err := json.Unmarshal([]byte(strings.ReplaceAll(rest[:i+1], "\t", `\t`)), &unescaped); err != nil {
+					return "", p.fail("a string has a backslash or a control character that JSON does not allow; %s", BackslashFix)
 				}
 				s = unescaped
 			}
@@ -68,24 +73,19 @@ func (p *parser) string() (string, *mistake) {
 		}
 	}
 	if escaped {
-		return "", p.fail(`a string is not closed on its line; end it with ", and %s`, backslashCure)
+		return "", p.fail(`a string is not closed on its line; end it with ", and %s`, BackslashFix)
 	}
 	return "", p.fail(`a string is not closed on its line; end it with a plain "`)
 }
 
-// parseNumber reads a decimal number, and none of Go's other forms.
-func parseNumber(s string) (float64, bool) {
-	if strings.Trim(s, "0123456789.+-e") != "" || strings.ContainsAny(s, "x_") {
-		return 0, false
-	}
-	n, err := strconv.ParseFloat(s, 64)
-	return n, err == nil
+// isNumber reports whether s is a decimal number, of any size.
+func isNumber(s string) bool {
+	_, err := strconv.ParseFloat(s, 64)
+	return strings.Trim(s, "0123456789.+-e") == "" && !strings.ContainsAny(s, "x_") && !errors.Is(err, strconv.ErrSyntax)
 }
 
-func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
-
-// jsonString writes s as JSON, and leaves alone the "&&" and ">" of a command.
-func jsonString(s string) string {
+// Quote writes s as a JSON string. It does not escape the "&&" and ">" of a command.
+func Quote(s string) string {
 	var b strings.Builder
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
