@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/term"
 )
@@ -37,6 +38,7 @@ func execute() int {
 	if err == nil {
 		err = unknownCommand(cmd) // Cobra would take it for a call for help.
 	}
+	proc.Untrack()
 	if a.workspace != nil {
 		a.workspace.Close()
 	}
@@ -60,6 +62,14 @@ func (a *app) commandLine() *cobra.Command {
 	root := a.root()
 	root.Use, root.Version = text.Command(), thisBuild().String()
 	root.Flags().Bool("version", false, "print the version")
+	findHome := root.PersistentPreRunE
+	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
+		err := findHome(cmd, args)
+		if err == nil {
+			proc.Track(a.home)
+		}
+		return err
+	}
 	a.addHelp(root)
 	explainMistakes(root)
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {

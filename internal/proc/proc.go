@@ -2,6 +2,7 @@
 //
 // On Linux this process adopts orphans, so even a daemon is found. On macOS a
 // variable in the environment marks the tree. On Windows it is a Job Object.
+// If this process is killed, a later one ends what it left with [EndOrphans].
 package proc
 
 import (
@@ -110,7 +111,7 @@ func closeAll(files []*os.File) {
 // ErrTimeout is why a child that ran out of awake time was ended.
 var ErrTimeout = errors.New("out of time")
 
-// Watch is how a child is minded while it runs.
+// Watch sets the limits of a running child.
 type Watch struct {
 	Clock   clock.Clock
 	Timeout time.Duration
@@ -137,7 +138,8 @@ func (c *Child) Wait(ctx context.Context, w Watch) (r Result) {
 	// Deferred, so that a panic in Tick leaves nothing running.
 	defer func() {
 		c.finish()
-		if r.Code, r.State = c.cmd.ProcessState.ExitCode(), c.cmd.ProcessState.String(); r.Ended != nil {
+		r.Code, r.State = c.cmd.ProcessState.ExitCode(), c.cmd.ProcessState.String()
+		if r.Ended != nil {
 			r.Code = -1
 		}
 	}()

@@ -41,15 +41,14 @@ func started(pid int) unix.Timeval {
 	return info.Proc.P_starttime
 }
 
-func (t *tracker) claims(p process) bool {
+func (t *tracker) adopted(p process) bool {
 	if at, ok := t.seen[p.pid]; ok && at == started(p.pid) {
 		return true
 	}
 	if !t.marked || p.parent != 1 {
 		return false
 	}
-	args, _ := unix.SysctlRaw("kern.procargs2", p.pid)
-	return bytes.Contains(args, []byte(t.mark))
+	return bytes.Contains(environment(p.pid), []byte(t.mark))
 }
 
 func mayHaveOrphans() bool { return true }

@@ -18,15 +18,17 @@ type tracker struct{}
 // polite stop, since the agents' Node wrappers pass only that on to their own children.
 func (tracker) prepare(cmd *exec.Cmd, peer bool) {
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-	if !peer {
-		cmd.SysProcAttr.Pdeathsig = unix.SIGTERM
+	cmd.SysProcAttr.Pdeathsig = unix.SIGTERM
+	// A peer that was stopped must wake up, to report the death and exit.
+	if peer {
+		cmd.SysProcAttr.Pdeathsig = unix.SIGCONT
 	}
 }
 
 func (tracker) observe() {}
 
-// claims reports whether p was adopted: a child of ours that we did not start.
-func (tracker) claims(p process) bool {
+// adopted reports whether p is a child of ours that we did not start.
+func (tracker) adopted(p process) bool {
 	if p.parent != os.Getpid() || roots[p.session] {
 		return false
 	}

@@ -30,8 +30,8 @@ type process struct {
 // tree is a child, which leads a session of its own, and all that it started.
 type tree struct {
 	root int
-	// dismiss ends its minder, if it has one.
-	dismiss func()
+	// stopWatchdog ends its watchdog, if it has one.
+	stopWatchdog func()
 	tracker
 }
 
@@ -45,41 +45,59 @@ var (
 func startTree(cmd *exec.Cmd, spec Spec) (*tree, error) {
 	rootsMu.Lock()
 	defer rootsMu.Unlock()
-	t := &tree{dismiss: func() {}}
+	t := &tree{stopWatchdog: func() {}}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if !spec.Peer {
+		markChild(cmd)
+	}
 	t.prepare(cmd, spec.Peer)
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	t.root = cmd.Process.Pid
-	if roots[t.root] = true; spec.Minded {
-		t.mind()
+	roots[t.root] = true
+	if spec.Peer {
+		clearInheritedMark(t.root)
+	}
+	if spec.Minded {
+		t.startWatchdog()
 	}
 	return t, nil
 }
 
-// mind starts a shell that waits on a pipe which only this process holds. It stays in our
-// session, so that it is no orphan of any tree, and leaves our group, so that Ctrl-C spares it.
-func (t *tree) mind() {
+// startWatchdog starts a shell that ends the tree when a pipe closes that only this process holds.
+// The shell stays in our session, so that no tree takes it for its orphan. It leaves our process
+// group, so that Ctrl-C does not reach it.
+func (t *tree) startWatchdog() {
 	const script = `read line || { kill -s TERM -- "-$1"; sleep 2; kill -s KILL -- "-$1"; }`
-	minder := exec.Command("/bin/sh", "-c", script, "minder", strconv.Itoa(t.root))
-	minder.SysProcAttr, minder.Env = &syscall.SysProcAttr{Setpgid: true}, []string{"PATH=/usr/bin:/bin"}
-	if pipe, err := minder.StdinPipe(); err == nil && minder.Start() == nil {
-		t.dismiss = func() {
+	watchdog := exec.Command("/bin/sh", "-c", script, "watchdog", strconv.Itoa(t.root))
+	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	watchdog.Env = []string{"PATH=/usr/bin:/bin"}
+	pipe, err := watchdog.StdinPipe()
+	if err == nil {
+		err = watchdog.Start()
+	}
+	if err == nil {
+		t.stopWatchdog = func() {
 			_, _ = pipe.Write([]byte("\n"))
-			_ = minder.Wait()
+			_ = watchdog.Wait()
 		}
 	}
 }
 
 // members returns the tree's processes: those of its session, those that the
-// system's tracker claims, and the descendants of either.
-func (t *tree) members() (found []process) {
+// system's tracker finds, and the descendants of either.
+func (t *tree) members() []process {
 	rootsMu.Lock()
 	defer rootsMu.Unlock()
+	return withDescendants(func(p process) bool { return p.session == t.root || t.adopted(p) })
+}
+
+// withDescendants returns the processes that match, and all their descendants.
+func withDescendants(matches func(process) bool) (found []process) {
 	children := map[int][]process{}
 	for _, p := range processes() {
-		if p.session == t.root || t.claims(p) {
+		if matches(p) {
 			found = append(found, p)
 		} else {
 			children[p.parent] = append(children[p.parent], p)
@@ -100,7 +118,7 @@ func (t *tree) interrupt() {
 // kill ends the tree, again and again for what it forks meanwhile. It gives up on
 // a process that cannot be killed, such as one of another user.
 func (t *tree) kill(exited <-chan struct{}) {
-	defer t.dismiss()
+	defer t.stopWatchdog()
 	defer func() {
 		rootsMu.Lock()
 		defer rootsMu.Unlock()
@@ -119,7 +137,8 @@ func (t *tree) kill(exited <-chan struct{}) {
 			if p.zombie && p.parent == os.Getpid() {
 				_, _ = unix.Wait4(p.pid, nil, unix.WNOHANG, nil)
 			}
-			if unix.Kill(p.pid, unix.SIGKILL) == nil {
+			err := unix.Kill(p.pid, unix.SIGKILL)
+			if err == nil {
 				left++
 			}
 		}
@@ -132,13 +151,7 @@ func (t *tree) kill(exited <-chan struct{}) {
 
 // Kill ends another process of ours, and its descendants, at once.
 func Kill(pid int) {
-	all := processes()
-	for doomed := []int{pid}; len(doomed) > 0; doomed = doomed[1:] {
-		_ = unix.Kill(doomed[0], unix.SIGKILL)
-		for _, p := range all {
-			if p.parent == doomed[0] {
-				doomed = append(doomed, p.pid)
-			}
-		}
+	for _, p := range withDescendants(func(p process) bool { return p.pid == pid }) {
+		_ = unix.Kill(p.pid, unix.SIGKILL)
 	}
 }

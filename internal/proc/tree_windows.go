@@ -64,7 +64,7 @@ func startTree(cmd *exec.Cmd, spec Spec) (*tree, error) {
 		err = cmd.Start()
 	}
 	if err == nil {
-		if err = enlist(job, cmd.Process); err != nil {
+		if err = assignAndResume(job, cmd.Process); err != nil {
 			_ = cmd.Process.Kill()
 			_ = cmd.Wait()
 		}
@@ -76,7 +76,7 @@ func startTree(cmd *exec.Cmd, spec Spec) (*tree, error) {
 	return &tree{job}, nil
 }
 
-func enlist(job windows.Handle, p *os.Process) (err error) {
+func assignAndResume(job windows.Handle, p *os.Process) (err error) {
 	handleErr := p.WithHandle(func(handle uintptr) {
 		if err = windows.AssignProcessToJobObject(job, windows.Handle(handle)); err != nil {
 			err = fmt.Errorf("put the child in a job object: %w", err)

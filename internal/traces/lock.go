@@ -13,6 +13,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 // ErrHeld means that a live process has the lock.
@@ -63,6 +64,9 @@ func Held(dir home.Dir, name string) bool {
 
 const runLock = "run"
 
+// maxNote is the most that is read of a file that describes a lock. A real one has under 1 KiB.
+const maxNote = 1 << 20
+
 // RunLock is the right to run a night.
 type RunLock struct {
 	dir  home.Dir
@@ -77,6 +81,7 @@ func LockRun(ctx context.Context, dir home.Dir, holder events.Lock) (*RunLock, e
 	if err != nil {
 		return nil, err
 	}
+	_ = os.Remove(dir.RunLock()) // What a dead run left may be of any size or type.
 	data, err := json.Marshal(holder)
 	if err == nil {
 		err = atomicfile.Write(dir.RunLock(), append(data, '\n'))
@@ -96,11 +101,11 @@ func (l *RunLock) Release() {
 func ReadRunLock(dir home.Dir) *events.Lock {
 	var holder events.Lock
 	held := Held(dir, runLock)
-	data, err := os.ReadFile(dir.RunLock())
-	if err != nil && !held {
+	data, err := text.ReadFile(dir.RunLock(), maxNote)
+	if err != nil && !errors.Is(err, text.ErrTooBig) && !held {
 		return nil
 	}
-	_ = json.Unmarshal(data, &holder) // A torn file is a lock of no one in particular.
+	_ = json.Unmarshal([]byte(data), &holder) // A torn or oversized file is a lock of no one in particular.
 	holder.Held = held
 	return &holder
 }

@@ -14,6 +14,7 @@ import (
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/batch"
@@ -55,10 +56,11 @@ func (l Launch) Run(ctx context.Context) (code int) {
 		r.trace(events.PhaseExit, "", "0 night.enabled is false")
 		return 0
 	}
-	code, abort := r.guarded(ctx)
+	code, abort := r.runBatch(ctx)
 	if abort != nil {
 		r.rec.Record(*abort)
-		if code = 1; abort.Reason == events.ReasonSettings {
+		code = 1
+		if abort.Reason == events.ReasonSettings {
 			code = 2
 		}
 	}
@@ -84,14 +86,14 @@ func aborted(reason events.Reason, subject, detail string) *events.Boot {
 	return &events.Boot{Phase: events.PhaseAbort, Reason: reason, Subject: subject, Detail: detail}
 }
 
-// guarded turns a fault of the launcher's own into an abort, which is reported.
-func (r *run) guarded(ctx context.Context) (code int, abort *events.Boot) {
+// runBatch runs the batch. It turns a panic in the launcher into an abort, which is reported.
+func (r *run) runBatch(ctx context.Context) (code int, abort *events.Boot) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			abort = aborted(events.ReasonError, "ledger", fmt.Sprint(fault))
 		}
 	}()
-	if abort = r.clear(ctx); abort != nil {
+	if abort := r.preflight(ctx); abort != nil {
 		return 0, abort
 	}
 	if !batch.Supervise(ctx, r.rec, r.Batch, r.request) {
@@ -100,11 +102,13 @@ func (r *run) guarded(ctx context.Context) (code int, abort *events.Boot) {
 	return 0, nil
 }
 
-// clear does all that comes before the batch, and returns what forbids the run.
-func (r *run) clear(ctx context.Context) *events.Boot {
+// preflight does all that comes before the batch, and returns the abort if the run may not start.
+func (r *run) preflight(ctx context.Context) *events.Boot {
 	if abort := r.takeLock(ctx); abort != nil {
 		return abort
 	}
+	// An agent of a killed run may still be writing where this run will work.
+	proc.EndOrphans(r.Home)
 	if r.traceErr != nil {
 		r.warn(events.ReasonTrace, r.Home.BootLog(), r.traceErr.Error())
 	}
@@ -138,7 +142,7 @@ func (r *run) takeLock(ctx context.Context) *events.Boot {
 		}
 		r.lock, err = traces.LockRun(ctx, r.Home, holder)
 	}
-	// Two runs at once are a smaller harm than none.
+	// Without a lock the night still runs: two runs at once do less harm than none.
 	if err != nil {
 		r.warn(events.ReasonTrace, r.Home.RunLock(), err.Error())
 	}
