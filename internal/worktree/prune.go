@@ -2,26 +2,59 @@ package worktree
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"nightledger.example/ledger/internal/sys/git"
+	"nightledger.example/ledger/events"
 )
 
-// Prune removes a night's folder of worktrees. Their branches stay, with anything that
-// was not yet committed. A worktree that is locked, cannot be committed, or holds another
-// repository stays too.
-func Prune(ctx context.Context, folder string, env []string) {
-	entries, _ := os.ReadDir(folder)
-	left := 0
-	for _, entry := range entries {
-		if !entry.IsDir() {
-			continue
+// Recover finishes what a killed attempt left in the worktree at path, and returns where its
+// work is. It returns nil if there is none, or if a live process has the worktree.
+func Recover(ctx context.Context, path string, env []string) *events.Branch {
+	t, err := load(ctx, path, env, 0)
+	if err != nil {
+		return nil
+	}
+	defer t.Close()
+	recovered := t.recover(ctx)
+	if !recovered || t.state.Step == "" {
+		return nil
+	}
+	return t.Save(ctx)
+}
+
+// RecoverAll calls [Recover] for each worktree in a night's folder whose last step did not end.
+func RecoverAll(ctx context.Context, folder string, env []string) {
+	for _, path := range worktreesIn(folder) {
+		if last := readState(path).Step; last != "" && last != stepIdle {
+			Recover(ctx, path, env)
 		}
-		root := git.Dir{Path: filepath.Join(folder, entry.Name()), Env: env}
-		if remove(ctx, root, prefix+filepath.Base(folder)+"/") != nil {
+	}
+}
+
+// recover ends the step that a dead process began, and reports whether it could.
+func (t *Tree) recover(ctx context.Context) bool {
+	switch t.state.Step {
+	case stepSetup:
+		t.Discard(ctx)
+	case stepAgent:
+		t.Save(ctx)
+	case stepCheck:
+		t.undoKilledCheck(ctx)
+	case stepIdle:
+	}
+	return t.state.Step == "" || t.state.Step == stepIdle
+}
+
+// Prune removes a night's folder of worktrees. Their branches stay, with anything that was not
+// yet committed. A worktree stays if it is in use, is locked in git, or has work that no
+// branch can hold.
+func Prune(ctx context.Context, folder string, env []string) {
+	left := 0
+	for _, path := range worktreesIn(folder) {
+		if !prune(ctx, path, env) {
 			left++
 		}
 	}
@@ -30,25 +63,91 @@ func Prune(ctx context.Context, folder string, env []string) {
 	}
 }
 
-func remove(ctx context.Context, root git.Dir, night string) error {
-	if git.Root(root.Path) != root.Path {
-		return os.Remove(root.Path) // It goes only if it is empty.
-	}
-	common, err := root.Run(ctx, "rev-parse", "--git-common-dir")
+func prune(ctx context.Context, path string, env []string) (gone bool) {
+	t, err := load(ctx, path, env, 0)
 	if err != nil {
-		return err
+		return false
 	}
-	if holdsRepository(ctx, root) {
-		return errors.New("it holds a repository of its own")
+	defer t.Close()
+	recovered := t.recover(ctx)
+	if !recovered {
+		return false
 	}
-	branch, _ := root.Run(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
-	if !strings.HasPrefix(branch, night) {
-		branch = night + filepath.Base(root.Path)
+	if t.state.Step == "" {
+		_ = os.Remove(path) // It goes only if it is empty.
+		return !exists(path)
 	}
-	if err = commit(ctx, root, branch, "Keep what was left in the worktree"); err == nil {
-		branches(ctx, root, branch, "")
-		// From outside, since Windows cannot remove a folder that a process is in.
-		_, err = git.Dir{Path: filepath.Dir(root.Path), Env: root.Env}.Run(ctx, "--git-dir="+common, "worktree", "remove", "--force", root.Path)
+	t.state.Message = leftoverMessage
+	_, keep := t.save(ctx)
+	if keep || exists(filepath.Join(t.state.GitDir, "locked")) {
+		_ = t.begin(t.state.Step)
+		return false
 	}
-	return err
+	return t.remove(ctx)
+}
+
+// worktreesIn lists the worktrees in a night's folder, and those of which only the state is left.
+func worktreesIn(folder string) (paths []string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		name, isState := strings.CutSuffix(entry.Name(), stateSuffix)
+		if isState || entry.IsDir() && !strings.HasSuffix(name, leftoverSuffix) {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Discard removes a worktree that has no work, and its branch unless that has commits.
+func (t *Tree) Discard(ctx context.Context) {
+	t.removeStaleLocks(ctx)
+	// With this step recorded, the next process completes a removal that is cut short.
+	if t.begin(stepSetup) != nil {
+		return
+	}
+	repo := t.repo()
+	if tip := repo.Resolve(ctx, t.ref()); tip != "" && !t.isAhead(ctx, tip) {
+		_, _ = repo.Run(ctx, "update-ref", "-d", t.ref(), tip)
+	}
+	t.remove(ctx)
+}
+
+// remove deletes the folder, git's record of it and the state, and reports whether it did.
+func (t *Tree) remove(ctx context.Context) bool {
+	// A folder that is half deleted must not be committed as deletions.
+	if t.begin(stepSetup) != nil || os.RemoveAll(t.path) != nil {
+		return false
+	}
+	t.unregister(ctx)
+	t.state = state{}
+	return os.Remove(t.path+stateSuffix) == nil
+}
+
+// unregister deletes git's record of a worktree at this path whose folder is gone. It reads the
+// records itself, because `git worktree` fails on one that a killed git left incomplete, and
+// `git worktree prune` would also remove the user's.
+func (t *Tree) unregister(ctx context.Context) {
+	common := t.commonDir(ctx)
+	night, err := os.Stat(filepath.Dir(t.path))
+	if common == "" || err != nil {
+		return
+	}
+	records, _ := os.ReadDir(filepath.Join(common, "worktrees"))
+	for _, record := range records {
+		// Git names a record after the worktree's folder, with a number added if that is taken.
+		if !strings.HasPrefix(record.Name(), filepath.Base(t.path)) {
+			continue
+		}
+		gitDir := filepath.Join(common, "worktrees", record.Name())
+		content, _ := os.ReadFile(filepath.Join(gitDir, "gitdir"))
+		link := filepath.FromSlash(strings.TrimSpace(string(content)))
+		if link != "" && !filepath.IsAbs(link) {
+			link = filepath.Join(gitDir, link)
+		}
+		parent, err := os.Stat(filepath.Dir(filepath.Dir(link)))
+		if link == "" || err == nil && os.SameFile(parent, night) {
+			_ = os.RemoveAll(gitDir)
+		}
+	}
 }

@@ -1,15 +1,24 @@
-// Package worktree gives an item a git worktree and a branch of its own. Nothing here
-// changes the user's checkout, its index or any branch but the item's, and no work is
-// ever deleted: it is committed first, and a branch with commits stays.
+// Package worktree gives an item a git worktree and a branch of its own.
+//
+// An attempt calls, in order: [Open]; the setup and [Tree.EndSetup], if the tree is Fresh;
+// [Tree.BeginAgent] and [Tree.Save]; [Tree.BeginCheck] and [Tree.EndCheck]; and [Tree.Close].
+// Each step is recorded in a state file before it starts. After a kill, [Recover] or the
+// next Open reads that file to learn who wrote the files in the folder.
+//
+// Nothing here changes the user's checkout, its index or a branch of the user's.
 package worktree
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode"
+
+	"github.com/gofrs/flock"
 
 	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/text"
@@ -30,107 +39,152 @@ func Branch(night, title, id string) string {
 	return prefix + night + "/" + strings.TrimLeft(strings.TrimRight(string(slug[:min(len(slug), 30)]), "-")+"-"+id[:min(len(id), 8)], "-")
 }
 
-// Tree is an item's worktree.
+// Tree is an item's worktree. It is locked against other processes until [Tree.Close].
 type Tree struct {
-	// Repo is the user's checkout, and Dir the place in the worktree that stands for the
-	// working folder.
-	Repo, Dir string
-	// Fresh is whether it was made just now, and not by an earlier attempt.
+	// Dir is the folder in the worktree that stands for the working folder.
+	Dir string
+	// Fresh is whether it was checked out just now, and so needs its setup.
 	Fresh bool
 
-	root         git.Dir
-	branch, base string
-	// These are as of [Tree.Mark]: the tree of all its files, and those that git ignores.
-	marked, ignored string
+	path  string
+	env   []string
+	lock  *flock.Flock
+	state state
+	// branchesBefore are the repository's branches when the agent started.
+	branchesBefore []string
 }
 
-// noteFile lies in a worktree's own git folder, and holds its base and its repository.
-const noteFile = "nightledger"
+// lockWait outlasts another process's [Recover] of the same worktree.
+const lockWait = 10 * time.Minute
 
 // Open makes a worktree at path, on a branch from the commit that is checked out in
-// workdir. If an earlier attempt made either, the work goes on from there.
+// workdir. If an earlier attempt made either, the work continues from there.
 func Open(ctx context.Context, workdir, path, branch string, env []string) (*Tree, error) {
 	if resolved, err := filepath.EvalSymlinks(workdir); err == nil {
 		workdir = resolved
 	}
-	t := &Tree{Repo: git.Root(workdir), root: git.Dir{Path: path, Env: env}, branch: branch}
-	if t.Repo == "" {
+	repo := git.Dir{Path: git.Root(workdir), Env: env}
+	if repo.Path == "" {
 		return nil, ErrNoRepository
 	}
-	repo := git.Dir{Path: t.Repo, Env: env}
 	if _, err := repo.Run(ctx, "rev-parse", "--git-dir"); err != nil {
 		return nil, err
 	}
-	head, err := repo.Run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
-	if err != nil {
+	head := repo.Resolve(ctx, "HEAD")
+	if head == "" {
 		return nil, ErrNoCommit
 	}
-	add := []string{"worktree", "add", "--quiet", "-b", branch, path, head}
-	if t.base, err = repo.Run(ctx, "merge-base", head, "refs/heads/"+branch); err == nil {
-		add = []string{"worktree", "add", "--quiet", path, branch}
-	} else {
-		t.base = head
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
 	}
-	if t.Fresh = git.Root(path) != path; t.Fresh {
-		// The home may lie inside the checkout.
-		if folder := filepath.Dir(path); os.MkdirAll(folder, 0o700) == nil {
-			_ = os.WriteFile(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o600)
-		}
-		// Git still lists a worktree that someone deleted by hand.
-		if _, err := os.Lstat(path); err != nil {
-			_, _ = repo.Run(ctx, "worktree", "remove", path)
-		}
-		if _, err := repo.Run(ctx, add...); err != nil {
-			return nil, err
-		}
+	// The home may lie inside the checkout.
+	_ = os.WriteFile(filepath.Join(filepath.Dir(path), ".gitignore"), []byte("*\n"), 0o600)
+	t, err := load(ctx, path, env, lockWait)
+	if err != nil {
+		return nil, err
 	}
-	if own, err := t.root.Run(ctx, "rev-parse", "--absolute-git-dir"); err == nil {
-		_ = os.WriteFile(filepath.Join(own, noteFile), []byte(t.base+" "+t.Repo), 0o600) // Only Reopen needs it.
-	}
-	inside, _ := filepath.Rel(t.Repo, workdir)
+	inside, _ := filepath.Rel(repo.Path, workdir)
 	t.Dir = filepath.Join(path, inside)
-	if _, err := os.Stat(t.Dir); err != nil {
-		return t, ErrNoCommit
+	if err := t.prepare(ctx, repo, branch, head); err != nil {
+		t.Close()
+		return nil, err
 	}
 	return t, nil
 }
 
-// Reopen returns the worktree of an attempt whose process died, or nil if it made none.
-func Reopen(ctx context.Context, path, branch string, env []string) *Tree {
-	t := &Tree{root: git.Dir{Path: path, Env: env}, branch: branch}
-	own, _ := t.root.Run(ctx, "rev-parse", "--absolute-git-dir")
-	note, err := os.ReadFile(filepath.Join(own, noteFile))
-	if t.base, t.Repo, _ = strings.Cut(string(note), " "); err != nil || git.Root(path) != path {
-		return nil
+// prepare continues in an earlier attempt's worktree, or checks a new one out.
+func (t *Tree) prepare(ctx context.Context, repo git.Dir, branch, head string) error {
+	recovered := t.recover(ctx)
+	if !recovered {
+		return fmt.Errorf("the files of an interrupted %s cannot be removed from %s; move that folder away", t.state.Step, t.path)
 	}
-	t.ignored = ignored(ctx, t.root)
-	return t
+	if t.state.Step != "" && !exists(t.path) {
+		// The folder was deleted. Save gives a branch to any commit that only its reflog holds.
+		t.Save(ctx)
+		t.remove(ctx)
+	}
+	if t.state.Step != "" {
+		return t.reattach()
+	}
+	if files, _ := os.ReadDir(t.path); len(files) > 0 {
+		return fmt.Errorf("%s has files, but is not a worktree; move it away", t.path)
+	}
+	err := t.checkOut(ctx, repo, branch, head)
+	if err == nil && !exists(t.Dir) {
+		err = ErrNoCommit
+	}
+	if err != nil {
+		t.Discard(context.WithoutCancel(ctx))
+	}
+	return err
 }
 
-// Mark notes what is there before the agent starts, so that a setup's files are not taken
-// for its work.
-func (t *Tree) Mark(ctx context.Context) {
-	t.ignored = ignored(ctx, t.root)
-	if changes, _ := t.root.Run(ctx, "status", "--porcelain"); changes != "" && t.Fresh {
-		t.marked = snapshot(ctx, t.root)
+func (t *Tree) checkOut(ctx context.Context, repo git.Dir, branch, head string) error {
+	t.Fresh = true
+	t.state = state{Repo: repo.Path, Branch: branch, Base: head}
+	add := []string{"worktree", "add", "--quiet", "-b", branch, t.path, head}
+	if repo.Resolve(ctx, t.ref()) != "" {
+		add = []string{"worktree", "add", "--quiet", t.path, branch}
+		if base, err := repo.Run(ctx, "merge-base", head, t.ref()); err == nil {
+			t.state.Base = base
+		}
 	}
+	if err := t.begin(stepSetup); err != nil {
+		return err
+	}
+	t.unregister(ctx)
+	t.removeStaleLocks(ctx)
+	if _, err := repo.Run(ctx, add...); err != nil {
+		return err
+	}
+	var err error
+	t.state.GitDir, err = git.Dir{Path: t.path, Env: t.env}.Run(ctx, "rev-parse", "--absolute-git-dir")
+	return err
 }
 
-// Tidy takes a worktree back to its last commit. What git ignores stays.
-func (t *Tree) Tidy(ctx context.Context) {
-	if git.Root(t.root.Path) != t.root.Path {
-		return
+// reattach restores a .git file that an agent deleted. Without it the next agent's git
+// would look in the parent folders, and might find the user's checkout.
+func (t *Tree) reattach() error {
+	link := filepath.Join(t.path, ".git")
+	switch {
+	case !exists(t.state.GitDir) || isFolder(link):
+		return fmt.Errorf("%s is no longer a worktree of %s; move it away", t.path, t.state.Repo)
+	case !exists(link):
+		return os.WriteFile(link, []byte("gitdir: "+t.state.GitDir+"\n"), 0o600)
 	}
-	if _, err := t.root.Run(ctx, "reset", "--quiet", "--hard"); err == nil {
-		_, _ = t.root.Run(ctx, "clean", "--quiet", "--force", "-d")
-	}
+	return nil
 }
 
-// Discard removes a worktree that holds no uncommitted work, and its branch if that has
-// not moved.
-func (t *Tree) Discard(ctx context.Context) {
-	repo := git.Dir{Path: t.Repo, Env: t.root.Env}
-	if _, err := repo.Run(ctx, "worktree", "remove", "--force", t.root.Path); err == nil {
-		_, _ = repo.Run(ctx, "update-ref", "-d", "refs/heads/"+t.branch, t.base)
-	}
+// BeginAgent records that the changes from now on are an agent's. The title must be masked.
+func (t *Tree) BeginAgent(ctx context.Context, title, agent string) error {
+	t.state.Message = fmt.Sprintf("%s\n\nLeft uncommitted by %s.\n", text.Line(title), agent)
+	t.branchesBefore = t.branchNames(ctx)
+	return t.begin(stepAgent)
+}
+
+// Close lets other processes use the worktree.
+func (t *Tree) Close() { _ = t.lock.Close() }
+
+func (t *Tree) ref() string { return "refs/heads/" + t.state.Branch }
+
+// repo runs git in the user's checkout.
+func (t *Tree) repo() git.Dir { return git.Dir{Path: t.state.Repo, Env: t.env} }
+
+// git runs git on the worktree. It names both folders, since an agent may have removed
+// or replaced the .git file.
+func (t *Tree) git() git.Dir {
+	return git.Dir{Path: t.path, Env: t.env, Options: []string{"--git-dir=" + t.state.GitDir, "--work-tree=" + t.path}}
+}
+
+// file turns a path that git printed into the file's own.
+func (t *Tree) file(path string) string { return filepath.Join(t.path, filepath.FromSlash(path)) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
 }

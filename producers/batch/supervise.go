@@ -38,8 +38,9 @@ func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Re
 	stdin, orders := io.Pipe()
 	bulletins, stdout := io.Pipe()
 	stderr := capture.New(rec.Home.Output(rec.NightName, rec.Run+".batch.stderr"), rec.Masker)
+	var crash firstLine
 	child, err := proc.Start(proc.Spec{
-		Argv: argv, Env: append(os.Environ(), clock.Environ(rec.Clock)...), Stdin: stdin, Stdout: stdout, Stderr: stderr, Peer: true,
+		Argv: argv, Env: append(os.Environ(), clock.Environ(rec.Clock)...), Stdin: stdin, Stdout: stdout, Stderr: io.MultiWriter(stderr, &crash), Peer: true,
 	})
 	if err != nil {
 		return bury(ctx, rec, err.Error())
@@ -76,8 +77,22 @@ func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Re
 		result.State = "it hung past the deadline"
 	}
 	// A Go program's first line says why it crashed; the stack is in the file.
-	crash, _, _ := strings.Cut(stderr.End(), "\n")
-	return bury(ctx, rec, text.Line(result.State+"\n"+text.Head(crash, 200)))
+	return bury(ctx, rec, text.Line(result.State+"\n"+text.Head(rec.Masker.Text(crash.String()), 200)))
+}
+
+// firstLine keeps the first line that is written to it.
+type firstLine struct{ start []byte }
+
+func (f *firstLine) Write(p []byte) (int, error) {
+	// This is longer than any secret, so that masking still finds one near the start.
+	const kept = 32 << 10
+	f.start = append(f.start, p[:min(len(p), kept-len(f.start))]...)
+	return len(p), nil
+}
+
+func (f *firstLine) String() string {
+	line, _, _ := strings.Cut(strings.TrimSpace(string(f.start)), "\n")
+	return line
 }
 
 // closes reports whether an event is a batch's last, and if so whether it ended well.
@@ -128,10 +143,8 @@ func bury(ctx context.Context, rec *workspace.Recorder, how string) (ok bool) {
 				Source: open.Source, Item: open.Item, Attempt: open.Attempt, Agent: open.Agent, Kind: open.Kind,
 				Status: events.StatusInterrupted, Code: -1, ElapsedMS: max(0, rec.Now().Sub(run.Last).Milliseconds()),
 			}
-			if lasting := context.WithoutCancel(ctx); open.Branch != "" {
-				if tree := worktree.Reopen(lasting, rec.Home.Worktrees(rec.NightName, open.Item), open.Branch, rec.Config.Environ()); tree != nil {
-					exit.Branch = tree.Save(lasting, open.Title, open.Agent)
-				}
+			if open.Branch != "" {
+				exit.Branch = worktree.Recover(context.WithoutCancel(ctx), rec.Home.Worktrees(rec.NightName, open.Item), rec.Config.Environ())
 			}
 			rec.Record(exit)
 		}

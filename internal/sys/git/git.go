@@ -1,4 +1,4 @@
-// Package git runs git on ledger's own account.
+// Package git runs ledger's own git commands.
 package git
 
 import (
@@ -16,8 +16,8 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// patience allows for the checkout of a large repository.
-const patience = 10 * time.Minute
+// timeout allows for the checkout of a large repository.
+const timeout = 10 * time.Minute
 
 // Root returns the top of the work tree that holds dir, or "".
 func Root(dir string) string {
@@ -40,24 +40,78 @@ func Unpinned(env []string) []string {
 	})
 }
 
+// overrides replace the user's settings that would make a command hang, fail or hide files.
+var overrides = []string{
+	// Nobody is there to answer a hook or to unlock a key, and a file system monitor may hang.
+	"core.hooksPath=" + os.DevNull, "commit.gpgSign=false", "core.fsmonitor=",
+	"gc.auto=0", "maintenance.auto=false", "submodule.recurse=false", "log.showSignature=false",
+	"core.longPaths=true", "core.safecrlf=false", "core.ignoreStat=false", "i18n.commitEncoding=UTF-8",
+	// A worktree's reflog shows which commits an agent made.
+	"core.logAllRefUpdates=true",
+	// Git does not sync loose objects by default, so a power cut could empty a new commit.
+	"core.fsync=committed", "core.fsyncMethod=batch",
+}
+
 // Dir is a folder to run git in, and the environment for it.
 type Dir struct {
 	Path string
 	Env  []string
+	// Options go before the subcommand, such as --git-dir.
+	Options []string
 }
 
-// Run returns what a command printed, without its last newline. No hook runs, and
-// nothing is signed: nobody is there to answer either.
+// Run returns what a command printed, without its last newline.
 func (d Dir) Run(ctx context.Context, args ...string) (string, error) {
-	var stdout, stderr strings.Builder
-	quiet := []string{
-		"git", "--no-optional-locks", "-c", "core.hooksPath=" + os.DevNull, "-c", "commit.gpgSign=false",
-		"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "core.longPaths=true",
+	out, err := d.Pipe(ctx, "", args...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// Pipe gives a command its standard input, and returns exactly what it printed.
+func (d Dir) Pipe(ctx context.Context, input string, args ...string) (string, error) {
+	argv := []string{"git", "--no-optional-locks"}
+	for _, setting := range overrides {
+		argv = append(argv, "-c", setting)
 	}
-	result, err := proc.Run(ctx, proc.Spec{Argv: append(quiet, args...), Dir: d.Path, Env: Unpinned(d.Env), Stdout: &stdout, Stderr: &stderr},
-		proc.Watch{Clock: clock.System{}, Timeout: patience})
+	var stdout, stderr strings.Builder
+	spec := proc.Spec{
+		Argv: slices.Concat(argv, d.Options, args), Dir: d.Path, Env: Unpinned(d.Env),
+		Stdin: strings.NewReader(input), Stdout: &stdout, Stderr: &stderr,
+	}
+	result, err := proc.Run(ctx, spec, proc.Watch{Clock: clock.System{}, Timeout: timeout})
 	if err == nil && result.Code != 0 {
 		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(text.LastLines(stderr.String(), 2), result.State))
 	}
-	return strings.TrimSuffix(stdout.String(), "\n"), err
+	return stdout.String(), err
+}
+
+// List runs a command that ends each entry with NUL, and returns the entries.
+func (d Dir) List(ctx context.Context, args ...string) ([]string, error) {
+	out, err := d.Pipe(ctx, "", args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+// Resolve returns the ID of the object that a name stands for, or "".
+func (d Dir) Resolve(ctx context.Context, name string) string {
+	id, _ := d.Run(ctx, "rev-parse", "--verify", "--quiet", name)
+	return id
+}
+
+// Change is a path that differs between HEAD, the index and the folder.
+type Change struct {
+	// Code is git's two letters, for the index and the folder. An untracked file has "??".
+	Code string
+	// Path ends with a slash for an untracked repository.
+	Path string
+}
+
+// Status lists every changed or untracked file that git does not ignore.
+func (d Dir) Status(ctx context.Context) ([]Change, error) {
+	entries, err := d.List(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none")
+	var changes []Change
+	for _, entry := range entries {
+		if len(entry) > len("XY ") {
+			changes = append(changes, Change{Code: entry[:2], Path: entry[3:]})
+		}
+	}
+	return changes, err
 }

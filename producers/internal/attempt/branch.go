@@ -12,9 +12,13 @@ import (
 // however it ends.
 func (a *attempt) inWorktree(ctx context.Context) {
 	lasting := context.WithoutCancel(ctx)
-	if a.work.Fault = a.openWorktree(ctx); a.work.Fault != nil {
-		// The next attempt must run the setup again.
-		if a.failToLaunch(a.work.Fault); a.tree != nil && a.tree.Fresh {
+	a.work.Fault = a.openWorktree(ctx)
+	if a.tree != nil {
+		defer a.tree.Close()
+	}
+	if a.work.Fault != nil {
+		a.failToLaunch(a.work.Fault)
+		if a.tree != nil && a.tree.Fresh {
 			a.tree.Discard(lasting)
 		}
 		if ctx.Err() != nil {
@@ -22,17 +26,16 @@ func (a *attempt) inWorktree(ctx context.Context) {
 		}
 		return
 	}
-	a.tree.Mark(ctx)
 	a.runProgram(ctx)
-	// Before the check, so that what it builds is not taken for work.
-	a.exit.Branch = a.tree.Save(lasting, a.work.Title, a.agent.Name)
-	a.check(ctx)
-	switch saved := a.exit.Branch; {
+	a.exit.Branch = a.tree.Save(lasting)
+	if a.exit.Status == events.StatusSuccess && a.work.Check != "" {
+		_ = a.tree.BeginCheck(lasting)
+		a.check(ctx)
+		a.tree.EndCheck(lasting)
+	}
 	// A session is resumed from its folder, so that stays even with no work in it.
-	case saved == nil && a.exit.Resume == "":
+	if a.exit.Branch == nil && a.exit.Resume == "" {
 		a.tree.Discard(lasting)
-	case a.work.Check != "" && (saved == nil || saved.Uncommitted == ""):
-		a.tree.Tidy(lasting)
 	}
 }
 
@@ -47,11 +50,16 @@ func (a *attempt) openWorktree(ctx context.Context) (err error) {
 		return errors.New(lang.F("no worktree could be made (%v); mend that, or set night.worktree = false",
 			"worktree を作れません（%v）。原因を取り除くか、night.worktree = false にしてください", err))
 	}
-	if a.work.Dir = a.tree.Dir; !a.tree.Fresh || a.night.WorktreeSetup == "" {
-		return nil
+	a.work.Dir = a.tree.Dir
+	if a.tree.Fresh && a.night.WorktreeSetup != "" {
+		if failure := a.step(ctx, a.night.WorktreeSetup, "setup"); failure != "" {
+			return errors.New("night.worktree_setup " + failure)
+		}
 	}
-	if failure := a.step(ctx, a.night.WorktreeSetup, "setup"); failure != "" {
-		return errors.New("night.worktree_setup " + failure)
+	if a.tree.Fresh {
+		if err := a.tree.EndSetup(ctx); err != nil {
+			return err
+		}
 	}
-	return nil
+	return a.tree.BeginAgent(ctx, a.work.Title, a.agent.Name)
 }

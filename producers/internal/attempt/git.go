@@ -51,7 +51,7 @@ const mostRead = 8 << 20
 // state sums up the commit, the local branches and every file that differs. A file
 // that was dirty before may change again, so its content counts, or else its size and date.
 func (t workTree) state(ctx context.Context) string {
-	status, err := t.root.Run(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+	changes, err := t.root.Status(ctx)
 	if err != nil {
 		return ""
 	}
@@ -62,15 +62,12 @@ func (t workTree) state(ctx context.Context) string {
 	slices.Sort(commits)
 	_, _ = fmt.Fprint(sum, slices.Compact(commits))
 	toRead := int64(mostRead)
-	for entry := range strings.SplitSeq(status, "\x00") {
-		if len(entry) < len("XY p") {
-			continue
-		}
-		path := filepath.Join(t.root.Path, entry[len("XY "):])
+	for _, change := range changes {
+		path := filepath.Join(t.root.Path, change.Path)
 		if t.home.Owns(path) {
 			continue
 		}
-		sum.Write([]byte(entry))
+		_, _ = fmt.Fprint(sum, change)
 		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() <= toRead {
 			content, _ := os.ReadFile(path)
 			sum.Write(content)
