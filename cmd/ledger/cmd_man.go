@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/cobra/doc"
+	"github.com/spf13/pflag"
 
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/home"
@@ -39,8 +41,18 @@ func writeManPages(root *cobra.Command, folder string) error {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
+	convertForMan(root)
+	header := doc.GenManHeader{Date: &date, Source: "Nightledger", Manual: "Nightledger Manual"}
+	// mandoc cannot parse cobra's form of the date. groff may typeset these characters as
+	// others, which a shell would not accept.
+	fixes := strings.NewReplacer(date.Format("Jan 2006"), date.Format(time.DateOnly),
+		`\\`, `\\`, `\-`, `\-`, "-", `\-`, "'", `\(aq`, "~", `\(ti`, "…", "...")
 	for _, cmd := range family(root) {
-		if err := os.WriteFile(filepath.Join(folder, manName(cmd)+".1"), []byte(manPage(cmd, date)), 0o644); err != nil {
+		var page strings.Builder
+		if err := doc.GenMan(cmd, new(header), &page); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, manName(cmd)+".1"), []byte(fixes.Replace(page.String())), 0o644); err != nil {
 			return err
 		}
 	}
@@ -49,112 +61,61 @@ func writeManPages(root *cobra.Command, folder string) error {
 
 func manName(cmd *cobra.Command) string { return strings.ReplaceAll(cmd.CommandPath(), " ", "-") }
 
-func manPage(cmd *cobra.Command, date time.Time) string {
-	var page roff
-	page.request(fmt.Sprintf(`TH %s 1 %s Nightledger "Nightledger Manual"`, strings.ToUpper(manName(cmd)), date.Format(time.DateOnly)))
-	// A flag or a path must not be broken by a hyphen that is not part of it.
-	page.request("nh", "ad l", "SH NAME")
-	page.prose(manName(cmd) + " - " + cmd.Short)
-	page.request("SH SYNOPSIS")
-	page.prose("`" + cmd.CommandPath() + "`" + strings.TrimPrefix(synopsis(cmd), cmd.CommandPath()))
-	page.request("SH DESCRIPTION")
-	for i, p := range description(cmd) {
-		if i > 0 {
-			page.request("PP")
-		}
+// convertForMan rewrites each command's texts as the Markdown that cobra/doc reads. The
+// commands cannot print their help afterwards.
+func convertForMan(root *cobra.Command) {
+	for _, cmd := range family(root) {
+		cmd.Use = cmd.Name() + strings.TrimPrefix(synopsis(cmd), cmd.CommandPath())
+		cmd.Long = manSections(cmd)
+		cmd.Example = strings.Join(examples(cmd), "\n")
+		cmd.DisableAutoGenTag = true
+	}
+	// manSections lists the flags. cobra/doc would leave out the names of their values.
+	for _, cmd := range family(root) {
+		cmd.InitDefaultHelpFlag()
+		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	}
+}
+
+// manSections returns a page's description and the sections that follow it.
+func manSections(cmd *cobra.Command) string {
+	var blocks []string
+	for _, p := range description(cmd) {
 		if p.literal != nil {
-			page.literal(p.literal)
+			blocks = append(blocks, "```\n"+strings.Join(p.literal, "\n")+"\n```")
 		} else {
-			page.prose(p.prose)
+			blocks = append(blocks, escapeMarkdown(p.prose))
 		}
 	}
-	page.commands(cmd)
-	for i, o := range options(cmd) {
-		if i == 0 {
-			page.request("SH OPTIONS")
+	section := ""
+	define := func(heading, term, meaning string) {
+		if heading != section {
+			section = heading
+			blocks = append(blocks, "# "+heading)
 		}
-		page.entry("`"+o.form+"`", o.usage)
+		blocks = append(blocks, "`"+term+"`\n: "+escapeMarkdown(meaning))
 	}
-	page.request("SH EXAMPLES")
-	page.literal(examples(cmd))
-	if cmd.HasParent() {
-		page.request("SH SEE ALSO")
-		page.prose("`" + manName(cmd.Parent()) + "`(1)")
-		return page.String()
+	for _, sub := range subcommands(cmd) {
+		define("COMMANDS", sub.Name(), sub.Short)
 	}
-	page.request("SH EXIT STATUS")
-	for _, code := range exitCodes {
-		page.entry("`"+code[0]+"`", code[1]+".")
+	for _, o := range options(cmd) {
+		define("OPTIONS", o.form, o.usage)
 	}
-	page.request("SH FILES")
-	page.entry("`~/.nightledger`", "The home: the settings in ledger.toml, secrets.env, todo.md, schedule.json, and the log.")
-	return page.String()
-}
-
-// roff is a page in the man macros.
-type roff struct{ strings.Builder }
-
-func (r *roff) request(requests ...string) {
-	for _, request := range requests {
-		r.WriteString("." + request + "\n")
-	}
-}
-
-// prose sets what is between backquotes in bold.
-func (r *roff) prose(s string) {
-	parts := strings.Split(roffEscape(s), `\(ga`)
-	for i := 1; i < len(parts); i += 2 {
-		parts[i] = `\fB` + parts[i] + `\fR`
-	}
-	r.WriteString(strings.Join(parts, "") + "\n")
-}
-
-func (r *roff) literal(lines []string) {
-	r.request("EX")
-	for _, line := range lines {
-		r.WriteString(roffEscape(line) + "\n")
-	}
-	r.request("EE")
-}
-
-func (r *roff) entry(tag, s string) {
-	r.request("TP")
-	r.prose(tag)
-	r.prose(s)
-}
-
-func (r *roff) commands(cmd *cobra.Command) {
-	group := ""
-	for i, sub := range subcommands(cmd) {
-		if i == 0 {
-			r.request("SH COMMANDS")
+	if !cmd.HasParent() {
+		for _, code := range exitCodes {
+			define("EXIT STATUS", code[0], code[1]+".")
 		}
-		if sub.GroupID != group {
-			group = sub.GroupID
-			r.request("SS " + strings.TrimSuffix(group, ":"))
-		}
-		r.entry("`"+manName(sub)+"`(1)", sub.Short)
+		define("FILES", "~/.nightledger", "The home: the settings in ledger.toml, secrets.env, todo.md, schedule.json, and the log.")
 	}
+	return strings.Join(blocks, "\n\n")
 }
 
-// roffEscape keeps a line from being read as a request, and its ASCII from being typeset
-// as something that a shell would not take.
-func roffEscape(line string) string {
-	var out strings.Builder
-	if strings.HasPrefix(line, ".") {
-		out.WriteString(`\&`)
+// escapeMarkdown escapes all markup but code spans.
+func escapeMarkdown(prose string) string {
+	escaper := strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "<", `\<`, "&", `\&`)
+	parts := strings.Split(prose, "`")
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = escaper.Replace(parts[i])
 	}
-	for _, c := range line {
-		switch i := strings.IndexRune("\\-'`~^\"", c); {
-		case i >= 0:
-			out.WriteString([]string{`\e`, `\-`, `\(aq`, `\(ga`, `\(ti`, `\(ha`, `\(dq`}[i])
-		case c == '…':
-			out.WriteString("...")
-		case c > '~':
-			fmt.Fprintf(&out, `\[u%04X]`, c)
-		default:
-			out.WriteRune(c)
-		}
-	}
-	return out.String()
+	return strings.Join(parts, "`")
 }

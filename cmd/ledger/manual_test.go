@@ -3,10 +3,10 @@ package main
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/expand"
@@ -115,20 +115,62 @@ func TestNoCountOfArgumentsGetsTheParsersOwnError(t *testing.T) {
 	}
 }
 
+// manPages writes a command tree's pages, and returns a function that reads one.
+func manPages(t *testing.T, root *cobra.Command) func(name string) string {
+	t.Setenv("SOURCE_DATE_EPOCH", "1769817600")
+	folder := t.TempDir()
+	if err := writeManPages(root, folder); err != nil {
+		t.Fatal(err)
+	}
+	return func(name string) string {
+		page, err := os.ReadFile(filepath.Join(folder, name+".1"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(page)
+	}
+}
+
 func TestAManPageKeepsWhatAShellNeeds(t *testing.T) {
-	cmd := &cobra.Command{Use: "try FILE", Short: "Try it", Long: ".hidden is `--read`, é…", Example: `  ledger try 'a\b' ~/x`}
-	cmd.Flags().IntP("count", "n", 5, "try `N` times")
-	(&cobra.Command{Use: "ledger"}).AddCommand(cmd)
-	page := manPage(cmd, time.Date(2026, 1, 31, 0, 0, 0, 0, time.UTC))
+	cmd := &cobra.Command{Use: "try FILE", Short: "Try it", Long: ".hidden is `--read`…", Example: `  ledger try 'a\b' ~/x`}
+	cmd.Flags().IntP("count", "n", 5, "try `N` times with <b>*.md* and C:\\*")
+	root := &cobra.Command{Use: "ledger"}
+	root.AddCommand(cmd)
+	page := manPages(t, root)("ledger-try")
 	for _, want := range []string{
-		".TH LEDGER-TRY 1 2026-01-31 ",
+		`.TH "LEDGER\-TRY" "1" "2026-01-31" `,
 		"\nledger\\-try \\- Try it\n",
-		"\n" + `\&.hidden is \fB\-\-read\fR, \[u00E9]...` + "\n",
-		"\n" + `\fB\-n, \-\-count N\fR` + "\ntry N times (default 5)\n",
-		"\n" + `ledger try \(aqa\eb\(aq \(ti/x` + "\n",
+		"\n" + `\&.hidden is \fB\-\-read\fR...` + "\n",
+		"\n" + `\fB\-n, \-\-count N\fR` + "\n" + `try N times with <b>*\&.md* and C:\\* (default 5)` + "\n",
+		"\n" + `ledger try \(aqa\\b\(aq \(ti/x` + "\n",
 	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("no %q in:\n%s", want, page)
+		}
+	}
+}
+
+func TestMarkdownDropsNothingFromAManPage(t *testing.T) {
+	read := manPages(t, new(app).commandLine())
+	plain := strings.NewReplacer(`\\`, `\`, `\-`, "-", `\(aq`, "'", `\(ti`, "~", `\&`, "", `\fB`, "", `\fR`, "", `\fP`, "", "`", "")
+	for _, cmd := range allCommands() {
+		texts := append(examples(cmd), synopsis(cmd), cmd.Short)
+		for _, p := range description(cmd) {
+			texts = append(append(texts, p.prose), p.literal...)
+		}
+		for _, o := range options(cmd) {
+			texts = append(texts, o.form+"\n"+o.usage)
+		}
+		if !cmd.HasParent() {
+			for _, code := range exitCodes {
+				texts = append(texts, code[0]+"\n"+code[1])
+			}
+		}
+		page := plain.Replace(read(manName(cmd)))
+		for _, want := range texts {
+			if !strings.Contains(page, strings.NewReplacer("`", "", "…", "...").Replace(want)) {
+				t.Errorf("%s lacks %q", manName(cmd), want)
+			}
 		}
 	}
 }
