@@ -1,25 +1,23 @@
 package notifier
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
-	"mime"
-	"mime/quotedprintable"
 	"net"
 	"net/mail"
-	"net/smtp"
 	"net/textproto"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	gomail "github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/text"
@@ -85,7 +83,7 @@ func (e email) open(conn net.Conn, server string, encrypted bool) (*smtp.Client,
 	case !encrypted && !local:
 		return nil, errors.New("the mail server offers no STARTTLS, so the password was not sent; try smtps://")
 	}
-	if err := c.Auth(&mailLogin{user: e.User, password: e.Password}); err != nil {
+	if err := c.Auth(e.auth(c, host)); err != nil {
 		advice := "check user and password"
 		if exchangeHost.MatchString(host) {
 			advice = exchangeAdvice
@@ -119,18 +117,18 @@ var (
 	passwordsOff = regexp.MustCompile(`^5\.7\.(?:30|139) .*(?i:authentication)`)
 )
 
-func (e email) submit(c *smtp.Client, letter []byte) error {
-	if err := c.Mail(e.From); err != nil {
+func (e email) submit(c *smtp.Client, letter *gomail.Msg) error {
+	if err := c.Mail("<" + e.From + ">"); err != nil {
 		return mailError("name the sender", err, "check from, user and password")
 	}
 	for i, to := range e.To {
-		if err := c.Rcpt(to); err != nil {
+		if err := c.Rcpt("<" + to + ">"); err != nil {
 			return mailError(fmt.Sprintf("name recipient %d", i+1), err, "check to, user and password")
 		}
 	}
 	body, err := c.Data()
 	if err == nil {
-		_, err = body.Write(letter)
+		_, err = letter.WriteTo(body)
 	}
 	if err == nil {
 		err = body.Close()
@@ -150,6 +148,8 @@ func mailError(step string, err error, cure string) error {
 	switch {
 	case garbled:
 		return fmt.Errorf("%s: the answer is not SMTP; check the port", step)
+	case errors.Is(err, smtp.ErrUnexpectedServerResponse), errors.Is(err, smtp.ErrUnexpectedServerChallange):
+		return fmt.Errorf("%s: the server asks for more than a password; use an app password, or another kind of channel", step)
 	case !answered:
 		failure := connectionError(err)
 		failure.error = fmt.Errorf("%s: %w", step, failure.error)
@@ -162,52 +162,30 @@ func mailError(step string, err error, cure string) error {
 	return fmt.Errorf("%w: %s: SMTP %d; %s", errRefused, step, answer.Code, cure)
 }
 
-// compose writes the whole message, in short lines of ASCII.
-func (e email) compose(m message) []byte {
+// compose builds the mail, as plain text with the headline for its subject.
+func (e email) compose(m message) *gomail.Msg {
 	lines := m.lines()
-	subject := mime.BEncoding.Encode("utf-8", text.Head(lines[0], subjectCharacters))
-	var letter bytes.Buffer
-	for _, header := range [][2]string{
-		{"From", (&mail.Address{Name: m.title(), Address: e.From}).String()},
-		{"To", strings.Join(e.To, ",\r\n ")},
-		{"Subject", strings.ReplaceAll(subject, "?= =?", "?=\r\n =?")},
-		{"Date", e.now().Format(time.RFC1123Z)},
-		{"Message-ID", "<" + rand.Text() + "@" + e.From[strings.LastIndex(e.From, "@")+1:] + ">"},
-		{"Auto-Submitted", "auto-generated"},
-		{"MIME-Version", "1.0"},
-		{"Content-Type", "text/plain; charset=utf-8"},
-		{"Content-Transfer-Encoding", "quoted-printable"},
-	} {
-		letter.WriteString(header[0] + ": " + header[1] + "\r\n")
+	letter := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
+	letter.FromMailAddress(&mail.Address{Name: m.title(), Address: e.From})
+	for _, to := range e.To {
+		letter.AddToMailAddress(&mail.Address{Address: to})
 	}
-	letter.WriteString("\r\n")
-	body := quotedprintable.NewWriter(&letter)
-	_, _ = io.WriteString(body, strings.Join(lines, "\n")+"\n")
-	_ = body.Close()
-	return letter.Bytes()
+	letter.Subject(text.Head(lines[0], subjectCharacters))
+	letter.SetDateWithValue(e.now())
+	// The default ID would hold this machine's name.
+	letter.SetMessageIDWithValue(rand.Text() + e.From[strings.LastIndex(e.From, "@"):])
+	letter.SetGenHeader("Auto-Submitted", "auto-generated")
+	letter.SetBodyString(gomail.TypeTextPlain, strings.Join(lines, "\n")+"\n")
+	return letter
 }
 
-// mailLogin speaks PLAIN, or LOGIN to a server such as Exchange that has only that.
-type mailLogin struct {
-	user, password string
-	answers        []string
-}
-
-func (l *mailLogin) Start(server *smtp.ServerInfo) (string, []byte, error) {
-	if slices.Contains(server.Auth, "LOGIN") && !slices.Contains(server.Auth, "PLAIN") {
-		l.answers = []string{l.user, l.password}
-		return "LOGIN", nil, nil
+// auth chooses PLAIN, or LOGIN for a server such as Exchange that has only that. The caller
+// has already decided that the connection may carry a password.
+func (e email) auth(c *smtp.Client, host string) smtp.Auth {
+	_, list := c.Extension("AUTH")
+	offered := strings.Fields(list)
+	if slices.Contains(offered, "LOGIN") && !slices.Contains(offered, "PLAIN") {
+		return smtp.LoginAuth(e.User, e.Password, host, true)
 	}
-	return "PLAIN", []byte("\x00" + l.user + "\x00" + l.password), nil
-}
-
-func (l *mailLogin) Next(_ []byte, more bool) (answer []byte, err error) {
-	if !more {
-		return nil, nil
-	}
-	if len(l.answers) == 0 {
-		return nil, errors.New("the server asks for more than a password")
-	}
-	answer, l.answers = []byte(l.answers[0]), l.answers[1:]
-	return answer, nil
+	return smtp.PlainAuth("", e.User, e.Password, host, true)
 }

@@ -2,6 +2,7 @@ package notifier
 
 import (
 	"bufio"
+	"encoding/base64"
 	"fmt"
 	"net"
 	"strings"
@@ -50,6 +51,19 @@ func TestMailGreetsWithAFullNameOrAnAddress(t *testing.T) {
 	})
 	if err := newRig(t, strict).announce(); !strings.HasPrefix(fmt.Sprint(err), "refused: name the sender") {
 		t.Errorf("the greeting did not pass: %v", err)
+	}
+}
+
+func TestAnExtraLoginChallengeIsNotQuoted(t *testing.T) {
+	settings := scriptedMailServer(t, func(command string) string {
+		if strings.HasPrefix(command, "EHLO") {
+			return "250-hello\r\n250 AUTH LOGIN"
+		}
+		return "334 " + base64.StdEncoding.EncodeToString([]byte("server's words"))
+	})
+	got := fmt.Sprint(newRig(t, settings+"password = '${HUSH}'").announce())
+	if !strings.Contains(got, "more than a password") || strings.Contains(got, "words") {
+		t.Errorf("got %s", got)
 	}
 }
 
