@@ -10,15 +10,15 @@ import (
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/text"
-	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/internal/program"
 )
 
-// command gives the whole message to a program of the user's, which exits 0 once it is delivered.
-type command struct {
-	config.Channel
-	w *workspace.Workspace
+func init() {
+	register(config.KindCommand, func(c channelSettings) sender { return command(c) })
 }
+
+// command gives the whole message to a program of the user's, which exits 0 once it is delivered.
+type command channelSettings
 
 func (c command) send(ctx context.Context, m message) error {
 	lines := m.lines()

@@ -47,6 +47,10 @@ func reachable(ctx context.Context, w *workspace.Workspace) []config.Channel {
 	return all
 }
 
+func init() {
+	register(config.KindDesktop, func(c channelSettings) sender { return screen{c.w} })
+}
+
 // screen shows a notification. The headline is in its body, as a title is cut to one line.
 type screen struct{ w *workspace.Workspace }
 

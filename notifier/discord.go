@@ -18,6 +18,10 @@ const (
 	discordAgent = "DiscordBot (https://nightledger.example, 1) Nightledger"
 )
 
+func init() {
+	register("discord", func(c channelSettings) sender { return discord{c.endpoint()} })
+}
+
 type discord struct{ endpoint }
 
 type discordBody struct {

@@ -26,6 +26,10 @@ import (
 // subjectCharacters keeps even a subject that needs no encoding within a line's 998 bytes.
 const subjectCharacters = 300
 
+func init() {
+	register(config.KindEmail, func(c channelSettings) sender { return email{Channel: c.Channel, now: c.w.Now, local: isLoopback} })
+}
+
 type email struct {
 	config.Channel
 	now func() time.Time

@@ -71,7 +71,7 @@ func TestARefusalByExchangeOnlineNamesOtherChannels(t *testing.T) {
 	for refusal, exchange := range map[string]bool{
 		"535 5.7.139 Authentication unsuccessful, SmtpClientAuthentication is disabled for the Tenant.": true,
 		"550 5.7.30 Basic authentication is not supported for Client Submission.":                       true,
-		"535 5.7.8 Authentication failed":                                                               false,
+		"535 5.7.8 Authentication failed": false,
 	} {
 		settings := scriptedMailServer(t, func(command string) string {
 			if strings.HasPrefix(command, "EHLO") {

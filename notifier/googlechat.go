@@ -12,6 +12,10 @@ const (
 	googleChatPace = time.Second
 )
 
+func init() {
+	register("google-chat", func(c channelSettings) sender { return googleChat{c.endpoint()} })
+}
+
 type googleChat struct{ endpoint }
 
 type googleChatBody struct {

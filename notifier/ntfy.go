@@ -17,6 +17,10 @@ const (
 	ntfyRefill = 5 * time.Second
 )
 
+func init() {
+	register("ntfy", func(c channelSettings) sender { return ntfy{c.endpoint(), c.Channel} })
+}
+
 // ntfy posts plain text to a topic. As JSON, a full message could pass the limit on a request.
 type ntfy struct {
 	endpoint

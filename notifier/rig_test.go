@@ -16,6 +16,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/clock/clocktest"
+	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/internal/desktop"
@@ -29,7 +30,10 @@ const (
 	repair   = "🔧 自動修復: 残っていたロック run.lock を削除しました"
 )
 
-var httpKinds = []string{"webhook", "discord", "slack", "ntfy", "telegram", "teams", "google-chat"}
+// httpKinds are tested for leaks and retries. A new kind is among them unless it is named here.
+var httpKinds = slices.DeleteFunc(config.ChannelKinds(), func(kind string) bool {
+	return kind == config.KindEmail || kind == config.KindCommand || kind == config.KindDesktop
+})
 
 // The test binary is also a command channel's program.
 func TestMain(m *testing.M) {

@@ -23,31 +23,26 @@ type sender interface {
 	send(ctx context.Context, m message) error
 }
 
+// senders makes the sender of a channel, by its kind.
+var senders = map[string]func(channelSettings) sender{}
+
+// register adds a kind of channel. Each sender's file calls it from init.
+func register(kind string, newSender func(channelSettings) sender) { senders[kind] = newSender }
+
+// channelSettings is what a sender is made from: a [[notify]] table, and the open home.
+type channelSettings struct {
+	config.Channel
+	w *workspace.Workspace
+}
+
+func (c channelSettings) endpoint() endpoint { return endpoint{url: c.URL, clock: c.w.Clock} }
+
 func senderFor(w *workspace.Workspace, c config.Channel) (sender, error) {
-	at := endpoint{url: c.URL, clock: w.Clock}
-	switch c.Kind {
-	case config.KindWebhook:
-		return webhook{at}, nil
-	case config.KindDiscord:
-		return discord{at}, nil
-	case config.KindSlack:
-		return slack{at}, nil
-	case config.KindNtfy:
-		return ntfy{at, c}, nil
-	case config.KindTelegram:
-		return telegram{at, c.ChatID}, nil
-	case config.KindTeams:
-		return teams{at}, nil
-	case config.KindGoogleChat:
-		return googleChat{at}, nil
-	case config.KindEmail:
-		return email{Channel: c, now: w.Now, local: isLoopback}, nil
-	case config.KindCommand:
-		return command{c, w}, nil
-	case config.KindDesktop:
-		return screen{w}, nil
+	newSender, known := senders[c.Kind]
+	if !known {
+		return nil, fmt.Errorf("this build cannot send to a channel of kind %q; upgrade ledger, or change kind", c.Kind)
 	}
-	return nil, fmt.Errorf("this build cannot send to a channel of kind %q; upgrade ledger, or change kind", c.Kind)
+	return newSender(channelSettings{c, w}), nil
 }
 
 // errRefused marks a message that was turned down. Those behind it may still get through.

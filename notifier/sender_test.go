@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -44,6 +46,12 @@ func arrival(t *testing.T, kind string, evidence []string) (shown string, size i
 		return got.shown(), len(utf16.Encode([]rune(got.shown())))
 	}
 	return got.shown(), len(got.body)
+}
+
+func TestEveryKindInTheSettingsHasASender(t *testing.T) {
+	if got := slices.Sorted(maps.Keys(senders)); !slices.Equal(got, config.ChannelKinds()) {
+		t.Errorf("there are senders for %v, and settings for %v", got, config.ChannelKinds())
+	}
 }
 
 func TestEverySenderKeepsToItsLimit(t *testing.T) {

@@ -8,6 +8,10 @@ import (
 // slackCharacters is what Slack advises; a longer text is split into several messages.
 const slackCharacters = 4000
 
+func init() {
+	register("slack", func(c channelSettings) sender { return slack{c.endpoint()} })
+}
+
 type slack struct{ endpoint }
 
 // slackBody has flags that are true unless they are sent as false.

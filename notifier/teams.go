@@ -11,6 +11,10 @@ import (
 // it larger, and drops one that is too large when it has already answered 202.
 const teamsBytes = 14_000
 
+func init() {
+	register("teams", func(c channelSettings) sender { return teams{c.endpoint()} })
+}
+
 // teams posts an Adaptive Card to a Workflows webhook.
 type teams struct{ endpoint }
 

@@ -13,6 +13,10 @@ import (
 // telegramUnits is counted in UTF-16, the stricter reading of "characters".
 const telegramUnits = 4096
 
+func init() {
+	register("telegram", func(c channelSettings) sender { return telegram{c.endpoint(), c.ChatID} })
+}
+
 type telegram struct {
 	endpoint
 	chat string

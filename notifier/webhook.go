@@ -4,7 +4,12 @@ import (
 	"context"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/config"
 )
+
+func init() {
+	register(config.KindWebhook, func(c channelSettings) sender { return webhook{c.endpoint()} })
+}
 
 // webhook gets the whole message, for a program to read.
 type webhook struct{ endpoint }

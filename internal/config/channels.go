@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"reflect"
 	"slices"
@@ -12,43 +11,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/text"
 )
-
-// The kinds of channel. [KindCommand] is one too.
-const (
-	KindWebhook    = "webhook"
-	KindDiscord    = "discord"
-	KindSlack      = "slack"
-	KindNtfy       = "ntfy"
-	KindTelegram   = "telegram"
-	KindTeams      = "teams"
-	KindGoogleChat = "google-chat"
-	KindEmail      = "email"
-	KindDesktop    = "desktop"
-)
-
-// channelKeys holds the keys that each kind has a use for, beside kind and name.
-var channelKeys = map[string][]string{
-	KindWebhook:    {"url"},
-	KindDiscord:    {"url"},
-	KindSlack:      {"url"},
-	KindTeams:      {"url"},
-	KindGoogleChat: {"url"},
-	KindNtfy:       {"url", "token", "user", "password"},
-	KindTelegram:   {"url", "token", "chat_id"},
-	KindEmail:      {"url", "user", "password", "from", "to"},
-	KindCommand:    {"command", "env", "timeout"},
-	KindDesktop:    {},
-}
-
-// kindSpellings holds other names of the kinds, without their spaces, "-" and "_".
-var kindSpellings = map[string]string{
-	"googlechat": KindGoogleChat, "gchat": KindGoogleChat, "msteams": KindTeams, "microsoftteams": KindTeams,
-	"email": KindEmail, "mail": KindEmail, "smtp": KindEmail, "ntfy.sh": KindNtfy, "webhook": KindWebhook,
-}
-
-var separators = strings.NewReplacer(" ", "", "-", "", "_", "")
 
 // Channel is a [[notify]] table, with its variables filled in.
 type Channel struct {
@@ -103,8 +66,7 @@ func (r *reader) channels(f file) {
 	c, taken := r.config, map[string]int{}
 	for i, typed := range f.Notify {
 		key := fmt.Sprintf("notify[%d].", i+1)
-		kind := cmp.Or(kindSpellings[separators.Replace(text.Fold(typed.Kind))], typed.Kind, KindWebhook)
-		channel := Channel{Kind: r.word(key+"kind", kind, slices.Sorted(maps.Keys(channelKeys))...)}
+		channel := Channel{Kind: r.word(key+"kind", canonicalKind(typed.Kind), ChannelKinds()...)}
 		channel.Name = cmp.Or(strings.TrimSpace(typed.Name), channel.Kind)
 		if !events.ValidName(channel.Name) && typed.Name != "" {
 			r.fail(key+"name", errors.New(`it is not a plain name; use letters, digits, "-" and "_"`))
@@ -116,7 +78,7 @@ func (r *reader) channels(f file) {
 			r.conceal(secret)
 			c.Secrets = append(c.Secrets, strings.TrimSpace(r.fill(secret)))
 		}
-		if _, known := channelKeys[channel.Kind]; !known {
+		if _, known := channelKinds[channel.Kind]; !known {
 			continue
 		}
 		r.uselessKeys(key, channel.Kind, typed)
@@ -132,7 +94,7 @@ func (r *reader) channels(f file) {
 func (r *reader) uselessKeys(key, kind string, typed channelTable) {
 	for field, value := range reflect.ValueOf(typed).Fields() {
 		name := field.Tag.Get("toml")
-		if !value.IsZero() && name != "kind" && name != "name" && !slices.Contains(channelKeys[kind], name) {
+		if !value.IsZero() && name != "kind" && name != "name" && !slices.Contains(channelKinds[kind].keys, name) {
 			r.warn(key+name, fmt.Sprintf("a channel of kind %q has no use for it; remove it, or change kind", kind))
 		}
 	}

@@ -15,12 +15,12 @@ import (
 func TestChannelsAreReadAsPeopleTypeThem(t *testing.T) {
 	const bot = "https://api.telegram.org/bot1:abc/sendMessage"
 	for toml, want := range map[string]Channel{
-		"kind = 'Google_Chat'\nurl = ' http://a '":               {Kind: KindGoogleChat, URL: "http://a"},
-		"kind = 'googlechat'\nurl = 'http://a'":                  {Kind: KindGoogleChat, URL: "http://a"},
+		"kind = 'Google_Chat'\nurl = ' http://a '":               {Kind: "google-chat", URL: "http://a"},
+		"kind = 'googlechat'\nurl = 'http://a'":                  {Kind: "google-chat", URL: "http://a"},
 		"kind = 'Desktop'":                                       {Kind: KindDesktop},
-		"kind = 'telegram'\ntoken = 'bot1:abc'\nchat_id = -5":    {Kind: KindTelegram, URL: bot, Token: "1:abc", ChatID: "-5"},
-		"kind = 'telegram'\nurl = '" + bot + "?chat_id=5'":       {Kind: KindTelegram, URL: bot + "?chat_id=5", ChatID: "5"},
-		"kind = 'telegram'\nurl = 'http://a/bot1:abc/'":          {Kind: KindTelegram, URL: "http://a/bot1:abc/sendMessage"},
+		"kind = 'telegram'\ntoken = 'bot1:abc'\nchat_id = -5":    {Kind: "telegram", URL: bot, Token: "1:abc", ChatID: "-5"},
+		"kind = 'telegram'\nurl = '" + bot + "?chat_id=5'":       {Kind: "telegram", URL: bot + "?chat_id=5", ChatID: "5"},
+		"kind = 'telegram'\nurl = 'http://a/bot1:abc/'":          {Kind: "telegram", URL: "http://a/bot1:abc/sendMessage"},
 		"kind = 'command'\ncommand = ['tell']":                   {Kind: KindCommand, Command: []string{"tell"}, Timeout: commandTime},
 		"kind = 'e-mail'\nurl = 'smtp://a'\nto = 'b@c, 私 <d@e>'": {Kind: KindEmail, URL: "smtp://a:587", From: "b@c", To: []string{"b@c", "d@e"}},
 		"kind = 'smtp'\nurl = 'smtp://u%40c:p@a:465'\nto = ['b@c']": {
