@@ -16,12 +16,12 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-func read(stdout string) Reading {
+func read(stdout string) ParsedOutput {
 	var r Reader
 	for piece := range slices.Chunk([]byte(stdout), 97) {
 		_, _ = r.Write(piece)
 	}
-	return r.Reading()
+	return r.Parsed()
 }
 
 func capture(t *testing.T, name string) string {
@@ -45,15 +45,15 @@ func TestErrorsAreToldApart(t *testing.T) {
 			t.Fatal(err)
 		}
 		zone, _ := time.LoadLocation(c.TZ)
-		got := Trouble{Reason: "none"}
+		got := Failure{Reason: "none"}
 		out := Output{Stdout: text.Plain(c.Text)}
 		if c.Stream == "stderr" {
 			out = Output{Stderr: out.Stdout}
 		}
 		if c.HTTP != 0 {
-			got = *ask(t, c.Now.In(zone), c.HTTP, c.Text).Trouble
+			got = *ask(t, c.Now.In(zone), c.HTTP, c.Text).Failure
 		} else if r := read(out.Stdout); c.Exit != 0 || r.Error != "" {
-			got = r.Trouble(out, c.Now.In(zone))
+			got = r.Failure(out, c.Now.In(zone))
 		}
 		if got.Reason == events.ReasonError {
 			got.Reason = "none"
@@ -76,7 +76,7 @@ func TestPlainProseIsNoError(t *testing.T) {
 		"FAIL test_profile: expected 200, got 401 Unauthorized", "I could not finish the usage limit reached banner", "ECONNREFUSED 127.0.0.1:5432",
 		"You have a failing test: expected 'insufficient balance'",
 	} {
-		if got := read(stdout).Trouble(Output{Stdout: stdout}, time.Time{}); got.Reason != events.ReasonError || got.Text != stdout {
+		if got := read(stdout).Failure(Output{Stdout: stdout}, time.Time{}); got.Reason != events.ReasonError || got.Text != stdout {
 			t.Errorf("%q: %+v", stdout, got)
 		}
 	}
@@ -113,7 +113,7 @@ func TestClaudeNamesAFailureWhateverItsWords(t *testing.T) {
 		{"server_error", "error_max_turns", events.ReasonError},
 	} {
 		r := read(fmt.Sprintf(`{"type":"assistant","error":%q}`+"\n"+`{"type":"result","subtype":%q,"is_error":true,"result":"new words"}`, c.name, c.subtype))
-		if got := r.Trouble(Output{}, noon).Reason; got != c.want {
+		if got := r.Failure(Output{}, noon).Reason; got != c.want {
 			t.Errorf("%v: got %s", c, got)
 		}
 	}
@@ -141,7 +141,7 @@ func TestCapturesOfTheRealCLIs(t *testing.T) {
 		stderr, _ := os.ReadFile("testdata/" + name + ".stderr")
 		r, got := read(string(stdout)), events.Reason("")
 		if r.Error != "" || strings.TrimSpace(capture(t, code)) != "0" {
-			got = r.Trouble(Output{Stdout: string(stdout), Stderr: text.Plain(string(stderr))}, now).Reason
+			got = r.Failure(Output{Stdout: string(stdout), Stderr: text.Plain(string(stderr))}, now).Reason
 		} else if len(r.Denied) > 0 {
 			got = events.ReasonBlocked
 		}
@@ -177,7 +177,7 @@ func TestReconnectingIsNoProgress(t *testing.T) {
 		_, _ = r.Write([]byte(line))
 		pulses = append(pulses, r.Pulse())
 	}
-	if len(slices.Compact(pulses)) != 2 || !strings.Contains(r.Reading().Notice, "waiting for network") {
+	if len(slices.Compact(pulses)) != 2 || !strings.Contains(r.Parsed().Notice, "waiting for network") {
 		t.Errorf("got %+v", pulses)
 	}
 }
@@ -198,7 +198,7 @@ func TestTwoResultsAddUpAndOnlyTheLastLingers(t *testing.T) {
 			lingering = append(lingering, i)
 		}
 	}
-	if got := r.Reading(); len(lingering) != 1 || got.CostUSD != 0.0132 || got.InputTokens != 3000 || got.OutputTokens != 60 {
+	if got := r.Parsed(); len(lingering) != 1 || got.CostUSD != 0.0132 || got.InputTokens != 3000 || got.OutputTokens != 60 {
 		t.Errorf("lingering at %v; %+v", lingering, got)
 	}
 }

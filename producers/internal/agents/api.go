@@ -61,8 +61,8 @@ type Answer struct {
 	// Text is empty for no answer, and Stopped then says why, if that is known.
 	Text, Stopped             string
 	InputTokens, OutputTokens int64
-	// Trouble is set if the request failed.
-	Trouble *Trouble
+	// Failure is set if the request failed.
+	Failure *Failure
 }
 
 // Ask puts a prompt to an OpenAI-compatible API. Only ctx bounds it: a server under
@@ -78,7 +78,7 @@ func Ask(ctx context.Context, agent config.Agent, prompt string, now time.Time) 
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
-		return Answer{Trouble: &Trouble{Reason: events.ReasonTransient, Text: fmt.Sprintf("%v; check the network, and agents.%s.base_url", err, agent.Name)}}
+		return Answer{Failure: &Failure{Reason: events.ReasonTransient, Text: fmt.Sprintf("%v; check the network, and agents.%s.base_url", err, agent.Name)}}
 	}
 	// Gemini wraps some errors in a list.
 	var reply chatResponse
@@ -88,7 +88,7 @@ func Ask(ctx context.Context, agent config.Agent, prompt string, now time.Time) 
 		decode(body, &reply)
 	}
 	if response.StatusCode/100 != 2 || reply.Choices == nil && (reply.Error != nil || !json.Valid(body) && len(bytes.TrimSpace(body)) > 0) {
-		return Answer{Trouble: new(refusal(agent, response, body, reply, now))}
+		return Answer{Failure: new(refusal(agent, response, body, reply, now))}
 	}
 	answer := Answer{InputTokens: reply.Usage.Input, OutputTokens: reply.Usage.Output}
 	if len(reply.Choices) > 0 {
@@ -96,7 +96,7 @@ func Ask(ctx context.Context, agent config.Agent, prompt string, now time.Time) 
 	}
 	// DeepSeek sends what it has with a 200 when its servers break off.
 	if answer.Stopped == "insufficient_system_resource" || answer.Stopped == "aborted" {
-		answer.Text, answer.Trouble = "", &Trouble{Reason: events.ReasonTransient, Text: "the server broke off its answer (" + answer.Stopped + "); try again later"}
+		answer.Text, answer.Failure = "", &Failure{Reason: events.ReasonTransient, Text: "the server broke off its answer (" + answer.Stopped + "); try again later"}
 	}
 	return answer
 }
@@ -116,7 +116,7 @@ func post(ctx context.Context, agent config.Agent, prompt string) (*http.Respons
 	return client.Do(request)
 }
 
-func refusal(agent config.Agent, response *http.Response, body []byte, reply chatResponse, now time.Time) Trouble {
+func refusal(agent config.Agent, response *http.Response, body []byte, reply chatResponse, now time.Time) Failure {
 	f := fault{words: text.Head(text.Decode(body), longestFault), status: response.StatusCode, own: agent.LimitPattern}
 	said := f.words
 	if e := reply.Error; e != nil {
@@ -127,7 +127,7 @@ func refusal(agent config.Agent, response *http.Response, body []byte, reply cha
 			f.status = number(string(e.Code))
 		}
 	} else if f.status == http.StatusOK {
-		return Trouble{Reason: events.ReasonError, Text: "the reply is not a chat completion; check agents." + agent.Name + ".base_url"}
+		return Failure{Reason: events.ReasonError, Text: "the reply is not a chat completion; check agents." + agent.Name + ".base_url"}
 	}
 	after := response.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseFloat(after, 64); err == nil {

@@ -48,7 +48,7 @@ func TestWhatCountsAsAnAnswer(t *testing.T) {
 		`{"choices":[]}`:                              "",
 		"\n":                                          "",
 	} {
-		if got := ask(t, noon, http.StatusOK, body); got.Text != want || got.Trouble != nil {
+		if got := ask(t, noon, http.StatusOK, body); got.Text != want || got.Failure != nil {
 			t.Errorf("%q: got %+v", body, got)
 		}
 	}
@@ -74,7 +74,7 @@ func TestRefusals(t *testing.T) {
 		{ask(t, noon, 200, "<html>Sign in again to use this network"), events.ReasonError, 0},
 		{ask(t, noon, 307, "", "Location", "/elsewhere"), events.ReasonError, 0},
 	} {
-		if got := c.got.Trouble; got == nil || got.Reason != c.want || c.wait > 0 && got.Until.Sub(noon) != c.wait {
+		if got := c.got.Failure; got == nil || got.Reason != c.want || c.wait > 0 && got.Until.Sub(noon) != c.wait {
 			t.Errorf("got %+v, want %s for %s", got, c.want, c.wait)
 		}
 	}
@@ -82,7 +82,7 @@ func TestRefusals(t *testing.T) {
 
 func TestARefusalNamesACure(t *testing.T) {
 	for status, cure := range map[int]string{307: "agents.cheap.model and base_url", 400: "agents.cheap.model", 404: "agents.cheap.model", 413: "send less"} {
-		if got := ask(t, noon, status, "no").Trouble; got == nil || !strings.Contains(got.Text, cure) {
+		if got := ask(t, noon, status, "no").Failure; got == nil || !strings.Contains(got.Text, cure) {
 			t.Errorf("%d: got %+v", status, got)
 		}
 	}
@@ -97,7 +97,7 @@ func TestBlankLinesDoNotOutlastTheDeadline(t *testing.T) {
 			time.Sleep(time.Millisecond)
 		}
 	})
-	if got.Trouble == nil || !strings.Contains(got.Trouble.Text, "deadline") {
+	if got.Failure == nil || !strings.Contains(got.Failure.Text, "deadline") {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -99,7 +99,7 @@ var claudeFailures = map[string]int{
 	"overloaded": http.StatusServiceUnavailable, "server_error": http.StatusInternalServerError,
 }
 
-func (r *Reading) readClaude(e claudeEvent) {
+func (r *ParsedOutput) readClaude(e claudeEvent) {
 	switch e.Type {
 	case "system":
 		if e.Subtype == "background_tasks_changed" {
@@ -125,7 +125,7 @@ func (r *Reading) readClaude(e claudeEvent) {
 	r.SessionID = cmp.Or(e.SessionID, r.SessionID)
 }
 
-func (r *Reading) claudeResult(e claudeEvent) {
+func (r *ParsedOutput) claudeResult(e claudeEvent) {
 	r.finished, r.concluded = true, true
 	r.CostUSD, r.Turns = e.CostUSD, r.Turns+e.Turns
 	r.unsettledInput, r.unsettledOutput = 0, 0

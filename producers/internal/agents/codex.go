@@ -61,7 +61,7 @@ type codexEvent struct {
 	} `json:"usage"`
 }
 
-func (r *Reading) readCodex(e codexEvent) {
+func (r *ParsedOutput) readCodex(e codexEvent) {
 	r.finished, r.Notice = false, ""
 	switch e.Type {
 	case "thread.started":

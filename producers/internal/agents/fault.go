@@ -67,7 +67,7 @@ var (
 )
 
 // judge tells a limit from a failed login, from passing trouble and from any other error.
-func (f fault) judge(now time.Time) Trouble {
+func (f fault) judge(now time.Time) Failure {
 	// A terminal may have wrapped the error anywhere.
 	words := strings.Join(strings.Fields(text.Tail(f.words, longestFault)), " ")
 	words = notOurs().ReplaceAllString(words, "")
@@ -84,32 +84,32 @@ func (f fault) judge(now time.Time) Trouble {
 	case f.cause == causeLimit, f.own != nil && f.own.MatchString(f.words):
 		return limited(reset, now)
 	case says(notALimit):
-		return Trouble{Reason: events.ReasonTransient}
+		return Failure{Reason: events.ReasonTransient}
 	case f.status == http.StatusRequestEntityTooLarge, says(tooLarge):
-		return Trouble{Reason: events.ReasonError}
+		return Failure{Reason: events.ReasonError}
 	case daily && soon && !named:
 		return limited(time.Time{}, now)
 	case f.status == http.StatusPaymentRequired, planned, daily:
 		return limited(reset, now)
 	case f.status == http.StatusUnauthorized, f.cause == "no_credential", says(auth):
-		return Trouble{Reason: events.ReasonAuth}
+		return Failure{Reason: events.ReasonAuth}
 	case throttled && !soon && (spent || !reset.IsZero()):
 		return limited(reset, now)
 	// 498 is Groq's, for a tier that is full.
 	case throttled, f.status >= 500, f.status == 498, f.status == http.StatusRequestTimeout, f.cause == "connection_failed",
 		f.status/100 != 4 && says(outage):
-		return Trouble{Reason: events.ReasonTransient}
+		return Failure{Reason: events.ReasonTransient}
 	}
-	return Trouble{Reason: events.ReasonError}
+	return Failure{Reason: events.ReasonError}
 }
 
 // limited believes a reset time only if it is neither long past nor too far away.
-func limited(reset, now time.Time) Trouble {
+func limited(reset, now time.Time) Failure {
 	switch wait := reset.Sub(now); {
 	case wait < -skew || wait > farthestReset:
 		reset = now.Add(unknownReset)
 	case wait <= 0:
 		reset = now.Add(time.Minute)
 	}
-	return Trouble{Reason: events.ReasonLimit, Until: reset}
+	return Failure{Reason: events.ReasonLimit, Until: reset}
 }

@@ -70,10 +70,10 @@ func TestErrorsAtTheEdges(t *testing.T) {
 		"E42: the well is dry, back at once":                                             "limit 24h0m0s",
 		"E42: the well is dry. Try again in 10 minutes":                                  "limit 10m0s",
 	} {
-		trouble := Reading{}.Trouble(Output{Stderr: stderr, Prompt: "Why does it say usage limit reached?", LimitPattern: regexp.MustCompile("well is dry")}, noon)
-		got := string(trouble.Reason)
-		if !trouble.Until.IsZero() {
-			got += " " + trouble.Until.Sub(noon).String()
+		failure := ParsedOutput{}.Failure(Output{Stderr: stderr, Prompt: "Why does it say usage limit reached?", LimitPattern: regexp.MustCompile("well is dry")}, noon)
+		got := string(failure.Reason)
+		if !failure.Until.IsZero() {
+			got += " " + failure.Until.Sub(noon).String()
 		}
 		if got != want {
 			t.Errorf("%q: got %s, want %s", stderr, got, want)
@@ -81,7 +81,7 @@ func TestErrorsAtTheEdges(t *testing.T) {
 	}
 }
 
-func FuzzTrouble(f *testing.F) {
+func FuzzFailure(f *testing.F) {
 	for _, seed := range []string{
 		"usage limit reached · resets Dec 2, 2026, 7:30pm (Europe/Moscow)", "You've hit your limit. Try again at 7:04 PM GMT-3:30", "usage limit reached|1755615600",
 		`429 "retryDelay":"26.5s" PerDay`, "quota exceeded, try again in 2 days 3h1ms", "usage limit hit; regain access on 2027-01-01 at 00:00 UTC",
@@ -90,7 +90,7 @@ func FuzzTrouble(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, said string) {
-		got := read(said).Trouble(Output{Stdout: said, Stderr: said}, noon)
+		got := read(said).Failure(Output{Stdout: said, Stderr: said}, noon)
 		if wait := got.Until.Sub(noon); (got.Reason == events.ReasonLimit) != (wait > 0) || wait > farthestReset {
 			t.Errorf("%q: %s until %v", said, got.Reason, got.Until)
 		}
@@ -99,7 +99,7 @@ func FuzzTrouble(f *testing.F) {
 
 func TestAnOwnPatternCountsOnlyAsTheLastWord(t *testing.T) {
 	dry := regexp.MustCompile("well is dry")
-	if got := read("").Trouble(Output{Stdout: "I see that the well is dry", Stderr: "panic: nil map", LimitPattern: dry}, noon); got.Reason != events.ReasonError {
+	if got := read("").Failure(Output{Stdout: "I see that the well is dry", Stderr: "panic: nil map", LimitPattern: dry}, noon); got.Reason != events.ReasonError {
 		t.Errorf("got %+v", got)
 	}
 	for stdout, want := range map[string]bool{"the well is dry": true, "working\nError: the well is dry": true, "I fixed it.\nIt said that the well is dry": false} {

@@ -51,7 +51,7 @@ type geminiEvent struct {
 // longestReply bounds a reply that comes in pieces.
 const longestReply = 256 << 10
 
-func (r *Reading) readGemini(e geminiEvent) {
+func (r *ParsedOutput) readGemini(e geminiEvent) {
 	// It tells no turns, so each run of pieces and tool calls is counted as one.
 	replying := e.Type == "tool_use" || e.Type == "message" && e.Role == "assistant"
 	if replying && !r.replying {

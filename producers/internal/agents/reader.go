@@ -24,8 +24,8 @@ const (
 	unexplained = "the agent reported an error; `ledger logs` shows its output"
 )
 
-// Reading is what an agent said on its standard output.
-type Reading struct {
+// ParsedOutput is what an agent said on its standard output.
+type ParsedOutput struct {
 	// Structured is whether it printed an agent's events, and Plain anything else.
 	Structured, Plain bool
 	// Reply is its last answer, or else Error is the error that it reported.
@@ -75,7 +75,7 @@ type Pulse struct {
 // Reader is an io.Writer for an agent's standard output.
 type Reader struct {
 	mu       sync.Mutex
-	reading  Reading
+	parsed   ParsedOutput
 	bytes    int64
 	line     []byte
 	overlong bool
@@ -88,7 +88,7 @@ func (r *Reader) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
 		if len(r.line)+len(piece) > longestLine {
 			if !r.overlong && !bytes.HasPrefix(r.line, []byte("{")) {
-				r.reading.Plain = true
+				r.parsed.Plain = true
 			}
 			r.line, r.overlong = r.line[:0], true
 		}
@@ -102,18 +102,18 @@ func (r *Reader) Write(p []byte) (int, error) {
 func (r *Reader) endLine() {
 	line := bytes.TrimSpace(bytes.TrimPrefix(r.line, []byte("\ufeff")))
 	structured := false
-	r.reading.retrying = false
+	r.parsed.retrying = false
 	switch {
 	case r.overlong || len(line) == 0:
-	case line[0] == '{' && r.reading.readEvent(line):
-		r.reading.Structured, structured = true, true
-	case !r.reading.Plain:
-		r.reading.Plain = text.Line(string(line)) != ""
+	case line[0] == '{' && r.parsed.readEvent(line):
+		r.parsed.Structured, structured = true, true
+	case !r.parsed.Plain:
+		r.parsed.Plain = text.Line(string(line)) != ""
 	}
 	if bytes.Contains(line, []byte(ResultSuffix)) {
-		r.reading.mention(line, structured)
+		r.parsed.mention(line, structured)
 	}
-	if r.reading.retrying {
+	if r.parsed.retrying {
 		r.bytes -= int64(len(r.line))
 	}
 	r.line, r.overlong = r.line[:0], false
@@ -121,7 +121,7 @@ func (r *Reader) endLine() {
 
 // readEvent takes a line, and reports whether it was an agent's event. The format is
 // told from the line itself, since a wrapper or AGENT_CLI may stand for any agent.
-func (r *Reading) readEvent(line []byte) bool {
+func (r *ParsedOutput) readEvent(line []byte) bool {
 	var head struct {
 		Type    string          `json:"type"`
 		Subtype string          `json:"subtype"`
@@ -165,7 +165,7 @@ func decode(data []byte, into any) bool {
 	return err == nil || partly
 }
 
-func (r *Reading) deny(tool string) {
+func (r *ParsedOutput) deny(tool string) {
 	if !slices.Contains(r.Denied, tool) {
 		r.Denied = append(r.Denied, tool)
 	}
@@ -173,7 +173,7 @@ func (r *Reading) deny(tool string) {
 
 var jsonString = text.Pattern(`"(?:[^"\\]|\\.)*"`)
 
-func (r *Reading) mention(line []byte, structured bool) {
+func (r *ParsedOutput) mention(line []byte, structured bool) {
 	texts := [][]byte{line}
 	if structured || json.Valid(line) {
 		texts = nil
@@ -197,16 +197,16 @@ func (r *Reading) mention(line []byte, structured bool) {
 func (r *Reader) Pulse() Pulse {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return Pulse{r.bytes, r.reading.Structured, r.reading.finished && r.reading.background == 0}
+	return Pulse{r.bytes, r.parsed.Structured, r.parsed.finished && r.parsed.background == 0}
 }
 
-// Reading ends the output and returns what it said.
-func (r *Reader) Reading() Reading {
+// Parsed ends the output and returns what it said.
+func (r *Reader) Parsed() ParsedOutput {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.endLine()
-	reading := r.reading
-	reading.InputTokens += reading.unsettledInput
-	reading.OutputTokens += reading.unsettledOutput
-	return reading
+	parsed := r.parsed
+	parsed.InputTokens += parsed.unsettledInput
+	parsed.OutputTokens += parsed.unsettledOutput
+	return parsed
 }

@@ -22,18 +22,18 @@ func (a *attempt) ask(ctx context.Context) time.Duration {
 	took := a.rec.Clock.Awake() - began
 	a.elapsed += took
 	a.exit.InputTokens, a.exit.OutputTokens = a.exit.InputTokens+answer.InputTokens, a.exit.OutputTokens+answer.OutputTokens
-	if a.exit.Code = 1; answer.Trouble == nil {
+	if a.exit.Code = 1; answer.Failure == nil {
 		a.exit.Code, a.exit.Turns = 0, 1
 	}
 	switch {
-	case answer.Trouble != nil && ctx.Err() != nil:
+	case answer.Failure != nil && ctx.Err() != nil:
 		a.end(events.StatusInterrupted, "", "")
-	case answer.Trouble != nil && bounded.Err() != nil:
+	case answer.Failure != nil && bounded.Err() != nil:
 		a.end(events.StatusTimeout, "", lang.F("no answer within %s; raise agents.%s.timeout, or the work's own",
 			"%s以内に回答がありませんでした。agents.%s.timeout か、作業のタイムアウトを延ばしてください", lang.Duration(a.elapsed), a.agent.Name))
-	case answer.Trouble != nil:
-		a.meet(*answer.Trouble)
-		a.keep("stderr", answer.Trouble.Text)
+	case answer.Failure != nil:
+		a.meet(*answer.Failure)
+		a.keep("stderr", answer.Failure.Text)
 	case answer.Text == "":
 		a.end(events.StatusEmpty, "", lang.F("the reply was empty%s; reword the request, or choose another agent",
 			"回答が空でした%s。依頼を書き直すか、別のエージェントを選んでください", strings.TrimSuffix(" ("+answer.Stopped+")", " ()")))

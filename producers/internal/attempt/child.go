@@ -20,7 +20,7 @@ import (
 // ended is a child that has ended, with the masked end of each of its streams.
 type ended struct {
 	proc.Result
-	agents.Reading
+	agents.ParsedOutput
 	stdout, stderr string
 }
 

@@ -40,11 +40,11 @@ func (a *attempt) runJob(ctx context.Context) {
 		a.end(events.StatusInterrupted, "", "")
 	case errors.Is(child.Ended, proc.ErrTimeout):
 		a.end(events.StatusTimeout, "", explain(said, outOfTime(lang, a.work.Timeout)))
-	case child.Code != 0 && agents.Passing(child.stdout, child.stderr):
+	case child.Code != 0 && agents.IsTransient(child.stdout, child.stderr):
 		a.end(events.StatusFailure, events.ReasonTransient, explain(said, child.State))
 	case child.Code != 0:
 		a.end(events.StatusFailure, events.ReasonError, explain(said, child.State))
-	case !a.judgeResult(slot, reader.Reading().Mentions):
+	case !a.judgeResult(slot, reader.Parsed().Mentions):
 		a.end(events.StatusSuccess, "", "")
 	}
 }

@@ -44,16 +44,16 @@ func (a *attempt) output(child ended) agents.Output {
 }
 
 func (a *attempt) fail(child ended) {
-	trouble := child.Trouble(a.output(child), a.rec.Now().In(a.command.Zone))
-	if trouble.Reason != events.ReasonLimit && child.Error == "" {
-		trouble.Text = explain(trouble.Text, child.State)
+	failure := child.Failure(a.output(child), a.rec.Now().In(a.command.Zone))
+	if failure.Reason != events.ReasonLimit && child.Error == "" {
+		failure.Text = explain(failure.Text, child.State)
 	}
-	a.meet(trouble)
+	a.meet(failure)
 }
 
-func (a *attempt) meet(trouble agents.Trouble) {
-	if a.end(events.StatusFailure, trouble.Reason, trouble.Text); trouble.Reason == events.ReasonLimit {
-		a.exit.Status, a.until = events.StatusDeferred, new(events.At(trouble.Until.In(a.rec.Config.Zone)))
+func (a *attempt) meet(failure agents.Failure) {
+	if a.end(events.StatusFailure, failure.Reason, failure.Text); failure.Reason == events.ReasonLimit {
+		a.exit.Status, a.until = events.StatusDeferred, new(events.At(failure.Until.In(a.rec.Config.Zone)))
 	}
 }
 
@@ -84,7 +84,7 @@ func (a *attempt) judgeWork(ctx context.Context, child ended, slot *resultSlot, 
 	switch {
 	case a.judgeResult(slot, child.Mentions):
 	case a.output(child).Limited():
-		a.meet(agents.Reading{Error: text.LastLines(child.stdout+child.stderr, 3)}.Trouble(a.output(child), a.rec.Now().In(a.command.Zone)))
+		a.meet(agents.ParsedOutput{Error: text.LastLines(child.stdout+child.stderr, 3)}.Failure(a.output(child), a.rec.Now().In(a.command.Zone)))
 	case len(child.Denied) > 0:
 		a.end(events.StatusFailure, events.ReasonBlocked, a.rec.Config.Lang.F(
 			"it was refused %s; allow that in the agent's own settings", "%s の使用を拒否されました。エージェント側の設定で許可してください", strings.Join(child.Denied, ", ")))

@@ -69,7 +69,7 @@ func (a *attempt) spawn(ctx context.Context, slot *resultSlot) (ended, error) {
 	if errors.Is(child.Ended, proc.ErrTimeout) && heard.Lingering {
 		child.Ended = errLingered
 	}
-	child.Reading = reader.Reading()
+	child.ParsedOutput = reader.Parsed()
 	a.elapsed += child.Elapsed
 	return child, err
 }

@@ -11,8 +11,8 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// Trouble is why an agent failed.
-type Trouble struct {
+// Failure is why an agent failed.
+type Failure struct {
 	// Reason is ReasonLimit, ReasonAuth, ReasonTransient or ReasonError.
 	Reason events.Reason
 	// Text is the agent's own account.
@@ -40,10 +40,10 @@ var (
 	aside = text.Pattern(`(?i)^(?:attempt \d+ failed|(?:error: )?reconnecting\b|warning\b|heads up|\d{4}-\S+ +(?:warn|error) +codex_\w+::|at .*:\d+:\d+\)?(?: \{)?$)`)
 )
 
-// Trouble explains a failure: from the agent's error event, or else from the end of what
+// Failure explains a failure: from the agent's error event, or else from the end of what
 // it printed. Only its own error counts, never its prose or a tool's output, since an
 // agent that fixes a rate limiter says "429" all night. Now is in the agent's zone.
-func (r Reading) Trouble(out Output, now time.Time) Trouble {
+func (r ParsedOutput) Failure(out Output, now time.Time) Failure {
 	f := fault{words: r.Error, status: r.status, cause: r.cause, own: out.LimitPattern}
 	// A limit that the agent got past, on extra usage, did not cause a later error.
 	if r.rejected && (!r.concluded || r.status == http.StatusTooManyRequests) {
@@ -73,7 +73,7 @@ func (out Output) Limited() bool {
 
 // lastWords returns what to show of an agent that gave no error event, and which of
 // that is its own error.
-func (r Reading) lastWords(out Output) (shown, own string) {
+func (r ParsedOutput) lastWords(out Output) (shown, own string) {
 	// Codex repeats the prompt on stderr, on lines of their own.
 	echoed := func(line string) bool { return slices.Contains(lines(out.Prompt), line) }
 	complaints := lines(text.LastLines(out.Stderr, 12))

@@ -8,7 +8,7 @@ import (
 
 // How curl, wget, git, Python, Node, Go, .NET and Windows tell of a 429, a 5xx or a network
 // fault. A bare number is none: "KeyError: user 503".
-var passing = text.Pattern(`(?i)(?:http(?:/[\d.]+| ?error| status(?: code)?)?|status(?:[ _]?code)?|returned(?: an)? error|error code|response code|^error)["' :=(]+(?:429|5\d\d)\b` +
+var transient = text.Pattern(`(?i)(?:http(?:/[\d.]+| ?error| status(?: code)?)?|status(?:[ _]?code)?|returned(?: an)? error|error code|response code|^error)["' :=(]+(?:429|5\d\d)\b` +
 	`|\b(?:429|5\d\d)\)? (?:server error|client error|too many|internal|bad gateway|service|gateway)|too many requests|ratelimiterror|rate limit exceeded` +
 	`|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|internal server error` +
 	`|econn(?:refused|reset|aborted)|etimedout|enotfound|eai_again|e(?:net|host)unreach|socket hang up|fetch failed` +
@@ -17,16 +17,16 @@ var passing = text.Pattern(`(?i)(?:http(?:/[\d.]+| ?error| status(?: code)?)?|st
 	`|failure in name resolution|network is unreachable|no route to host|remote ?(?:end closed|disconnected)|empty reply from server|curl: \((?:6|7|28|52|55|56)\)` +
 	`|winerror 100(?:5[1-4]|6[015])|リモート名を解決できません|リモート ?サーバーに接続できません|接続できませんでした|タイムアウトしました`)
 
-// Passing reports whether a job failed of trouble that may pass. Only its last words
+// IsTransient reports whether a job failed of trouble that may pass. Only its last words
 // count: further up may be a fault that it got over, or a line of its source.
-func Passing(stdout, stderr string) bool {
+func IsTransient(stdout, stderr string) bool {
 	for _, stream := range []string{stderr, stdout} {
 		// A stack trace follows the error in Node and Java, and in Python comes before it.
 		last := slices.DeleteFunc(lines(text.LastLines(stream, 12)), stack().MatchString)
 		if n := len(last); n > 0 && exception().MatchString(last[n-1]) {
-			return passing().MatchString(last[n-1])
+			return transient().MatchString(last[n-1])
 		}
-		if slices.ContainsFunc(last[max(0, len(last)-3):], passing().MatchString) {
+		if slices.ContainsFunc(last[max(0, len(last)-3):], transient().MatchString) {
 			return true
 		}
 	}

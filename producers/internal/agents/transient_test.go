@@ -16,7 +16,7 @@ func TestWhatPassesForAJob(t *testing.T) {
 		"HTTP Error 404: Not Found":           false,
 		"warning: HTTP 503, trying again\n  raise ConnectionError\nValueError: bad date": false,
 	} {
-		if Passing("started", stderr) != want || Passing(stderr, "DeprecationWarning") != want {
+		if IsTransient("started", stderr) != want || IsTransient(stderr, "DeprecationWarning") != want {
 			t.Errorf("%q: want %v", stderr, want)
 		}
 	}
