@@ -61,7 +61,14 @@ const (
 	ReasonLimit     Reason = "limit"
 	ReasonCooldown  Reason = "cooldown"
 	ReasonBudget    Reason = "budget"
+	// ReasonUnfinished is for an agent that exited before its work was over.
+	ReasonUnfinished Reason = "unfinished"
+	// ReasonAllowanceOff is for an allowance that an admin switched off or set to $0.
+	ReasonAllowanceOff Reason = "allowance-off"
 )
+
+// TopicUnusable is for the agent Subject, which can do no work until a person acts. Detail says why.
+const TopicUnusable Topic = "unusable"
 
 // Spawn opens an attempt. It is recorded before the start is tried.
 type Spawn struct {
@@ -75,6 +82,8 @@ type Spawn struct {
 	// Origin is set for a delegation, and Branch for work in a worktree.
 	Origin Origin `json:"origin,omitempty"`
 	Branch string `json:"branch,omitempty"`
+	// EstimatedUSD counts against the night's budget for as long as the attempt has no exit.
+	EstimatedUSD float64 `json:"estimated_usd,omitempty"`
 	// Slot is set for a scheduled task.
 	Slot *Occurrence `json:"slot,omitempty"`
 }
@@ -100,6 +109,10 @@ type Exit struct {
 	Turns        int     `json:"turns,omitempty"`
 	SessionID    string  `json:"session_id,omitempty"`
 	Kind         Kind    `json:"kind,omitempty"`
+	// EstimatedUSD counts against the night's budget besides CostUSD, for usage that was not reported.
+	EstimatedUSD float64 `json:"estimated_usd,omitempty"`
+	// Unusable means that the agent would fail any work in the same way, so the run starts it no more.
+	Unusable bool `json:"unusable,omitempty"`
 	// Answered means that Summary is the start of an API model's reply.
 	Answered bool `json:"answered,omitempty"`
 	// Resume is the shell command that takes up a session which did not finish its work.

@@ -8,4 +8,6 @@ type Spent struct {
 	ElapsedMS    int64   `json:"elapsed_ms"`
 	// Unpriced counts the attempts that used tokens, or were ended early, and told no cost.
 	Unpriced int `json:"unpriced,omitempty"`
+	// EstimatedUSD is what the night's budget counts besides CostUSD, for usage that was not reported.
+	EstimatedUSD float64 `json:"estimated_usd,omitempty"`
 }

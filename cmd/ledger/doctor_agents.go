@@ -33,6 +33,11 @@ func (e *doctor) agents(ctx context.Context, request batch.Request) {
 		}
 		if err == nil {
 			e.add("agent", checkOK, e.say.F("The agent %s is %s.", "エージェント %s は %s です。", name, program))
+			if e.Config.Agents[name].NeedsWindowsSandbox() {
+				e.add("agent", checkNote, e.say.F(
+					"%s has no Windows sandbox in its settings, and could not write without one, so ledger starts it with `-c windows.sandbox=unelevated`. To choose, set windows.sandbox in Codex's config.toml.",
+					"%s の設定に Windows サンドボックスの指定がなく、そのままでは書き込めないため、`-c windows.sandbox=unelevated` を付けて起動します。変更するには Codex の config.toml で windows.sandbox を設定してください。", name))
+			}
 		}
 	}
 	for _, why := range hindered {

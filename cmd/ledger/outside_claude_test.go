@@ -5,6 +5,9 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"strings"
+	"testing"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -91,4 +94,44 @@ func claudeAnswer(w http.ResponseWriter, q question, m move) {
 		claudeEvent{Type: "message_delta", Delta: claudeBlock{Stop: stop}, Usage: claudeUsage{Output: tokensOut}},
 		claudeEvent{Type: "message_stop"},
 	)
+}
+
+func TestOutsideClaudeCodeReportsItsCostWhenItIsStopped(t *testing.T) {
+	t.Parallel()
+	waiting := make(chan struct{}, 1)
+	b := newBench(t, claudeCode, func(q question) move {
+		if q.step > 0 {
+			waiting <- struct{}{}
+			<-t.Context().Done()
+		}
+		return q.inTurn(q.work())
+	})
+	cmd := b.command("delegate", "--agent", "claude", "Create one.txt")
+	cmd.Dir = b.repo
+	b.must(cmd.Start())
+	select {
+	case <-waiting:
+	case <-time.After(time.Minute):
+		t.Error("Claude Code never made its second request")
+	}
+	b.must(cmd.Process.Signal(os.Interrupt))
+	_ = cmd.Wait()
+	if e := only[events.Exit](b); e.Status != events.StatusInterrupted || e.CostUSD == 0 || e.OutputTokens != tokensOut {
+		t.Errorf("got %+v", e)
+	}
+}
+
+func TestOutsideClaudeCodeIsStoppedWhenAModelLacksAutoMode(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, claudeCode, func(question) move {
+		<-t.Context().Done()
+		return move{}
+	})
+	b.table += "model = 'claude-sonnet-4-5'"
+	b.configure("")
+	t.Log(b.ledger("run"))
+	e := only[events.Exit](b)
+	if text := b.hook.received()[0].Text; e.Reason != events.ReasonBlocked || strings.Count(text, "acceptEdits") != 1 || !strings.Contains(text, "claude-sonnet-4-5") {
+		t.Errorf("got %+v, and %s", e, text)
+	}
 }

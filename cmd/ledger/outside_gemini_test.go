@@ -3,10 +3,15 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"strings"
+	"testing"
 	"time"
+
+	"nightledger.example/ledger/events"
 )
 
 const geminiSettings = `{
@@ -70,8 +75,8 @@ type geminiPart struct {
 }
 
 type geminiCall struct {
-	Name      string         `json:"name"`
-	Arguments writeArguments `json:"args"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"args"`
 }
 
 type geminiUsage struct {
@@ -84,7 +89,9 @@ func geminiAnswer(w http.ResponseWriter, _ question, m move) {
 	parts := []geminiPart{}
 	switch {
 	case m.path != "":
-		parts = append(parts, geminiPart{Call: geminiCall{"write_file", writeArguments{m.path, m.content}}})
+		parts = append(parts, geminiPart{Call: geminiCall{"write_file", json.RawMessage(asJSON(writeArguments{m.path, m.content}))}})
+	case m.tool != "":
+		parts = append(parts, geminiPart{Call: geminiCall{m.tool, json.RawMessage(m.arguments)}})
 	case m.text != "":
 		parts = append(parts, geminiPart{Text: m.text})
 	}
@@ -93,4 +100,33 @@ func geminiAnswer(w http.ResponseWriter, _ question, m move) {
 
 func geminiSays(usage geminiUsage, parts ...geminiPart) geminiResponse {
 	return geminiResponse{[]geminiCandidate{{geminiContent{"model", parts}, "STOP"}}, usage}
+}
+
+func TestOutsideGeminiGetsNoShellThroughPlanModeAndKeepsTheUsersPolicy(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, geminiCLI, func(q question) move {
+		return q.inTurn(
+			move{tool: "enter_plan_mode", arguments: `{"reason":"to plan"}`},
+			move{path: "plan.md", content: "# Plan\n"},
+			move{tool: "exit_plan_mode", arguments: `{"plan_filename":"plan.md"}`},
+			move{tool: "run_shell_command", arguments: `{"command":"touch shell.txt"}`},
+			move{tool: "replace", arguments: `{"file_path":"HANDOFF.md","instruction":"Rename","old_string":"two.txt","new_string":"2.txt"}`},
+		)
+	})
+	b.put(filepath.Join(b.repo, ".git", "info", "exclude"), "plan.md\n")
+	b.put(filepath.Join(b.user, ".gemini", "policies", "own.toml"), "[[rule]]\ntoolName = 'replace'\ndecision = 'deny'\npriority = 100\n")
+	result := b.delegate(1, events.StatusFailure, events.ReasonBlocked)
+	b.made()
+	if !strings.Contains(result.Detail, "refused run_shell_command, replace;") {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestOutsideGeminiHaltsOnALoop(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, geminiCLI, question.work)
+	if result := b.delegate(0, events.StatusIncomplete, events.ReasonUnfinished); !strings.Contains(result.Detail, "Loop detected") {
+		t.Errorf("got %+v", result)
+	}
+	b.made("one.txt")
 }

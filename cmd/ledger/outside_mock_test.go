@@ -54,8 +54,10 @@ type question struct {
 type move struct {
 	path, content string
 	shell         string
-	text          string
-	reset         time.Time
+	// tool is another of Gemini CLI's tools, with its arguments as JSON.
+	tool, arguments string
+	text            string
+	reset           time.Time
 }
 
 // play is the model's side of a conversation.

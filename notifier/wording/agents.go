@@ -12,6 +12,8 @@ func (w Words) agentNote(n events.Note) string {
 	switch n.Topic {
 	case events.TopicLogin:
 		return w.Login(n.Subject)
+	case events.TopicUnusable:
+		return w.F("%s could not be used: %s", "%s を使えませんでした: %s", n.Subject, n.Detail)
 	case events.TopicBudget:
 		return w.F("The night reached budget.night_usd (%s).", "budget.night_usd（%s）に達しました。", n.Detail)
 	case events.TopicLimit:
@@ -38,6 +40,15 @@ func (w Words) Login(agent string) string {
 }
 
 func (w Words) spent(s events.Spent) []string {
+	lines := w.cost(s)
+	if s.EstimatedUSD > 0 {
+		lines = append(lines, w.F("budget.night_usd also counts an estimate of %s, for attempts that did not report their cost.",
+			"費用を報告しなかった試行の分として、推定 %s を budget.night_usd に算入しています。", Dollars(s.EstimatedUSD)))
+	}
+	return lines
+}
+
+func (w Words) cost(s events.Spent) []string {
 	elapsed := w.Duration(milliseconds(s.ElapsedMS))
 	cost := Dollars(s.CostUSD)
 	if s.CostUSD == 0 {

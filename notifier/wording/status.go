@@ -46,6 +46,8 @@ var reasons = map[events.Reason][2]string{
 	events.ReasonBlocked:                    {"blocked", "ブロック中"},
 	events.ReasonLimit:                      {"usage limit", "利用上限"},
 	events.ReasonCooldown:                   {"usage limit", "利用上限"},
+	events.ReasonUnfinished:                 {"stopped early", "途中で終了"},
+	events.ReasonAllowanceOff:               {"allowance switched off", "利用枠が無効"},
 	events.ReasonBudget:                     {"daily allowance", "1日の枠"},
 	events.Reason(events.StatusInterrupted): {"interrupted", "中断"},
 	events.ReasonOncePerDay:                 {"it has succeeded today", "本日は成功済み"},

@@ -23,8 +23,10 @@ type batch struct {
 	runner  *attempt.Runner
 	// queue holds the items whose turn is not over, in the plan's order.
 	queue []queued
-	// spent is what this night has cost so far, in earlier runs too.
+	// spent is what this night has cost so far, in earlier runs too, with the estimates.
 	spent float64
+	// highestUSD holds the night's highest cost of an attempt, by agent.
+	highestUSD map[string]float64
 }
 
 type queued struct {
@@ -36,7 +38,7 @@ type queued struct {
 // work prepares and plans the night, and records either an abort, or the manifest,
 // each item's turn and the batch's end.
 func work(ctx context.Context, rec *workspace.Recorder, r Request) {
-	b := &batch{request: r, rec: rec, runner: attempt.NewRunner(rec, r.Settings)}
+	b := &batch{request: r, rec: rec, runner: attempt.NewRunner(rec, r.Settings), highestUSD: map[string]float64{}}
 	abort := prepare(ctx, rec, r)
 	if abort == nil {
 		b.plan, abort = MakePlan(ctx, rec.Workspace, r)
@@ -46,7 +48,9 @@ func work(ctx context.Context, rec *workspace.Recorder, r Request) {
 		return
 	}
 	if r.Settings.BudgetUSD > 0 {
-		b.spent = night.Fold(rec.Night(ctx, rec.NightName)).Spent.CostUSD
+		earlier := night.Fold(rec.Night(ctx, rec.NightName))
+		b.spent = earlier.Spent.CostUSD + earlier.Spent.EstimatedUSD
+		b.highestUSD = earlier.HighestUSD
 	}
 	var end *events.BatchEnd
 	if !r.Began.Before(b.plan.Deadline) {
@@ -132,11 +136,28 @@ func (b *batch) try(ctx context.Context, item queued, agent config.Agent) *event
 		}
 	}
 	item.Work.Timeout = min(b.plan.Deadline.Sub(b.rec.Now()), item.timeout)
+	item.Work.EstimateUSD = b.estimate(agent)
 	outcome := b.runner.Try(ctx, item.Turn, agent)
-	if b.spent += outcome.CostUSD; outcome.Status == events.StatusInterrupted {
+	b.spent += outcome.CostUSD + outcome.EstimatedUSD
+	b.highestUSD[agent.Name] = max(b.highestUSD[agent.Name], outcome.CostUSD)
+	if outcome.Status == events.StatusInterrupted {
 		return interruption(ctx)
 	}
 	return nil
+}
+
+// defaultEstimateUSD is the estimate for an agent that has no cap and has reported no cost tonight.
+const defaultEstimateUSD = 1
+
+// estimate returns what an attempt counts against the budget if it does not report its usage.
+// It is 0 for an API model, and for a program whose finished attempts have no cost either.
+func (b *batch) estimate(agent config.Agent) float64 {
+	highest := b.highestUSD[agent.Name]
+	priced := agent.Kind == config.KindClaude || agent.InputUSD+agent.OutputUSD > 0 || highest > 0
+	if b.request.Settings.BudgetUSD == 0 || agent.API() || !priced {
+		return 0
+	}
+	return cmp.Or(agent.MaxBudgetUSD, highest, defaultEstimateUSD)
 }
 
 // fits reports whether an item with this timeout may start at a time.

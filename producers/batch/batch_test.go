@@ -38,6 +38,16 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, "ERROR: You've hit your usage limit. Try again in 2 hours.")
 		os.Exit(1)
 	}
+	if says("admin") && len(os.Args) == 2 {
+		fmt.Println(`{"type":"result","is_error":true,"result":"Your usage allocation has been disabled by your admin"}`)
+		os.Exit(1)
+	}
+	if says("cost") {
+		fmt.Println(`{"type":"result","total_cost_usd":0.5}`)
+	}
+	if says("call") {
+		fmt.Println(`{"type":"assistant","message":{"content":[{"type":"tool_use"}]}}`)
+	}
 	if says("stream") {
 		fmt.Println(`{"type":"system","subtype":"init"}`)
 	}
@@ -65,7 +75,7 @@ func newRig(t *testing.T, zone, now, night string) *rig {
 	self, _ := os.Executable()
 	dir := home.Dir(t.TempDir())
 	r := &rig{T: t, clock: clocktest.New(now), on: func(events.Data) {}}
-	r.write(dir.Settings(), fmt.Sprintf("language = 'en'\ntimezone = %q\n[night]\nagents = ['test']\n%s\n[agents.test]\ncommand = [%q, 'agent']\n[agents.other]\ncommand = [%[3]q, 'agent']", zone, night, self))
+	r.write(dir.Settings(), fmt.Sprintf("language = 'en'\ntimezone = %q\n[night]\nagents = ['test']\n%s\n[agents.test]\ncommand = [%q, 'agent']\n[agents.other]\ncommand = [%[3]q, 'agent', 'other']", zone, night, self))
 	if r.w = workspace.Open(dir, r.clock); r.w.Broken != nil {
 		t.Fatal(r.w.Broken)
 	}

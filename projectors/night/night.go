@@ -25,6 +25,10 @@ type Night struct {
 	Losses  []events.Loss
 	// LoggedOut holds, for each agent, a failed login that no later result made good.
 	LoggedOut []events.Exit
+	// Unusable holds, for each agent, an exit which found it unusable and which no later result made good.
+	Unusable []events.Exit
+	// HighestUSD holds the highest cost of an attempt, by agent.
+	HighestUSD map[string]float64
 	// Limits holds each agent's latest usage limit, and Waits the sleeps until one's end.
 	Limits []events.Deferred
 	Waits  []events.Wait
@@ -84,10 +88,15 @@ func (p Probe) Saw(r *Run) bool { return r.place <= p.saw }
 
 // Fold reads a night's events, in log order. Any prefix of them gives a sound Night.
 func Fold(all []events.Event) *Night {
-	n := &Night{runs: map[string]*Run{}, items: map[string]*Item{}, jobs: map[string]int{}, places: make(map[string]int, len(all))}
+	n := &Night{HighestUSD: map[string]float64{}, runs: map[string]*Run{}, items: map[string]*Item{}, jobs: map[string]int{}, places: make(map[string]int, len(all))}
 	for i, e := range all {
 		n.places[e.ID], n.Shifted = i+1, n.Shifted || e.Shifted
 		n.apply(e)
+	}
+	for _, r := range n.Runs {
+		if r.Open != nil {
+			n.Spent.EstimatedUSD += r.Open.EstimatedUSD
+		}
 	}
 	return n
 }
@@ -219,6 +228,8 @@ func (n *Night) exit(e events.Event, exit events.Exit) {
 			item.Branch = exit.Branch
 		}
 		n.Spent.CostUSD += exit.CostUSD
+		n.Spent.EstimatedUSD += exit.EstimatedUSD
+		n.HighestUSD[exit.Agent] = max(n.HighestUSD[exit.Agent], exit.CostUSD)
 		n.Spent.InputTokens += exit.InputTokens
 		n.Spent.OutputTokens += exit.OutputTokens
 		n.Spent.ElapsedMS += exit.ElapsedMS
@@ -227,6 +238,12 @@ func (n *Night) exit(e events.Event, exit events.Exit) {
 		}
 		if exit.Reason == events.ReasonAuth || exit.Status == events.StatusSuccess || exit.Status == events.StatusIncomplete {
 			n.LoggedOut = slices.DeleteFunc(n.LoggedOut, func(out events.Exit) bool { return out.Agent == exit.Agent })
+		}
+		if exit.Unusable || exit.Status == events.StatusSuccess || exit.Status == events.StatusIncomplete {
+			n.Unusable = slices.DeleteFunc(n.Unusable, func(out events.Exit) bool { return out.Agent == exit.Agent })
+		}
+		if exit.Unusable {
+			n.Unusable = append(n.Unusable, exit)
 		}
 		if exit.Reason == events.ReasonAuth {
 			n.LoggedOut = append(n.LoggedOut, exit)

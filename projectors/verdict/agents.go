@@ -14,8 +14,14 @@ func (j judge) logins() (notes []events.Note) {
 	return notes
 }
 
-// limitRemarks reports the usage limits that were met, and the last waits for one to end.
+// limitRemarks reports the agents that were unusable, the usage limits that were met, and the last waits for one to end.
 func (j judge) limitRemarks() (notes []events.Note) {
+	for _, exit := range j.Unusable {
+		// The explanation appears once: with its item, unless another agent took that over.
+		if !slices.ContainsFunc(j.Items, func(item *night.Item) bool { return item.Detail == exit.Detail }) {
+			notes = append(notes, events.Note{Topic: events.TopicUnusable, Reason: exit.Reason, Subject: exit.Agent, Detail: exit.Detail})
+		}
+	}
 	// A limit that items still wait on is told with them.
 	for _, limit := range j.Limits {
 		waited := slices.ContainsFunc(j.Waits, func(w events.Wait) bool {

@@ -168,7 +168,7 @@ func (j judge) ending(noticed bool) (events.Code, []events.Note) {
 		return events.CodeDeferred, nil
 	case c.Unprocessed > 0:
 		return events.CodeAttention, []events.Note{{Topic: events.TopicAbandoned, Number: c.Unprocessed}}
-	case noticed:
+	case noticed, len(j.Unusable) > 0:
 		return events.CodeAttention, nil
 	case c.Planned == 0:
 		return events.CodeIdle, nil

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,6 +55,10 @@ func Append(path, message string) error {
 		return err
 	}
 	_ = os.Mkdir(filepath.Dir(path), 0o700) // The agent may have cleaned it away.
+	// A link could lead to a user's file, and a pipe would block.
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is a link, a folder or a pipe; remove it", path)
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
@@ -85,7 +90,9 @@ func (r *Reader) Next(last bool) (messages []string) {
 	defer file.Close()
 	data := make([]byte, min(info.Size(), mostBytes))
 	n, _ := file.ReadAt(data, 0)
-	if data = data[:n]; !last {
+	data = data[:n]
+	// A line that the size limit cuts is dropped, because half of a secret would not be masked.
+	if !last || info.Size() > mostBytes {
 		data = data[:bytes.LastIndexByte(data, '\n')+1]
 	}
 	fresh := bytes.TrimPrefix(data, r.taken)

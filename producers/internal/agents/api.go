@@ -16,6 +16,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -45,6 +46,7 @@ type chatResponse struct {
 	Usage struct {
 		Input  int64 `json:"prompt_tokens"`
 		Output int64 `json:"completion_tokens"`
+		Total  int64 `json:"total_tokens"`
 	} `json:"usage"`
 	Error *struct {
 		Message string `json:"message"`
@@ -67,7 +69,7 @@ type Answer struct {
 
 // Ask puts a prompt to an OpenAI-compatible API. Only ctx bounds it: a server under
 // load may send blank lines for ever.
-func Ask(ctx context.Context, agent config.Agent, prompt string, now time.Time) Answer {
+func Ask(ctx context.Context, agent config.Agent, prompt string, masker *redact.Masker, now time.Time) Answer {
 	response, err := post(ctx, agent, prompt)
 	var body []byte
 	if err == nil {
@@ -88,9 +90,9 @@ func Ask(ctx context.Context, agent config.Agent, prompt string, now time.Time) 
 		decode(body, &reply)
 	}
 	if response.StatusCode/100 != 2 || reply.Choices == nil && (reply.Error != nil || !json.Valid(body) && len(bytes.TrimSpace(body)) > 0) {
-		return Answer{Failure: new(refusal(agent, response, body, reply, now))}
+		return Answer{Failure: new(refusal(agent, response, body, reply, masker, now))}
 	}
-	answer := Answer{InputTokens: reply.Usage.Input, OutputTokens: reply.Usage.Output}
+	answer := Answer{InputTokens: reply.Usage.Input, OutputTokens: billedOutput(reply.Usage.Input, reply.Usage.Output, reply.Usage.Total)}
 	if len(reply.Choices) > 0 {
 		answer.Text, answer.Stopped = content(reply.Choices[0].Message.Content), reply.Choices[0].FinishReason
 	}
@@ -100,6 +102,9 @@ func Ask(ctx context.Context, agent config.Agent, prompt string, now time.Time) 
 	}
 	return answer
 }
+
+// billedOutput returns the output tokens with the thinking, which Gemini counts only in the total.
+func billedOutput(input, output, total int64) int64 { return max(output, total-input) }
 
 func post(ctx context.Context, agent config.Agent, prompt string) (*http.Response, error) {
 	// No max_tokens is sent: thinking could use them all, and Groq counts them as spent.
@@ -116,9 +121,9 @@ func post(ctx context.Context, agent config.Agent, prompt string) (*http.Respons
 	return client.Do(request)
 }
 
-func refusal(agent config.Agent, response *http.Response, body []byte, reply chatResponse, now time.Time) Failure {
-	f := fault{words: text.Head(text.Decode(body), longestFault), status: response.StatusCode, own: agent.LimitPattern}
-	said := f.words
+func refusal(agent config.Agent, response *http.Response, body []byte, reply chatResponse, masker *redact.Masker, now time.Time) Failure {
+	said := text.Decode(body)
+	f := fault{words: text.Head(said, longestFault), status: response.StatusCode, own: agent.LimitPattern}
 	if e := reply.Error; e != nil {
 		if e.Message != "" {
 			said, f.words = e.Message, fmt.Sprintf("%s %s %s %s %s", e.Message, e.Code, e.Type, e.Status, e.Details)
@@ -136,7 +141,11 @@ func refusal(agent config.Agent, response *http.Response, body []byte, reply cha
 		f.retryAt, _ = http.ParseTime(after)
 	}
 	t := f.judge(now)
-	t.Text = fmt.Sprintf("HTTP %d: %s", response.StatusCode, text.Head(text.Line(said), 600))
+	t.Text = fmt.Sprintf("HTTP %d: %s", response.StatusCode, text.Head(text.Line(masker.Text(said)), 600))
+	if t.Reason == events.ReasonTransient {
+		// Gemini gives the delay only in the body.
+		t.RetryAfter = max(0, f.retryAt.Sub(now), resetTime(f.words, now).Sub(now))
+	}
 	if f.status == http.StatusRequestEntityTooLarge {
 		t.Text += "; send less, or choose another agent"
 	} else if t.Reason == events.ReasonError {

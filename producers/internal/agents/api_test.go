@@ -11,12 +11,13 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/redact"
 )
 
 func askOf(ctx context.Context, now time.Time, api http.HandlerFunc) Answer {
 	server := httptest.NewServer(api)
 	defer server.Close()
-	return Ask(ctx, config.Agent{Name: "cheap", BaseURL: server.URL + "/v1", Key: "a-key", Model: "small"}, "Hello", now)
+	return Ask(ctx, config.Agent{Name: "cheap", BaseURL: server.URL + "/v1", Key: "a-key", Model: "small"}, "Hello", redact.New("a-made-up-secret"), now)
 }
 
 func ask(t *testing.T, now time.Time, status int, body string, header ...string) Answer {
@@ -99,5 +100,23 @@ func TestBlankLinesDoNotOutlastTheDeadline(t *testing.T) {
 	})
 	if got.Failure == nil || !strings.Contains(got.Failure.Text, "deadline") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestARefusalIsMaskedBeforeItIsCut(t *testing.T) {
+	if got := ask(t, noon, 400, strings.Repeat("x", 588)+" a-made-up-secret").Failure.Text; strings.Contains(got, "a-made") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAShortDelayIsCarried(t *testing.T) {
+	for _, got := range []Answer{
+		ask(t, noon, 429, "slow down", "Retry-After", "20"),
+		ask(t, noon, 503, "", "Retry-After", "Fri, 25 Dec 2026 12:00:20 GMT"),
+		ask(t, noon, 429, `{"error":{"message":"Please retry in 19.5s."}}`),
+	} {
+		if got.Failure.Reason != events.ReasonTransient || got.Failure.RetryAfter != 20*time.Second {
+			t.Errorf("got %+v", got.Failure)
+		}
 	}
 }

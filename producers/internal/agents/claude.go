@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,6 +50,9 @@ type claudeEvent struct {
 	Subtype   string     `json:"subtype"`
 	SessionID string     `json:"session_id"`
 	Tasks     []struct{} `json:"tasks"`
+	Model     string     `json:"model"`
+	Mode      string     `json:"permissionMode"`
+	Heartbeat bool       `json:"heartbeat"`
 	RateLimit struct {
 		Status   string `json:"status"`
 		ResetsAt int64  `json:"resetsAt"`
@@ -65,7 +69,9 @@ type claudeEvent struct {
 	Denials  []struct {
 		Tool string `json:"tool_name"`
 	} `json:"permission_denials"`
-	Turns int `json:"num_turns"`
+	Turns          int    `json:"num_turns"`
+	TerminalReason string `json:"terminal_reason"`
+	StopReason     string `json:"stop_reason"`
 	// CostUSD and Models cover the whole session. Usage has only what came since the last
 	// result, and nothing of a subagent's.
 	CostUSD float64 `json:"total_cost_usd"`
@@ -78,9 +84,17 @@ type claudeEvent struct {
 	Usage claudeUsage `json:"usage"`
 	// A message comes once for each of its blocks, with the same ID.
 	Message struct {
-		ID    string      `json:"id"`
-		Usage claudeUsage `json:"usage"`
+		ID      string        `json:"id"`
+		Usage   claudeUsage   `json:"usage"`
+		Content []claudeBlock `json:"content"`
 	} `json:"message"`
+}
+
+type claudeBlock struct {
+	Type string `json:"type"`
+	ID   string `json:"id"`
+	// CallID is the tool call that a result belongs to.
+	CallID string `json:"tool_use_id"`
 }
 
 type claudeUsage struct {
@@ -105,14 +119,17 @@ func (r *ParsedOutput) readClaude(e claudeEvent) {
 		if e.Subtype == "background_tasks_changed" {
 			r.background = len(e.Tasks)
 		}
-		r.retrying = e.Subtype == "api_retry"
-	case "assistant", "user", "stream_event":
-		r.finished, r.failure = false, e.Failure
-		if e.Message.ID != "" && e.Message.ID != r.messageID {
-			r.messageID = e.Message.ID
-			r.unsettledInput += e.Message.Usage.input()
-			r.unsettledOutput += e.Message.Usage.Output
+		if e.Subtype == "init" {
+			r.inTurn = true
+			r.Model = e.Model
+			r.PermissionMode = e.Mode
 		}
+		r.idle = e.Subtype == "api_retry"
+	case "tool_progress":
+		r.idle = e.Heartbeat
+		return
+	case "assistant", "user", "stream_event":
+		r.claudeMessage(e)
 	case "rate_limit_event":
 		// Warnings come with runs that go well; only "rejected" blocks.
 		if r.rejected = e.RateLimit.Status == "rejected"; r.rejected && e.RateLimit.ResetsAt > 0 {
@@ -125,8 +142,51 @@ func (r *ParsedOutput) readClaude(e claudeEvent) {
 	r.SessionID = cmp.Or(e.SessionID, r.SessionID)
 }
 
+func (r *ParsedOutput) claudeMessage(e claudeEvent) {
+	r.finished = false
+	r.inTurn = true
+	r.failure = e.Failure
+	if e.Type == "assistant" && e.Failure == "" {
+		r.Worked = true
+	}
+	if e.Type == "assistant" && (e.Message.ID == "" || e.Message.ID != r.messageID) {
+		// The model replies only after its calls have returned, even if a wrapper hides the results.
+		r.openCalls = nil
+	}
+	if e.Message.ID != "" && e.Message.ID != r.messageID {
+		r.messageID = e.Message.ID
+		r.unsettledInput += e.Message.Usage.input()
+		r.unsettledOutput += e.Message.Usage.Output
+	}
+	for _, block := range e.Message.Content {
+		switch block.Type {
+		case "tool_use":
+			r.openCall(block.ID)
+		case "tool_result":
+			r.closeCall(block.CallID)
+		}
+	}
+}
+
+// halt returns why Claude Code stopped the model early, or "".
+func (e claudeEvent) halt() string {
+	switch {
+	case strings.HasPrefix(e.Subtype, "error"):
+		return e.Subtype
+	case e.TerminalReason != "" && e.TerminalReason != "completed":
+		return e.TerminalReason
+	case e.TerminalReason == "" && slices.Contains([]string{"tool_use", "max_tokens"}, e.StopReason):
+		return e.StopReason
+	}
+	return ""
+}
+
 func (r *ParsedOutput) claudeResult(e claudeEvent) {
 	r.finished, r.concluded = true, true
+	r.inTurn = false
+	r.openCalls = nil
+	r.Halt = e.halt()
+	r.usageKnown = e.CostUSD > 0 || e.Usage.Output > 0
 	r.CostUSD, r.Turns = e.CostUSD, r.Turns+e.Turns
 	r.unsettledInput, r.unsettledOutput = 0, 0
 	r.InputTokens += e.Usage.input()

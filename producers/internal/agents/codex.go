@@ -20,6 +20,10 @@ var codex = cli{
 		// Its own default sandbox is read-only, and it would still exit 0.
 		args := slices.Concat([]string{"exec", "--json", "--skip-git-repo-check"},
 			unlessGiven(agent, []string{"-s", "workspace-write"}, "--sandbox", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo"))
+		if agent.NeedsWindowsSandbox() {
+			// The value has no quotes, which cannot be passed to a .cmd shim.
+			args = append(args, "-c", "windows.sandbox=unelevated")
+		}
 		if agent.Model != "" {
 			args = append(args, unlessGiven(agent, []string{"-m", agent.Model}, "--model")...)
 		}
@@ -50,6 +54,7 @@ type codexEvent struct {
 		Message string `json:"message"`
 	} `json:"error"`
 	Item struct {
+		ID     string `json:"id"`
 		Type   string `json:"type"`
 		Text   string `json:"text"`
 		Status string `json:"status"`
@@ -63,19 +68,31 @@ type codexEvent struct {
 
 func (r *ParsedOutput) readCodex(e codexEvent) {
 	r.finished, r.Notice = false, ""
+	if strings.HasPrefix(e.Type, "item.") && e.Item.Type != "error" {
+		r.Worked = true
+		r.inTurn = r.inTurn || !r.concluded
+	}
 	switch e.Type {
 	case "thread.started":
 		r.SessionID = e.ThreadID
+		r.inTurn = true
 	case "turn.started":
 		r.Turns++
+		r.inTurn = true
+	case "item.started":
+		// A to-do list stays open for the whole turn.
+		if !slices.Contains([]string{"todo_list", "reasoning", "agent_message"}, e.Item.Type) {
+			r.openCall(e.Item.ID)
+		}
 	case "error":
 		// Not the end: a success may follow.
-		r.Notice, r.retrying = cmp.Or(e.Message, e.Error.Message), true
+		r.Notice, r.idle = cmp.Or(e.Message, e.Error.Message), true
 	case "item.completed":
+		r.closeCall(e.Item.ID)
 		// A shell write that the sandbox stops shows nothing at all, and ends as empty.
 		switch item := e.Item; {
 		case item.Type == "error":
-			r.retrying = true
+			r.idle = true
 		case item.Type == "agent_message":
 			r.Reply = item.Text
 		case item.Type == "file_change" && item.Status == "failed":
@@ -89,7 +106,11 @@ func (r *ParsedOutput) readCodex(e codexEvent) {
 	case "turn.completed":
 		r.finished, r.concluded, r.Error = true, true, ""
 		r.InputTokens, r.OutputTokens = e.Usage.Input, e.Usage.Output
+		r.inTurn = false
+		r.usageKnown = true
 	case "turn.failed":
+		r.inTurn = false
+		r.usageKnown = false
 		r.finished, r.concluded, r.Reply, r.Error = true, true, "", cmp.Or(e.Error.Message, unexplained)
 	}
 }

@@ -113,3 +113,9 @@ func unlessGiven(agent config.Agent, flag []string, rivals ...string) []string {
 	}
 	return flag
 }
+
+// LostAutoMode reports whether Claude Code was started in the permission mode "auto" and runs in
+// its default mode, in which it may not write. It falls back so for a model that lacks "auto".
+func (c Command) LostAutoMode(out ParsedOutput) bool {
+	return flagValue(c.Argv, "--permission-mode") == "auto" && (out.PermissionMode == "default" || out.PermissionMode == "manual")
+}

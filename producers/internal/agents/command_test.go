@@ -21,7 +21,7 @@ func bareUser(t *testing.T) func(string) string {
 		t.Setenv(name, dir)
 	}
 	t.Setenv("PATH", filepath.Join(dir, "path"))
-	for _, name := range []string{"AGENT_CLI", claudeKey, claudeToken, codexKey, openAIKey, geminiKey} {
+	for _, name := range []string{"AGENT_CLI", "CODEX_HOME", claudeKey, claudeToken, codexKey, openAIKey, geminiKey} {
 		t.Setenv(name, "")
 	}
 	return func(name string) string {
@@ -97,6 +97,9 @@ func TestArgumentsAndKeys(t *testing.T) {
 		got := slices.DeleteFunc(slices.Clone(keys), func(name string) bool {
 			return !slices.Contains(slices.Concat(command.Inherited, command.Own), name+"=k")
 		})
+		if runtime.GOOS == "windows" && c.Kind == config.KindCodex && !slices.Contains(c.Args, "--yolo") {
+			c.args = strings.NewReplacer("workspace-write", "workspace-write -c windows.sandbox=unelevated", "repo-check --sandbox", "repo-check -c windows.sandbox=unelevated --sandbox").Replace(c.args)
+		}
 		if args := strings.Join(command.Argv[1:], " "); args != c.args || strings.Join(got, " ") != c.keys {
 			t.Errorf("%s got %s, and the keys %v", c.Kind, args, got)
 		}
@@ -113,5 +116,29 @@ func TestAnNpmProgramIsGivenItsNode(t *testing.T) {
 	command, err := CommandOf(config.Agent{Kind: config.KindGemini}, &config.Config{Zone: time.Local}, "")
 	if want := "PATH=" + os.Getenv("PATH") + string(os.PathListSeparator) + filepath.Dir(node); err != nil || command.Inherited[len(command.Inherited)-1] != want {
 		t.Errorf("the PATH is not %s: %v", want, err)
+	}
+}
+
+func TestThePolicyKeepsTheUsersOwn(t *testing.T) {
+	settings := bareUser(t)(".gemini/settings.json")
+	t.Setenv("GEMINI_CLI_HOME", "")
+	agent := config.Agent{Kind: config.KindGemini}
+	check := func(want string) {
+		t.Helper()
+		if got := strings.Join(PolicyArgs(agent, "ours"), " "); got != want || !NeedsPolicy(agent) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	check("--policy ours --policy ~/.gemini/policies")
+	own := "{\n// \"policyPaths\": [\"old\"],\n\"policyPaths\": [\"a\", \"b\"]}"
+	if err := os.WriteFile(strings.TrimSuffix(settings, ".exe"), []byte(own), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	check("--policy ours --policy a --policy b")
+	agent.Args = []string{"--policy=c"}
+	check("--policy ours")
+	agent.Args = []string{"--approval-mode", "yolo"}
+	if NeedsPolicy(agent) {
+		t.Error("yolo needs no policy")
 	}
 }

@@ -13,12 +13,14 @@ import (
 
 // Failure is why an agent failed.
 type Failure struct {
-	// Reason is ReasonLimit, ReasonAuth, ReasonTransient or ReasonError.
+	// Reason is ReasonLimit, ReasonAllowanceOff, ReasonAuth, ReasonTransient or ReasonError.
 	Reason events.Reason
 	// Text is the agent's own account.
 	Text string
 	// Until is when a limit ends. It is always after the time of the failure.
 	Until time.Time
+	// RetryAfter is how long an API asked to wait after a transient error.
+	RetryAfter time.Duration
 }
 
 // Output is what surrounds a program's events.
@@ -32,7 +34,8 @@ type Output struct {
 var (
 	// errorLine is a line of plain stdout that begins as an agent's errors do. The rest
 	// is its prose, or the output of its tools.
-	errorLine = text.Pattern(`(?i)^[^\w\n]*(?:you(?:['’]?ve| have)? (?:hit|reached|exhausted|exceeded) |you['’]?re out of|your (?:org|workspace|access token|rate limit)|(?:claude )?(?:[\w-]+ )?(?:usage )?limit (?:reached|exceeded)` +
+	errorLine = text.Pattern(`(?i)^[^\w\n]*(?:you(?:['’]?ve| have)? (?:hit|reached|exhausted|exceeded) |you['’]?re out of|your (?:org|workspace|access token|rate limit|usage|group|seat)|this service is disabled` +
+		`|(?:claude )?(?:` + modelName + ` )?(?:[\w-]+ )?(?:usage )?limit (?:reached|exceeded)|(?:[\w.-]+ ){1,4}limit reached\W+resets` +
 		`|(?:api )?error\b|fatal\b|invalid api|not logged in|failed to (?:authenticate|refresh)|credit balance|http[ /]|[45]\d\d |rate limit|quota exceeded|resource exhausted)`)
 	// foreign is a line of a test, of a bug in the program itself, or of one of its tool servers.
 	foreign = text.Pattern(`^(?:(?:--- )?FAIL|(?:Type|Reference|Range|Syntax|Key|Value|Name|Attribute|Index|Assertion)Error\b|\W*MCP )`)

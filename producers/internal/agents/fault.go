@@ -24,6 +24,8 @@ const (
 	longestFault = 8 << 10
 
 	causeLimit = "usage_limit_reached"
+	// modelName matches a model that a limit is named after: "Opus", "Sonnet 4.5".
+	modelName = `(?:opus|sonnet|haiku|fable)(?: \d+(?:\.\d+)?)?`
 )
 
 // fault is an agent's own error, with what its structured output or its API added.
@@ -43,9 +45,14 @@ var (
 	// Waiting does not help, though Groq calls it a rate limit.
 	tooLarge = text.Pattern(`(?i)request too large|request entity too large`)
 	// A plan's limit, however soon it ends, or money that has run out.
-	usageLimit = text.Pattern(`(?i)you(?:['’]?ve| have)? (?:hit|reached) your (?:[^.]|\.\d){0,50}(?:limit|cap)s?\b|limit reached\W+resets|(?:usage|weekly|monthly|session|hour|opus|sonnet|hard|spend(?:ing)?)[ _](?:limit|cap)[ _](?:has been |was |is )?(?:reached|exceeded|hit)` +
+	usageLimit = text.Pattern(`(?i)you(?:['’]?ve| have)? (?:hit|reached) your (?:[^.]|\.\d){0,50}(?:limit|cap)s?\b|limit reached\W+resets|(?:usage|weekly|monthly|session|hour|` + modelName + `|hard|spend(?:ing)?)[ _](?:limit|cap)[ _](?:has been |was |is )?(?:reached|exceeded|hit)` +
 		`|out of (?:extra )?usage|out of (?:\w+ )?(?:credits|messages)|credit balance is too low|\binsufficient[_ ](?:quota|balance|credits?)\b|credits are (?:depleted|exhausted)` +
 		`|blocked_api_access|exceeded its (?:monthly )?spend(?:ing)? cap|402 payment required`)
+	// An allowance that only an admin can bring back.
+	allowanceOff = text.Pattern(`(?i)(?:usage|allocation|allowance|credits)[^.]{0,30}(?:disabled|turned off|switched off) by (?:your|an|the) (?:\w+['’]?s? )?admin` +
+		`|(?:limit|allocation|allowance|cap|budget) (?:is|was|has been) set to \$0(?:\.0+)?(?:$|[^\d.]|\.(?:\D|$))|service is disabled for your org`)
+	// A seat without extra usage. With a reset time, it has only met its plan's limit.
+	seatLacksUsage = text.Pattern(`(?i)seat type does(?:n['’]?t| not) include (?:extra )?usage`)
 	// A quota that no wait of seconds brings back, whatever the error says.
 	dailyQuota = text.Pattern(`(?i)quota.*(?-i:PerDay)|(?-i:PerDay).*quota|429.*(?-i:PerDay)|limit: 0\b|(?:exhausted|reached|exceeded) your daily|daily (?:quota|limit) (?:exceeded|reached|exhausted)`)
 	// A quota that is taken to be spent unless the error says that it is soon back.
@@ -81,7 +88,9 @@ func (f fault) judge(now time.Time) Failure {
 	daily := says(dailyQuota) || f.status == http.StatusTooManyRequests && strings.Contains(words, "PerDay")
 	throttled := says(yourRateLimit) || f.status == http.StatusTooManyRequests || says(throttle) || says(quota)
 	switch {
-	case f.cause == causeLimit, f.own != nil && f.own.MatchString(f.words):
+	case says(allowanceOff), says(seatLacksUsage) && reset.IsZero():
+		return Failure{Reason: events.ReasonAllowanceOff}
+	case f.cause == causeLimit, says(seatLacksUsage), f.own != nil && f.own.MatchString(f.words):
 		return limited(reset, now)
 	case says(notALimit):
 		return Failure{Reason: events.ReasonTransient}

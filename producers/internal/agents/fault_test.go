@@ -81,7 +81,7 @@ func TestErrorsAtTheEdges(t *testing.T) {
 	}
 }
 
-func FuzzFailure(f *testing.F) {
+func FuzzTrouble(f *testing.F) {
 	for _, seed := range []string{
 		"usage limit reached · resets Dec 2, 2026, 7:30pm (Europe/Moscow)", "You've hit your limit. Try again at 7:04 PM GMT-3:30", "usage limit reached|1755615600",
 		`429 "retryDelay":"26.5s" PerDay`, "quota exceeded, try again in 2 days 3h1ms", "usage limit hit; regain access on 2027-01-01 at 00:00 UTC",
@@ -105,6 +105,31 @@ func TestAnOwnPatternCountsOnlyAsTheLastWord(t *testing.T) {
 	for stdout, want := range map[string]bool{"the well is dry": true, "working\nError: the well is dry": true, "I fixed it.\nIt said that the well is dry": false} {
 		if (Output{Stdout: stdout, LimitPattern: dry}).Limited() != want {
 			t.Errorf("%q: want %v", stdout, want)
+		}
+	}
+}
+
+func TestModelLimitsAndAllowancesOnEveryStream(t *testing.T) {
+	for said, want := range map[string]events.Reason{
+		"Sonnet 5-hour limit reached ∙ resets 4pm":                events.ReasonLimit,
+		"Opus weekly limit reached ∙ resets Mon 9am":              events.ReasonLimit,
+		"Claude Opus 4.5 weekly limit reached":                    events.ReasonLimit,
+		"Sonnet 4.5 limit reached, now using extra usage":         events.ReasonLimit,
+		"Nova Pro daily limit reached · resets 4pm":               events.ReasonLimit,
+		"You've reached your Fable limit for this week.":          events.ReasonLimit,
+		"Your seat type doesn't include extra usage · resets 4pm": events.ReasonLimit,
+		"Your usage allocation has been disabled by your admin":   events.ReasonAllowanceOff,
+		"Your group's usage limit is set to $0":                   events.ReasonAllowanceOff,
+		"Your usage limit is set to $0.00. Ask your admin.":       events.ReasonAllowanceOff,
+		"Your seat type doesn't include usage credits":            events.ReasonAllowanceOff,
+		"This service is disabled for your org":                   events.ReasonAllowanceOff,
+		"Your usage limit is set to $0.50":                        events.ReasonError,
+		"Updates are disabled by your administrator.":             events.ReasonError,
+	} {
+		for _, out := range []Output{{Stdout: said}, {Stderr: said}, {Stdout: `{"type":"result","is_error":true,"result":"` + said + `"}`}} {
+			if got := read(out.Stdout).Failure(out, noon).Reason; got != want {
+				t.Errorf("%+v: got %s, want %s", out, got, want)
+			}
 		}
 	}
 }

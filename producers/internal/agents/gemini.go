@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/text"
 )
 
 const geminiKey = "GEMINI_API_KEY"
@@ -45,36 +46,73 @@ type geminiEvent struct {
 	Stats struct {
 		Input  int64 `json:"input_tokens"`
 		Output int64 `json:"output_tokens"`
+		Total  int64 `json:"total_tokens"`
 	} `json:"stats"`
 }
 
 // longestReply bounds a reply that comes in pieces.
 const longestReply = 256 << 10
 
+// geminiHalt matches the warnings after which Gemini CLI stops the model, and still reports a success.
+var geminiHalt = text.Pattern(`(?i)loop detected|stopping execution|execution stopped|session turns|context window will overflow`)
+
+// appendReply adds a piece of the reply. A reply that is too long ends at a line break,
+// because half of a secret would not be masked.
+func (r *ParsedOutput) appendReply(piece string) {
+	if r.replyCut {
+		return
+	}
+	r.Reply += piece
+	if len(r.Reply) > longestReply {
+		r.replyCut = true
+		r.Reply = r.Reply[:strings.LastIndexByte(r.Reply, '\n')+1] + "…"
+	}
+}
+
 func (r *ParsedOutput) readGemini(e geminiEvent) {
 	// It tells no turns, so each run of pieces and tool calls is counted as one.
 	replying := e.Type == "tool_use" || e.Type == "message" && e.Role == "assistant"
 	if replying && !r.replying {
 		r.Turns, r.Reply, r.Notice = r.Turns+1, "", ""
+		r.replyCut = false
+		r.openCalls = nil
+		r.Worked = true
+	}
+	if e.Type != "error" {
+		r.inTurn = e.Type != "result"
 	}
 	r.finished, r.replying = false, replying
 	switch e.Type {
 	case "init":
 		r.SessionID = e.SessionID
 	case "message":
-		if replying && len(r.Reply) < longestReply {
-			r.Reply += e.Content
+		if replying {
+			r.appendReply(e.Content)
 		}
+	case "tool_use":
+		r.openCall(e.ToolID)
 	case "tool_result":
+		r.closeCall(e.ToolID)
+		if e.Error.Type == "stop_execution" {
+			r.Halt = cmp.Or(e.Error.Message, e.Error.Type)
+		}
 		// A tool that the approval mode withholds is one that it has never heard of.
 		if slices.Contains([]string{"tool_not_registered", "policy_violation", "path_not_in_workspace", "permission_denied"}, e.Error.Type) {
 			tool, _, _ := strings.Cut(e.ToolID, "__")
-			r.deny(cmp.Or(tool, e.Error.Type))
+			// The work does not need the tools that ledger's own policy denies.
+			if !strings.HasSuffix(tool, "_plan_mode") {
+				r.deny(cmp.Or(tool, e.Error.Type))
+			}
 		}
 	case "error":
 		r.Notice = e.Message
+		if geminiHalt().MatchString(e.Message) {
+			r.Halt = e.Message
+		}
 	case "result":
-		r.InputTokens, r.OutputTokens = e.Stats.Input, e.Stats.Output
+		r.InputTokens = e.Stats.Input
+		r.OutputTokens = billedOutput(e.Stats.Input, e.Stats.Output, e.Stats.Total)
+		r.usageKnown = r.InputTokens+r.OutputTokens > 0
 		// An empty or filtered reply exits 0, and has its reason in the event before.
 		if r.finished, r.concluded = true, true; e.Status == "error" {
 			r.Reply, r.Error = "", cmp.Or(e.Error.Message, r.Notice, unexplained)

@@ -38,6 +38,12 @@ type ParsedOutput struct {
 	Denied []string
 	// Mentions are pieces of its text that end in [ResultSuffix], oldest first.
 	Mentions []string
+	// Model and PermissionMode are from Claude Code's first event.
+	Model, PermissionMode string
+	// Halt is the reason that the CLI gave for stopping the model before it was done.
+	Halt string
+	// Worked is whether the model replied or called a tool.
+	Worked bool
 
 	InputTokens, OutputTokens int64
 	CostUSD                   float64
@@ -47,10 +53,18 @@ type ParsedOutput struct {
 	// concluded: it has given a result. finished: and has not gone on since.
 	concluded, finished bool
 	background          int
-	// retrying: the line that was just read only says that it is trying again.
-	retrying bool
+	// inTurn is true from the start of a turn until its final event.
+	inTurn bool
+	// openCalls holds the IDs of the tool calls that have no result yet.
+	openCalls []string
+	// usageKnown is true if the last turn's final event reported its tokens or its cost.
+	usageKnown bool
+	// idle is true if the line just read is a retry notice or a heartbeat, and so no progress.
+	idle bool
 	// replying: the last of Gemini's events was a piece of a reply, or a tool call.
 	replying bool
+	// replyCut is true once the reply has passed longestReply.
+	replyCut bool
 	// The tokens of the messages since the last result, for an agent that is ended
 	// before its next. Only a result tells the cost.
 	messageID                       string
@@ -65,7 +79,7 @@ type ParsedOutput struct {
 // Pulse is how a running agent stands.
 type Pulse struct {
 	// Bytes is how much it has printed, and Streams whether that shows its progress.
-	// Lines about reconnecting are left out, or an agent with no network would never stall.
+	// Retry notices and heartbeats are left out, or an agent that is stuck would never stall.
 	Bytes   int64
 	Streams bool
 	// Lingering: it has given its result, and has no background task left.
@@ -102,7 +116,7 @@ func (r *Reader) Write(p []byte) (int, error) {
 func (r *Reader) endLine() {
 	line := bytes.TrimSpace(bytes.TrimPrefix(r.line, []byte("\ufeff")))
 	structured := false
-	r.parsed.retrying = false
+	r.parsed.idle = false
 	switch {
 	case r.overlong || len(line) == 0:
 	case line[0] == '{' && r.parsed.readEvent(line):
@@ -113,7 +127,7 @@ func (r *Reader) endLine() {
 	if bytes.Contains(line, []byte(ResultSuffix)) {
 		r.parsed.mention(line, structured)
 	}
-	if r.parsed.retrying {
+	if r.parsed.idle {
 		r.bytes -= int64(len(r.line))
 	}
 	r.line, r.overlong = r.line[:0], false
@@ -143,7 +157,7 @@ func (r *ParsedOutput) readEvent(line []byte) bool {
 		return feed(line, r.readGemini)
 	case head.Type == "error", dotted && slices.Contains([]string{"thread", "turn", "item"}, family):
 		return feed(line, r.readCodex)
-	case slices.Contains([]string{"system", "assistant", "user", "stream_event", "rate_limit_event", "result"}, head.Type):
+	case slices.Contains([]string{"system", "assistant", "user", "stream_event", "rate_limit_event", "tool_progress", "result"}, head.Type):
 		return feed(line, r.readClaude)
 	}
 	return false
@@ -205,7 +219,20 @@ func (r *Reader) Parsed() ParsedOutput {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.endLine()
+	return r.snapshot()
+}
+
+// Snapshot returns what the complete lines so far said. It may be called while the agent runs.
+func (r *Reader) Snapshot() ParsedOutput {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.snapshot()
+}
+
+func (r *Reader) snapshot() ParsedOutput {
 	parsed := r.parsed
+	parsed.Denied = slices.Clone(parsed.Denied)
+	parsed.openCalls = slices.Clone(parsed.openCalls)
 	parsed.InputTokens += parsed.unsettledInput
 	parsed.OutputTokens += parsed.unsettledOutput
 	return parsed

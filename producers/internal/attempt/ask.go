@@ -14,11 +14,11 @@ import (
 // ask puts the work to an API model once, and returns how long that took.
 func (a *attempt) ask(ctx context.Context) time.Duration {
 	lang, began := a.rec.Config.Lang, a.rec.Clock.Awake()
-	timeout := min(a.agent.Timeout, a.work.Timeout) - a.elapsed
+	timeout := a.timeLimit() - a.elapsed
 	bounded, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	// The prompt leaves the machine, so it is masked like a message.
-	answer := agents.Ask(bounded, a.agent, a.rec.Masker.Text(a.modelPrompt()), a.rec.Now())
+	answer := agents.Ask(bounded, a.agent, a.rec.Masker.Text(a.modelPrompt()), a.rec.Masker, a.rec.Now())
 	took := a.rec.Clock.Awake() - began
 	a.elapsed += took
 	a.exit.InputTokens, a.exit.OutputTokens = a.exit.InputTokens+answer.InputTokens, a.exit.OutputTokens+answer.OutputTokens
@@ -44,7 +44,7 @@ func (a *attempt) ask(ctx context.Context) time.Duration {
 		a.exit.Summary, a.exit.Answered = answer.Text, true
 		if a.end(events.StatusSuccess, "", ""); answer.Stopped == "length" {
 			a.exit.Detail = lang.F("the answer was cut at the model's own limit", "回答はモデルの上限で途切れています")
-		} else if answer.Stopped == "content_filter" {
+		} else if strings.HasPrefix(answer.Stopped, "content_filter") {
 			a.exit.Detail = lang.F("the provider's filter left out a part of the answer", "回答の一部が提供元のフィルターで省かれています")
 		}
 		a.keep("stdout", answer.Text)

@@ -12,6 +12,7 @@ package attempt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -45,6 +46,8 @@ type Work struct {
 	Timeout            time.Duration
 	Deadline           time.Time
 	Retries            int
+	// EstimateUSD is what an attempt counts against the night's budget if it does not report its usage.
+	EstimateUSD float64
 	// Check is a shell command that must pass after a program's success.
 	Check string
 	// Worktree has a program work on a branch of its own, and not in Dir itself.
@@ -78,8 +81,8 @@ type Runner struct {
 	night config.Night
 	// used holds the result files that were read from elsewhere, as they were then.
 	used map[string]time.Time
-	// loggedOut holds the agents whose login failed in this run.
-	loggedOut map[string]bool
+	// unusable holds the agents that this run starts no more, with the reason.
+	unusable map[string]events.Reason
 	// frozen names a holder of the floor who was given up on.
 	frozen string
 	// These are as of the last [Runner.Refresh].
@@ -91,7 +94,7 @@ type Runner struct {
 
 // NewRunner returns a Runner that takes its stall and its steps' timeout from night.
 func NewRunner(rec *workspace.Recorder, night config.Night) *Runner {
-	return &Runner{rec: rec, night: night, used: map[string]time.Time{}, loggedOut: map[string]bool{}}
+	return &Runner{rec: rec, night: night, used: map[string]time.Time{}, unusable: map[string]events.Reason{}}
 }
 
 // An event holds this many characters of what an agent said.
@@ -111,7 +114,7 @@ func (r *Runner) Try(ctx context.Context, turn *Turn, agent config.Agent) (outco
 	}
 	r.rec.Record(events.Spawn{
 		Source: work.Source, Item: work.ID, Title: work.Title, Attempt: a.id, Agent: agent.Name, TimeoutMS: work.Timeout.Milliseconds(),
-		Kind: work.Kind, Origin: work.Origin, Branch: a.branch, Slot: work.Slot,
+		Kind: work.Kind, Origin: work.Origin, Branch: a.branch, Slot: work.Slot, EstimatedUSD: work.EstimateUSD,
 	})
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -138,6 +141,10 @@ type attempt struct {
 	elapsed time.Duration
 	// until is when the usage limit ends, if the attempt met one.
 	until *events.Time
+	// retryAfter is how long an API asked to wait after the last transient error.
+	retryAfter time.Duration
+	// usageMissing is true if a run of the agent did not report all that it used.
+	usageMissing bool
 }
 
 func (a *attempt) end(status events.Status, reason events.Reason, detail string) {
@@ -145,6 +152,9 @@ func (a *attempt) end(status events.Status, reason events.Reason, detail string)
 }
 
 func (a *attempt) run(ctx context.Context) {
+	if a.work.Fault == nil && !a.agent.API() {
+		a.work.Fault = checkWorkdir(a.rec.Config.Lang, a.work.Dir)
+	}
 	err := a.work.Fault
 	if err == nil && a.work.Job == nil {
 		err = agents.Ready(a.agent, a.rec.Config.Lang)
@@ -171,18 +181,35 @@ func (a *attempt) runProgram(ctx context.Context) {
 	tree := watchTree(ctx, a.rec.Workspace, a.work.Dir, a.tree != nil)
 	a.persist(ctx, func() time.Duration {
 		child, err := a.spawn(ctx, slot)
-		if err != nil {
+		if _, gone := errors.AsType[workdirError](err); gone {
+			a.failToLaunch(err)
+		} else if err != nil {
 			a.failToLaunch(fmt.Errorf("%w%s", err, a.rec.Config.Lang.F("; check agents.%s.command", "。agents.%s.command を確認してください", a.agent.Name)))
 		} else {
 			a.judge(ctx, child, slot, tree)
 		}
 		return child.Elapsed
 	})
-	a.exit.Summary, a.exit.Detail = a.paths.ToHost(a.exit.Summary), a.paths.ToHost(a.exit.Detail)
+	a.exit.Summary = a.toHost(a.exit.Summary)
+	a.exit.Detail = a.toHost(a.exit.Detail)
+	if a.failIfWorkdirGone() {
+		return
+	}
 	unfinished := slices.Contains([]events.Status{events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusIncomplete}, a.exit.Status)
-	if unfinished && a.exit.Reason != events.ReasonAuth {
+	if unfinished && a.exit.Reason != events.ReasonAuth && !a.exit.Unusable {
 		a.offerResume()
 	}
+}
+
+// toHost translates the paths in an agent's text. It masks first, because a secret may contain a path.
+func (a *attempt) toHost(said string) string { return a.paths.ToHost(a.rec.Masker.Text(said)) }
+
+// timeLimit returns how long all of the attempt's tries may take.
+func (a *attempt) timeLimit() time.Duration {
+	if a.agent.API() {
+		return min(a.agent.Timeout, a.work.Timeout)
+	}
+	return a.work.Timeout
 }
 
 func (a *attempt) offerResume() {
@@ -203,7 +230,8 @@ func (a *attempt) persist(ctx context.Context, try func() time.Duration) {
 	first := min(backoff, allWaits/time.Duration(max(1, 1<<a.work.Retries-1)))
 	for n := 0; ; n++ {
 		wait := max(0, first<<n*time.Duration(75+rand.IntN(50))/100-try())
-		if a.exit.Reason != events.ReasonTransient || n >= a.work.Retries || a.elapsed+wait+time.Second >= a.work.Timeout {
+		wait = max(wait, a.retryAfter)
+		if a.exit.Reason != events.ReasonTransient || n >= a.work.Retries || wait >= a.timeLimit()-a.elapsed-time.Second {
 			return
 		}
 		if a.elapsed += wait; !clock.Wait(ctx, a.rec.Clock, wait) {
@@ -253,6 +281,9 @@ func (a *attempt) record() Outcome {
 	if e.ElapsedMS = a.elapsed.Milliseconds(); e.CostUSD == 0 {
 		e.CostUSD = (float64(e.InputTokens)*a.agent.InputUSD + float64(e.OutputTokens)*a.agent.OutputUSD) / 1e6
 	}
+	if a.usageMissing {
+		e.EstimatedUSD = max(0, a.work.EstimateUSD-e.CostUSD)
+	}
 	// All but a night's items belong to the night in which they end.
 	if a.rec.Aside {
 		a.rec.NightName = a.rec.Tonight()
@@ -263,8 +294,8 @@ func (a *attempt) record() Outcome {
 		limit.Account = a.agent.Account
 		a.limits.Apply(a.rec.Record(limit))
 	}
-	if e.Reason == events.ReasonAuth {
-		a.loggedOut[a.agent.Name] = true
+	if e.Reason == events.ReasonAuth || e.Unusable {
+		a.unusable[a.agent.Name] = e.Reason
 	}
 	return Outcome{recorded, whole, a.until}
 }

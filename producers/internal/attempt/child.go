@@ -1,6 +1,7 @@
 package attempt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,6 +61,9 @@ func run(ctx context.Context, rec *workspace.Recorder, name, item string, spec p
 		return tick(elapsed, slept)
 	}
 	result, err := proc.Run(ctx, spec, watch)
+	if err != nil {
+		err = cmp.Or(checkWorkdir(rec.Config.Lang, spec.Dir), err)
+	}
 	if fault := errors.Join(outGuard.fault, errGuard.fault); fault != nil {
 		panic(fault)
 	}

@@ -85,8 +85,8 @@ func (r *Runner) bar(t *Turn, settings config.Agent) *events.Deferred {
 	if spent := t.spent[settings.Account]; spent != nil && !settings.API() {
 		return spent
 	}
-	if r.loggedOut[agent] {
-		return new(work.deferred(agent, events.ReasonAuth, nil))
+	if reason := r.unusable[agent]; reason != "" {
+		return new(work.deferred(agent, reason, nil))
 	}
 	for _, c := range r.cooling {
 		if c.Agent == agent {

@@ -33,7 +33,10 @@ func (a *attempt) runJob(ctx context.Context) {
 		Env: slices.Concat(a.rec.Config.Environ(), a.workerVariables(slot)),
 	}, proc.Watch{Timeout: a.work.Timeout})
 	a.exit.Code, a.elapsed = child.Code, child.Elapsed
+	_, gone := errors.AsType[workdirError](err)
 	switch said := text.LastLines(cmp.Or(child.stderr, child.stdout), 4); {
+	case gone:
+		a.failToLaunch(err)
 	case err != nil:
 		a.failToLaunch(errors.New(lang.F("%v; give the full path of a program that can be run", "%v。実行できるプログラムをフルパスで指定してください", err)))
 	case ctx.Err() != nil && child.Code != 0:

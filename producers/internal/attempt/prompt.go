@@ -30,7 +30,8 @@ func (a *attempt) programPrompt(slot *resultSlot) string {
 		summary = "your whole answer"
 	}
 	fmt.Fprintf(&p, "\n\n# When you finish\n\nWrite this JSON to %s (the path is also in $LEDGER_RESULT):\n\n{\"completed\": true, \"summary\": %q}\n\n"+
-		"Set \"completed\" to false if the task is not finished, and say in the summary what is in the way.\n", a.paths.ToAgent(slot.path), summary)
+		"Set \"completed\" to false if the task is not finished, and say in the summary what is in the way. "+
+		"Before you finish, wait for or stop every background task that you started.\n", a.paths.ToAgent(slot.path), summary)
 	return p.String()
 }
 

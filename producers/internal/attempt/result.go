@@ -33,6 +33,8 @@ type result struct {
 // since a sandboxed agent may write nowhere else.
 type resultSlot struct {
 	path string
+	// policy is where Gemini CLI's policy file goes, so that a sandbox can read it.
+	policy string
 	// spool takes its messages for the same reason.
 	spool *spool.Reader
 	// since is the attempt's start by the file system's clock, which is not ours.
@@ -48,25 +50,51 @@ type resultSlot struct {
 func newResultSlot(dir, attempt string) *resultSlot {
 	slot := &resultSlot{}
 	folder := filepath.Join(dir, resultFolder)
-	// Written anew each time: its date is the start, and an agent may clean it away.
-	stamp := filepath.Join(folder, ".gitignore")
-	_ = os.Mkdir(folder, 0o700)
-	if overwrite(stamp, "*\n") != nil {
-		if slot.temporary, _ = os.MkdirTemp("", "nightledger-result-"); slot.temporary != "" {
+	stamp := attempt + ".start"
+	if !prepareFolder(folder) || createFile(filepath.Join(folder, stamp), "") != nil {
+		slot.temporary, _ = os.MkdirTemp("", "nightledger-result-")
+		if slot.temporary != "" {
 			folder = slot.temporary
+			_ = createFile(filepath.Join(folder, stamp), "")
 		}
-		stamp = slot.temporary
 	}
-	if info, err := os.Stat(stamp); err == nil {
+	if info, err := os.Lstat(filepath.Join(folder, stamp)); err == nil {
 		slot.since = info.ModTime()
+		_ = os.Remove(filepath.Join(folder, stamp))
 	}
-	slot.path, slot.spool = filepath.Join(folder, attempt+agents.ResultSuffix), &spool.Reader{Path: filepath.Join(folder, attempt+".progress")}
+	slot.path = filepath.Join(folder, attempt+agents.ResultSuffix)
+	slot.policy = filepath.Join(folder, attempt+".policy.toml")
+	slot.spool = &spool.Reader{Path: filepath.Join(folder, attempt+".progress")}
 	return slot
 }
 
-// overwrite does not truncate first, which makes ext4 flush the file at its close.
-func overwrite(path, content string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+// prepareFolder makes the result folder and the .gitignore that hides it, and reports whether
+// both are in place. It follows no link, and changes no file that has content.
+func prepareFolder(folder string) bool {
+	_ = os.Mkdir(folder, 0o700)
+	if info, err := os.Lstat(folder); err != nil || !info.IsDir() {
+		return false
+	}
+	ignore := filepath.Join(folder, ".gitignore")
+	info, err := os.Lstat(ignore)
+	switch {
+	case err != nil:
+	// Git would wait for ever on a pipe, and a power cut can leave an empty file.
+	case info.Mode()&fs.ModeNamedPipe != 0, info.Mode().IsRegular() && info.Size() == 0:
+		_ = os.Remove(ignore)
+	case !info.Mode().IsRegular():
+		return false
+	}
+	if createFile(ignore, "*\n") == nil {
+		return true
+	}
+	content, _ := text.ReadFile(ignore, maxResult)
+	return slices.Contains(strings.Fields(content), "*")
+}
+
+// createFile writes a new file. It fails if anything, even a link, is at the path.
+func createFile(path, content string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
@@ -77,6 +105,9 @@ func overwrite(path, content string) error {
 // read returns the result in the slot, or else in a file that the child named and
 // wrote during this attempt. It returns nil if there is neither.
 func (s *resultSlot) read(mentions []string, paths pathmap.Mapper, used map[string]time.Time) (*result, error) {
+	if info, err := os.Lstat(s.path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is a link, a folder or a pipe; have the agent write a plain file there", s.path)
+	}
 	r, err := readResult(s.path)
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		s.garbled = err != nil
@@ -127,7 +158,9 @@ func readResult(path string) (*result, error) {
 }
 
 func (s *resultSlot) close() {
-	if _ = os.Remove(s.spool.Path); !s.garbled {
+	_ = os.Remove(s.policy)
+	_ = os.Remove(s.spool.Path)
+	if !s.garbled {
 		_ = os.Remove(s.path)
 	}
 	if s.temporary != "" {

@@ -3,6 +3,7 @@ package attempt
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
@@ -19,7 +20,12 @@ const mostLimits = 3
 // masked before it is cut short, since half of a secret would not be found.
 func Title(rec *workspace.Recorder, whole string) string {
 	const mostMasked, longest = 16 << 10, 80
-	return text.Head(text.Line(rec.Masker.Text(text.Head(whole, mostMasked))), longest)
+	// The masker works line by line, so a long text may be shortened at a line break first.
+	if len(whole) > mostMasked {
+		rest, _, _ := strings.Cut(whole[mostMasked:], "\n")
+		whole = whole[:mostMasked+len(rest)]
+	}
+	return text.Head(text.Line(rec.Masker.Text(whole)), longest)
 }
 
 // Route says who may do a piece of work.
@@ -81,7 +87,8 @@ func NewTurn(settings *config.Config, work Work, route Route) *Turn {
 func (t *Turn) Over() bool { return len(t.agents) == 0 }
 
 // note decides whether another agent takes over. After a program has been at the work,
-// only a limit or a failed login passes it on; an API model cannot have left it half done.
+// only a limit, a failed login or an unusable agent passes it on;
+// an API model cannot have left it half done.
 func (t *Turn) note(outcome Outcome, agent config.Agent, hopeless bool) {
 	t.Last, t.triedProgram = &outcome, !agent.API()
 	if outcome.Reason == events.ReasonLimit {
@@ -89,7 +96,7 @@ func (t *Turn) note(outcome Outcome, agent config.Agent, hopeless bool) {
 			return
 		}
 	}
-	passes := slices.Contains([]events.Reason{events.ReasonLimit, events.ReasonAuth, events.ReasonLaunch}, outcome.Reason) ||
+	passes := slices.Contains([]events.Reason{events.ReasonLimit, events.ReasonAuth, events.ReasonLaunch}, outcome.Reason) || outcome.Unusable ||
 		agent.API() && outcome.Status != events.StatusSuccess && outcome.Status != events.StatusInterrupted
 	t.agents = slices.DeleteFunc(t.agents, func(other config.Agent) bool { return hopeless || !passes || other.Name == agent.Name })
 }

@@ -173,6 +173,8 @@ func (s Mapper) Environ(own []string, wslenv string) (spelled []string) {
 	}
 	if s.wsl {
 		spelled = append(spelled, "WSLENV="+strings.Join(names, ":"))
+		// Without this, wsl.exe prints its own errors in UTF-16.
+		spelled = append(spelled, "WSL_UTF8=1")
 	}
 	return spelled
 }

@@ -50,7 +50,7 @@ func TestPathsGoThereAndBack(t *testing.T) {
 
 func TestVariablesCrossIntoWSL(t *testing.T) {
 	got := For(config.Agent{WSL: true}, `C:\w`).Environ([]string{`LEDGER_HOME=C:\h`, "LEDGER_RUN=1"}, "GOPATH/l:LEDGER_HOME/p")
-	if want := []string{"LEDGER_HOME=/mnt/c/h", "LEDGER_RUN=1", "WSLENV=GOPATH/l:LEDGER_HOME:LEDGER_RUN"}; !slices.Equal(got, want) {
+	if want := []string{"LEDGER_HOME=/mnt/c/h", "LEDGER_RUN=1", "WSLENV=GOPATH/l:LEDGER_HOME:LEDGER_RUN", "WSL_UTF8=1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
