@@ -23,6 +23,10 @@ type Config struct {
 	Notify []Channel
 	// lacking holds the names and kinds of the others.
 	lacking []Channel
+	// ChannelsKept means that ledger.toml has lost its channels, and Notify holds the last good ones.
+	ChannelsKept bool
+	// hasValues is whether ledger.toml sets any key, and channelsOff whether it says notify = [].
+	hasValues, channelsOff bool
 	// Retention is how long children's output and worktrees are kept; 0 is for ever.
 	Retention time.Duration
 

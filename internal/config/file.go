@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 
 	"nightledger.example/ledger/internal/text"
 )
@@ -90,22 +88,35 @@ var (
 	oddSpaces   = strings.NewReplacer("\u00a0", " ", "　", " ")
 )
 
-// decode reads the TOML, and reports what is not TOML, not a key, or not its type.
+// decode reads the TOML, and reports bad syntax, unknown keys and wrong types.
 func (r *reader) decode() (f file) {
+	if strings.ContainsRune(r.source.TOML, 0) {
+		line := 1 + strings.Count(r.source.TOML[:strings.IndexByte(r.source.TOML, 0)], "\n")
+		// The decoder still reads what comes before, which may hold a channel.
+		r.halt(line, "the file holds NUL bytes, as after a power loss while it was saved; restore it from a backup, or write it again")
+	}
 	source := beforeValue.ReplaceAllStringFunc(r.source.TOML, oddSpaces.Replace)
-	r.lines = keyLines(source)
-	err := toml.NewDecoder(strings.NewReader(source)).DisallowUnknownFields().Decode(&f)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		for _, e := range unknown.Errors {
-			line, _ := e.Position()
-			r.failAt(line, unknownKey(r.fullKey(line, e.Key())))
-		}
-	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+	scan := scanKeys(source)
+	r.lines = scan.lines
+	r.config.hasValues = scan.values > 0
+	r.config.channelsOff = r.lines["notify"] > 0
+	if scan.overLimit != "" {
+		r.halt(scan.line, scan.overLimit)
+		return f
+	}
+	if problem := r.referencesOverLimit(); problem != "" {
+		r.halt(0, problem)
+		return f
+	}
+	err := toml.Unmarshal([]byte(source), &f)
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
-		r.failAt(line, r.malformed(line, strings.TrimPrefix(bad.Error(), "toml: ")))
-		r.halted = true
+		r.halt(line, r.malformed(line, strings.TrimPrefix(bad.Error(), "toml: ")))
 	} else if err != nil {
 		r.failAt(0, strings.TrimPrefix(err.Error(), "toml: ")+"; write each key and each [table] once")
+	}
+	for _, unknown := range scan.unknown[:min(len(scan.unknown), maxProblems)] {
+		r.failAt(unknown.line, unknownKey(r.maskAll(unknown.key)))
 	}
 	return f
 }
@@ -121,22 +132,12 @@ func (r *reader) keyAt(line int) []string {
 	return strings.Split(index.ReplaceAllString(best, ""), ".")
 }
 
-// fullKey puts back the part of a key that the decoder drops in an inline table.
-func (r *reader) fullKey(line int, key []string) []string {
-	if outer := r.keyAt(line); len(key) > 0 {
-		if _, _, known := lookup(outer); known == len(outer) && len(outer) >= len(key) {
-			return append(outer, key[len(key)-1])
-		}
-	}
-	return key
-}
-
 var index = regexp.MustCompile(`\[\d+\]`)
 
 func (r *reader) malformed(line int, problem string) string {
 	typed := ""
 	if lines := strings.Split(r.source.TOML, "\n"); line >= 1 && line <= len(lines) {
-		typed = lines[line-1]
+		typed = r.masker.Text(lines[line-1])
 	}
 	name, _, assigns := strings.Cut(typed, "=")
 	key := r.keyAt(line)
@@ -207,34 +208,4 @@ func unknownKey(key []string) string {
 		return problem + "; if it is a channel's, write a line [[notify]] above it"
 	}
 	return problem + text.Suggest(key[known], choices)
-}
-
-// keyLines maps each key, such as "night.start" or "notify[1].url", to its line.
-func keyLines(source string) map[string]int {
-	lines, counts := map[string]int{}, map[string]int{}
-	var parser unstable.Parser
-	parser.Reset([]byte(source))
-	table, line, counted := "", 1, 0
-	for parser.NextExpression() {
-		node := parser.Expression()
-		var parts []string
-		for it := node.Key(); it.Next(); {
-			offset := int(it.Node().Raw.Offset)
-			line, counted = line+strings.Count(source[counted:offset], "\n"), offset
-			parts = append(parts, strings.ToLower(string(it.Node().Data)))
-		}
-		key := strings.Join(parts, ".")
-		switch node.Kind {
-		case unstable.ArrayTable:
-			counts[key]++
-			key += "[" + strconv.Itoa(counts[key]) + "]"
-			table = key + "."
-		case unstable.Table:
-			table = key + "."
-		default:
-			key = table + key
-		}
-		lines[key] = line
-	}
-	return lines
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 
@@ -80,5 +81,43 @@ func (c *Config) recallLacking(dir home.Dir) {
 		if slices.ContainsFunc(c.lacking, func(l Channel) bool { return l.Name == channel.Name && l.Kind == channel.Kind }) {
 			c.Notify, c.Secrets = append(c.Notify, channel), append(c.Secrets, channel.Secrets()...)
 		}
+	}
+}
+
+// checkLost returns an error if ledger.toml is gone or sets nothing, in a home whose last good
+// settings had a channel, a heartbeat or a cluster. With the defaults, the night would run in
+// the wrong folder and report to nobody.
+func (c *Config) checkLost(dir home.Dir) error {
+	if c.hasValues {
+		return nil
+	}
+	good, _ := readLastGood(dir)
+	if len(good.Notify) == 0 && good.Heartbeat == "" && good.Log == nil {
+		return nil
+	}
+	what := "the file is empty, or holds only comments"
+	if _, err := os.Stat(dir.Settings()); err != nil {
+		what = "the file is missing"
+	}
+	return &Error{problems: []string{fmt.Sprintf(
+		"%s: %s, but this home had settings before; restore it, or to go on with the defaults and no channel, write the line notify = [] in it",
+		dir.Settings(), what)}}
+}
+
+// keepChannels gives the last good channels to settings that have no usable one, since a
+// truncated file is often still valid. The line notify = [] removes them.
+func (c *Config) keepChannels(dir home.Dir) {
+	if len(c.Notify) > 0 || c.channelsOff {
+		return
+	}
+	good, _ := readLastGood(dir)
+	if len(good.Notify) == 0 {
+		return
+	}
+	c.Notify = good.Notify
+	c.ChannelsKept = true
+	c.Private = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Private, good.Private))))
+	for _, channel := range good.Notify {
+		c.Secrets = append(c.Secrets, channel.Secrets()...)
 	}
 }

@@ -14,26 +14,30 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// maxFile is the most bytes that either settings file may have.
-const maxFile = 1 << 20
-
-// Load reads a home's settings. The Config is never nil: with an [*Error] it has
-// the last good channels, heartbeat, zone, host and times, or else whatever could
-// be read, so that the trouble can still be reported.
+// Load reads a home's settings. The Config is never nil. With an [*Error] it has the last
+// good channels, heartbeat, zone, host and times, or else whatever could be read, so that
+// the error can still be reported.
 func Load(dir home.Dir) (*Config, error) {
 	var source Source
 	var unreadable []string
-	for path, into := range map[string]*string{dir.Settings(): &source.TOML, dir.Secrets(): &source.Secrets} {
-		var err error
-		if *into, err = text.ReadFile(path, maxFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			unreadable = append(unreadable, fmt.Sprintf("%v; make it a readable text file of settings, or remove it", err))
+	readFile := func(path string) string {
+		content, err := text.ReadFile(path, maxFile)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			unreadable = append(unreadable, fmt.Sprintf("%v; make it a readable text file of settings", err))
 		}
+		return content
 	}
+	source.TOML = readFile(dir.Settings())
+	source.Secrets = readFile(dir.Secrets())
 	c, err := parse(dir, source, unreadable...)
+	if err == nil {
+		err = c.checkLost(dir)
+	}
 	if err != nil {
 		c.recall(dir)
 	} else {
 		c.recallLacking(dir)
+		c.keepChannels(dir)
 		c.remember(dir)
 	}
 	c.complete(dir)
@@ -43,6 +47,8 @@ func Load(dir home.Dir) (*Config, error) {
 // Reload returns the settings that another process loaded.
 func Reload(dir home.Dir, source Source) (*Config, error) {
 	c, err := parse(dir, source)
+	c.recallLacking(dir)
+	c.keepChannels(dir)
 	c.complete(dir)
 	return c, err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -37,16 +38,29 @@ type reader struct {
 	lines    map[string]int
 	config   *Config
 	problems []string
+	masker   *redact.Masker
 	// halted: the file was read only in part, so further faults may be false.
 	halted bool
 	// unsetChannels counts the problems that [Error.OnlyChannels] is about.
 	unsetChannels int
 }
 
-// parse returns the settings as far as they can be read, and what is wrong, after
-// the problems that the caller has met.
+// parse returns the settings as far as they can be read. The error lists the caller's
+// problems first, and then those of the two files.
 func parse(dir home.Dir, source Source, problems ...string) (*Config, error) {
-	r := &reader{home: dir, source: source, problems: problems, config: &Config{Source: source, Zone: time.Local}}
+	r := read(dir, source, nil, problems)
+	if len(r.problems) == 0 {
+		return r.config, nil
+	}
+	// A message shortens the value that it quotes, and part of a secret cannot be masked. All
+	// secrets are known only now, so a second pass writes the messages.
+	r = read(dir, source, redact.New(r.config.Secrets...), problems)
+	return r.config, &Error{r.problems[:min(len(r.problems), maxProblems)], r.unsetChannels == len(r.problems)}
+}
+
+func read(dir home.Dir, source Source, masker *redact.Masker, problems []string) *reader {
+	r := &reader{home: dir, source: source, masker: masker, problems: slices.Clone(problems), config: &Config{Source: source, Zone: time.Local}}
+	r.limitSecrets()
 	r.readSecrets()
 	f := r.decode()
 	r.general(f)
@@ -55,21 +69,52 @@ func parse(dir home.Dir, source Source, problems ...string) (*Config, error) {
 	r.delegate(f)
 	r.channels(f)
 	r.log(f)
-	if len(r.problems) > 0 {
-		return r.config, &Error{r.problems, r.unsetChannels == len(r.problems)}
-	}
-	return r.config, nil
+	return r
 }
 
 func (r *reader) failAt(line int, problem string) {
-	const most = 20
 	place := r.home.Settings()
 	if line > 0 {
 		place = fmt.Sprintf("%s:%d", place, line)
 	}
-	if len(r.problems) < most && !r.halted {
-		r.problems = append(r.problems, place+": "+redact.New(r.config.Secrets...).Text(problem))
+	if len(r.problems) < maxProblems && !r.halted {
+		r.problems = append(r.problems, place+": "+text.Head(r.masker.Text(problem), 1000))
 	}
+}
+
+// halt reports a problem that ends the reading of the file, and suppresses all later ones.
+func (r *reader) halt(line int, problem string) {
+	r.failAt(line, problem)
+	r.halted = true
+}
+
+// quote returns a typed value for a message: masked, and then shortened.
+func (r *reader) quote(typed string) string {
+	return strconv.Quote(text.Head(r.masker.Text(typed), 40))
+}
+
+func (r *reader) maskAll(typed []string) (masked []string) {
+	for _, s := range typed {
+		masked = append(masked, r.masker.Text(s))
+	}
+	return masked
+}
+
+// agentList reads a list of agents. It masks the unknown names, which an error quotes.
+func (r *reader) agentList(key string, typed []string, otherwise ...string) []string {
+	names := slices.Clone(typed)
+	for i, name := range names {
+		if _, known := r.config.Agents[strings.TrimSpace(text.Fold(name))]; known {
+			continue
+		}
+		names[i] = r.masker.Text(name)
+		// Each suggestion compares the name with every agent, so the list ends where the error would.
+		if i >= maxProblems {
+			names = names[:i+1]
+			break
+		}
+	}
+	return r.agentNames(key, names, otherwise...)
 }
 
 // fail reports a key at its line, or at that of the table that it is missing from.
@@ -92,7 +137,8 @@ func value[T any](r *reader, key string, s *scalar, parse func(string) (T, error
 	}
 	v, err := parse(s.text)
 	if err != nil {
-		r.fail(key, err)
+		_, maskedErr := parse(r.masker.Text(s.text))
+		r.fail(key, cmp.Or(maskedErr, err))
 		return otherwise
 	}
 	return v
@@ -102,7 +148,7 @@ func value[T any](r *reader, key string, s *scalar, parse func(string) (T, error
 func (r *reader) word(key, typed string, choices ...string) string {
 	word := strings.TrimSpace(text.Fold(typed))
 	if !slices.Contains(choices, word) {
-		r.fail(key, fmt.Errorf("%q is not known%s", text.Head(typed, 40), text.Suggest(word, choices)))
+		r.fail(key, fmt.Errorf("%s is not known%s", r.quote(typed), text.Suggest(word, choices)))
 	}
 	return word
 }
@@ -116,7 +162,7 @@ func (r *reader) general(f file) {
 	if f.Language != "" {
 		var ok bool
 		if c.Lang, ok = text.ParseLang(f.Language); !ok {
-			r.fail("language", fmt.Errorf(`%q is not known; write "en" or "ja"`, text.Head(f.Language, 40)))
+			r.fail("language", fmt.Errorf(`%s is not known; write "en" or "ja"`, r.quote(f.Language)))
 		}
 	}
 	if f.Timezone != "" {
@@ -125,7 +171,7 @@ func (r *reader) general(f file) {
 	if host := strings.TrimSpace(f.Host); events.ValidName(host) {
 		c.Host = host
 	} else if host != "" {
-		r.fail("host", fmt.Errorf(`%q is not a plain name; use up to 64 letters, digits, "-" and "_"`, text.Head(host, 40)))
+		r.fail("host", fmt.Errorf(`%s is not a plain name; use up to 64 letters, digits, "-" and "_"`, r.quote(host)))
 	}
 	if f.Heartbeat != "" {
 		c.Heartbeat = r.address("heartbeat", f.Heartbeat)
@@ -151,7 +197,7 @@ func (r *reader) night(f file) {
 		Stall:         value(r, "night.stall", typed.Stall, ParseDuration, 15*time.Minute),
 		BudgetUSD:     value(r, "budget.night_usd", f.Budget.NightUSD, parseUSD, 0),
 		Todo:          r.path("night.todo", cmp.Or(typed.Todo, "todo.md")),
-		Agents:        r.agentNames("night.agents", typed.Agents, "claude"),
+		Agents:        r.agentList("night.agents", typed.Agents, "claude"),
 		Headings:      typed.Headings,
 		Prepare:       typed.Prepare,
 		Check:         strings.TrimSpace(typed.Check),
@@ -179,8 +225,8 @@ func (r *reader) night(f file) {
 
 func (r *reader) delegate(f file) {
 	d := Delegate{
-		Agents: r.agentNames("delegate.agents", f.Delegate.Agents, "codex", "claude"),
-		Cheap:  r.agentNames("delegate.cheap", f.Delegate.Cheap, "gemini", "deepseek", "groq"),
+		Agents: r.agentList("delegate.agents", f.Delegate.Agents, "codex", "claude"),
+		Cheap:  r.agentList("delegate.cheap", f.Delegate.Cheap, "gemini", "deepseek", "groq"),
 		PerDay: *cmp.Or(f.Budget.UnattendedPerDay, new(8)),
 	}
 	if d.PerDay < 0 {
