@@ -3,20 +3,19 @@
 package timetable
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/schedule"
-	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
@@ -88,7 +87,20 @@ func Parse(w *workspace.Workspace, raw []byte, pending string) (*schedule.File, 
 			return agent.Name, err
 		}
 	}
-	return schedule.Parse(w.Home.Schedule(), raw, checks)
+	file, err := schedule.Parse(w.Home.Schedule(), raw, checks)
+	if err == nil {
+		return file, nil
+	}
+	// An error shortens a long value, and part of a secret cannot be masked. The masked
+	// text gives the same error without the secret.
+	if strings.Contains(err.Error(), "…") {
+		_, maskedErr := schedule.Parse(w.Home.Schedule(), []byte(w.Masker.Text(text.DecodeFile(raw))), checks)
+		err = cmp.Or(maskedErr, err)
+	}
+	if masked := w.Masker.Text(err.Error()); masked != err.Error() {
+		err = errors.New(masked)
+	}
+	return file, err
 }
 
 func empty() *schedule.File {
@@ -99,7 +111,7 @@ func empty() *schedule.File {
 // Used reports whether the home has, or has had, a schedule.
 func Used(dir home.Dir) bool {
 	_, noFile := os.Lstat(dir.Schedule())
-	_, noVersions := os.Lstat(dir.State(versions))
+	_, noVersions := os.Lstat(dir.State(copiesFolder))
 	return noFile == nil || noVersions == nil
 }
 
@@ -133,15 +145,12 @@ func Look(ctx context.Context, w *workspace.Workspace) *Timetable {
 // Unapproved reports whether the file was changed directly while there is a key.
 func (t *Timetable) Unapproved() bool { return t.Key.Hash != "" && Hash(t.Raw) != t.Version.Hash }
 
-// versions holds the accepted version as it was typed, by its hash. The log has it masked.
-const versions = "schedules"
-
 // Accepted returns the bytes of the accepted version, or nil if there is none or it is lost.
 func (t *Timetable) Accepted(ctx context.Context) []byte {
 	if t.Version.Hash == "" {
 		return nil
 	}
-	if kept, _ := os.ReadFile(t.kept(t.Version.Hash)); Hash(kept) == t.Version.Hash {
+	if kept := readCopy(t.w.Home, t.copyName(t.Version.Hash)); Hash(kept) == t.Version.Hash {
 		return kept
 	}
 	for _, e := range t.w.Log.Skim(ctx, t.w.Config.Host, t.Night, events.TypeSchedule) {
@@ -153,11 +162,12 @@ func (t *Timetable) Accepted(ctx context.Context) []byte {
 	return nil
 }
 
-func (t *Timetable) kept(hash string) string {
+// copyName returns the name of a version's copy. A rehearsal has its own copies.
+func (t *Timetable) copyName(hash string) string {
 	if t.w.Shifted() {
-		hash = "shifted-" + hash
+		return "shifted-" + hash
 	}
-	return t.w.Home.State(filepath.Join(versions, hash+".json"))
+	return hash
 }
 
 // acceptedFile is not checked again: a task whose prompt or agent has gone fails by itself.
@@ -181,7 +191,7 @@ const (
 func (t *Timetable) Accept(ctx context.Context, rec *workspace.Recorder, raw []byte, file *schedule.File, by string) {
 	hash, old := Hash(raw), t.Version.Hash
 	if raw != nil {
-		_ = atomicfile.Write(t.kept(hash), raw) // The event has it too.
+		_ = writeCopy(t.w.Home, t.copyName(hash), raw) // The event has it too.
 	}
 	if hash != old {
 		if raw == nil && by == "edit" && len(t.acceptedFile(ctx).Tasks) > 0 {
@@ -194,8 +204,9 @@ func (t *Timetable) Accept(ctx context.Context, rec *workspace.Recorder, raw []b
 		if whole := text.DecodeFile(raw); len(whole) <= longestText {
 			version.Text = whole
 		}
-		if t.Apply(rec.Record(version)); old != "" {
-			_ = os.Remove(t.kept(old))
+		t.Apply(rec.Record(version))
+		if old != "" {
+			removeCopy(t.w.Home, t.copyName(old))
 		}
 	}
 	t.Raw, t.File, t.Snag = raw, file, nil

@@ -55,6 +55,7 @@ func seal(w *workspace.Workspace, raw []byte) string {
 // Run runs what is due, one task at a time. With nothing due it does not open the log.
 // Hung is called, from another goroutine, if this very process makes no progress.
 func Run(ctx context.Context, rec *workspace.Recorder, hung func()) Report {
+	timetable.EncryptCopies(ctx, rec.Home)
 	before := traces.ReadTick(rec.Home, rec.Shifted())
 	machine, _ := power.Machine(rec.Now())
 	trace := traces.Tick{Time: rec.Now(), AsleepMS: machine.AsleepMS}
@@ -147,7 +148,7 @@ func (d *dispatcher) stands(ctx context.Context, due *Due) bool {
 
 // load accepts schedule.json as it stands, or else records, once a night, why not.
 func (d *dispatcher) load(ctx context.Context) {
-	defer lockSchedule(ctx, d.rec.Home).Release()
+	defer timetable.Lock(ctx, d.rec.Home).Release()
 	d.table = timetable.Load(ctx, d.rec.Workspace)
 	if d.table.Snag == nil {
 		d.table.Accept(ctx, d.rec, d.table.Raw, d.table.File, "edit")

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
@@ -37,11 +36,6 @@ type Invalid struct{ error }
 
 func invalidf(format string, args ...any) error { return Invalid{fmt.Errorf(format, args...)} }
 
-func lockSchedule(ctx context.Context, dir home.Dir) *traces.Lock {
-	lock, _ := traces.Acquire(ctx, dir, "schedule", 5*time.Minute) // A home that cannot be written fails at the write.
-	return lock
-}
-
 // Editor changes the schedule. It holds the schedule's lock until it is closed, so that
 // changes made at once all arrive.
 type Editor struct {
@@ -54,7 +48,8 @@ type Editor struct {
 
 // Edit opens the schedule with a key, which may be empty.
 func Edit(ctx context.Context, rec *workspace.Recorder, key string) *Editor {
-	e := &Editor{rec: rec, lock: lockSchedule(ctx, rec.Home)}
+	timetable.EncryptCopies(ctx, rec.Home)
+	e := &Editor{rec: rec, lock: timetable.Lock(ctx, rec.Home)}
 	e.table = timetable.Load(ctx, rec.Workspace)
 	needed := e.table.Key.Hash
 	e.Allowed = needed == "" || subtle.ConstantTimeCompare([]byte(timetable.Hash([]byte(strings.TrimSpace(key)))), []byte(needed)) == 1
