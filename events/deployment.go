@@ -1,6 +1,7 @@
 package events
 
-// Deployment is how the scheduler's entries stood when a [Probe] was taken.
+// Deployment is the state of the install when a [Probe] was taken. In a home without scheduler
+// entries, only Untold and LostChannels are set.
 type Deployment struct {
 	// Scheduler is windows, systemd, launchd or cron.
 	Scheduler string `json:"scheduler"`
@@ -19,7 +20,13 @@ type Deployment struct {
 	Missed []string `json:"missed,omitempty"`
 	// Untold lists the nights since then that went badly, and whose morning never came.
 	Untold []Untold `json:"untold,omitempty"`
+	// LostChannels is the path of the settings, if they have no usable channel any more and
+	// the last good channels are in use.
+	LostChannels string `json:"lost_channels,omitempty"`
 }
+
+// TopicLostChannels is a notice. Subject is the settings file that has lost its channels.
+const TopicLostChannels Topic = "lost-channels"
 
 // Untold is an earlier night, as it would have been judged.
 type Untold struct {

@@ -39,7 +39,23 @@ type Cluster struct {
 	Fault *CutOff `json:"fault,omitempty"`
 	// Hazards are the stream's settings under which it may lose events.
 	Hazards []string `json:"hazards,omitempty"`
+	// Home identifies the home that took the probe.
+	Home *Home `json:"home,omitempty"`
+	// OtherHome is set if another home has recorded probes under the same host name. It is
+	// empty if that home runs a release that does not identify itself.
+	OtherHome *Home `json:"other_home,omitempty"`
 }
+
+// Home identifies a home on a cluster.
+type Home struct {
+	// ID changes with each run and verify. Only the home that made an ID has it on file.
+	ID string `json:"id,omitempty"`
+	// Place is the machine's name and the home's path, for a person to read.
+	Place string `json:"place,omitempty"`
+}
+
+// TopicOtherHome is a notice. Another home, at Detail if that is known, uses the same host name.
+const TopicOtherHome Topic = "other-home"
 
 // OwnVerdict returns the verdict that an event holds, unless that is about another host.
 func (e Event) OwnVerdict() (Verdict, bool) {

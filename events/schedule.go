@@ -100,7 +100,19 @@ type Dispatcher struct {
 	// Ahead lists the tasks that a wrong clock has settled far into the future.
 	Ahead    []Missed `json:"ahead,omitempty"`
 	Requests int      `json:"requests,omitempty"`
+	// NewRequests lists the waiting requests that no verdict has reported yet.
+	NewRequests []NewRequest `json:"new_requests,omitempty"`
 	// Held means that the killswitch holds tasks back, and Waiting lists those that are deferred.
 	Held    bool       `json:"held,omitempty"`
 	Waiting []Deferred `json:"waiting,omitempty"`
 }
+
+// NewRequest is a [Request] that is reported for the first time.
+type NewRequest struct {
+	ID   string `json:"id"`
+	Verb string `json:"verb"`
+	Item string `json:"item"`
+}
+
+// TopicNewRequest is a notice. Subject is the request's ID, and Detail its verb and task.
+const TopicNewRequest Topic = "new-request"

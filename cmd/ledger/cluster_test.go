@@ -332,3 +332,48 @@ func (s *site) page(url string, wanted ...string) {
 		}
 	}
 }
+
+func TestTwoHomesWithOneHostNameAreReported(t *testing.T) {
+	h := newHub(t)
+	const notice = "has used this host name"
+	day := func(n int) string { return fmt.Sprintf("2026-01-%02dT00:30:00+09:00", n) }
+	alone := func(s *site, command string) {
+		t.Helper()
+		if out := s.says(command, "desk"); strings.Contains(out, notice) {
+			t.Errorf("ledger %s reports another home:\n%s", command, out)
+		}
+	}
+	copyOf := func(s *site) *site {
+		copied := newSite(t, t.TempDir())
+		h.must(os.RemoveAll(copied.home))
+		h.must(os.CopyFS(copied.home, os.DirFS(s.home)))
+		return copied
+	}
+	first := h.host("desk", "")
+	alone(first, "run")
+	moved := copyOf(first)
+	alone(moved, "verify")
+
+	// The original is used again, so it is a copy and no move.
+	first.at(day(2)).says("run", "needs a look", notice, moved.home)
+	moved.at(day(2)).says("status", notice, first.home)
+	moved.says("doctor", "FAIL  Another home")
+	moved.says("verify", notice)
+
+	// The notice ends by itself once one home is left, as after a restore.
+	alone(moved.at(day(3)), "verify")
+
+	second := h.host("desk", "").at(day(4))
+	second.says("run", notice, moved.home, "another host in its ledger.toml")
+	if last := h.about("desk"); !strings.Contains(last[len(last)-1].Text, notice) {
+		t.Errorf("the channel got %+v", last)
+	}
+
+	// An older release puts no ID in its probes.
+	old := events.Event{ID: events.NewID(), Time: time.Now(), Host: "desk", Night: "2026-01-05", Run: events.NewID(), Data: events.Probe{Cluster: &events.Cluster{}}}
+	payload, err := events.Encode(old)
+	h.must(err)
+	_, err = h.jetStream().Publish(t.Context(), "ledger.desk.2026-01-05.probe", payload)
+	h.must(err)
+	second.at(day(6)).says("status", "on an older release")
+}

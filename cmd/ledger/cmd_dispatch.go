@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/fleet"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier"
@@ -82,7 +84,11 @@ func (a *app) dispatch(ctx context.Context, dry, asJSON bool) error {
 
 // keepWatch stands in for a verifier whose entry is out of order, and sends what is owed.
 func (a *app) keepWatch(ctx context.Context, w *workspace.Workspace) {
-	verifier.Announce(ctx, w)
+	// Not verifier.Announce, which would use up a home ID every half hour.
+	if w.Log.Shared() {
+		installed, _ := deploy.Load(w.Home)
+		fleet.Publish(ctx, w, installed != nil)
+	}
 	night, untold := verifier.Unwatched(ctx, w)
 	rec := w.Recorder(night)
 	if untold {

@@ -13,6 +13,7 @@ import (
 	"nightledger.example/ledger/events/store"
 	"nightledger.example/ledger/internal/fleet"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
@@ -169,9 +170,11 @@ func clusterTrouble(ctx context.Context, w *workspace.Workspace) string {
 	if !w.Log.Shared() {
 		return ""
 	}
-	switch c := w.Log.Reach(ctx, w.Tonight()); {
+	switch c := fleet.Inspect(ctx, w, w.Tonight()); {
 	case c.Fault != nil:
 		return w.Masker.Text(words(w).CutOff(*c.Fault))
+	case c.OtherHome != nil:
+		return text.Line(words(w).Note(events.Note{Topic: events.TopicOtherHome, Detail: c.OtherHome.Place}))
 	case c.Hazards != nil:
 		return words(w).Hazards(c.Hazards)
 	}

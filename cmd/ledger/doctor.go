@@ -61,6 +61,9 @@ func (e *doctor) settings() {
 	if e.Broken != nil {
 		e.add("settings", checkProblem, e.say.Trouble(events.ReasonSettings, "", e.Broken.Error()))
 	}
+	if e.Config.ChannelsKept {
+		e.add("settings", checkProblem, e.say.Note(events.Note{Topic: events.TopicLostChannels, Subject: e.Home.Settings()}))
+	}
 	for _, warning := range e.Config.Warnings {
 		e.add("settings", checkNote, warning)
 	}

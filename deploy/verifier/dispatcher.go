@@ -23,7 +23,7 @@ func lookAtSchedule(ctx context.Context, w *workspace.Workspace, probe events.Pr
 		return nil, nil
 	}
 	table, now := timetable.Look(ctx, w), w.Now()
-	found = &events.Dispatcher{Requests: len(table.Requests)}
+	found = &events.Dispatcher{Requests: len(table.Requests), NewRequests: newRequests(ctx, w, table.Requests)}
 	if table.Snag != nil {
 		found.Snags = append(found.Snags, *table.Snag)
 	}

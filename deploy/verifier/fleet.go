@@ -11,9 +11,10 @@ import (
 	"nightledger.example/ledger/notifier"
 )
 
-// Announce publishes this host's times, so that the others of its cluster expect it.
+// Announce renews this home's ID and publishes its times, if the log is on a cluster.
 func Announce(ctx context.Context, w *workspace.Workspace) {
 	if w.Log.Shared() {
+		fleet.RenewID(ctx, w.Home)
 		installed, _ := deploy.Load(w.Home)
 		fleet.Publish(ctx, w, installed != nil)
 	}
@@ -70,5 +71,5 @@ func lookAtCluster(ctx context.Context, w *workspace.Workspace, night string) *e
 	if !w.Log.Shared() {
 		return nil
 	}
-	return new(w.Log.Reach(ctx, night))
+	return new(fleet.Inspect(ctx, w, night))
 }

@@ -8,6 +8,7 @@ import (
 
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 )
@@ -37,6 +38,7 @@ func Mend(ctx context.Context, r *workspace.Recorder) (found Findings) {
 			r.Record(repair)
 		}
 	}
+	timetable.EncryptCopies(ctx, r.Home)
 	if traces.RemoveDeadLock(ctx, r.Home, r.Now().Add(-deadLockAge)) {
 		r.Record(events.Repair{Remedy: events.RemedyLock, Subject: r.Home.RunLock()})
 	}

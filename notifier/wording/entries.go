@@ -37,6 +37,9 @@ func (w Words) entryNote(n events.Note) string {
 	case events.TopicUntold:
 		what := strings.TrimSuffix(string(n.Reason)+": "+n.Detail, ": ")
 		return w.F("The night of %s went badly (%s), and no morning told of it. See `ledger verify --dry --night %[1]s`.", "%s の夜に問題がありました（%s）が、通知されていません。`ledger verify --dry --night %[1]s` で確認してください。", n.Subject, what)
+	case events.TopicLostChannels:
+		return w.F("%s has no usable [[notify]] channel any more, so the last good channels are used. If the file was cut short, restore it. To remove every channel, write notify = [] on its first line.",
+			"%s に使える通知先 [[notify]] がなくなったため、最後に正常だった通知先を使っています。ファイルが途中で切れている場合は復元してください。通知先をすべて外すには、1行目に notify = [] と書いてください。", n.Subject)
 	case events.TopicSaid:
 		return "deploy/night.log: " + n.Detail
 	case events.TopicUnfired:

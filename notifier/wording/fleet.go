@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,6 +32,10 @@ func (w Words) fleetNote(n events.Note) string {
 	case events.TopicAlone:
 		return w.F("From %s this host was without the cluster for a time (%s), and decided cooldowns and the allowance from its own journal.",
 			"%s から一時クラスタを使えず（%s）、休止と無人実行の枠をこのホストのジャーナルだけで判断しました。", dayAndTime(n.At), n.Detail)
+	case events.TopicOtherHome:
+		return w.F("Another home (%s) has used this host name on the cluster, so the nights of both are counted together. Give one of them another host in its ledger.toml. If this home replaces that one, or was restored from a backup, do nothing: this notice ends by itself.",
+			"別のホーム（%s）がクラスタで同じホスト名を使っており、両方の夜がまとめて集計されています。どちらかの ledger.toml で host を別の名前にしてください。このホームがその置き換えやバックアップからの復元であれば、対応は不要です（この通知は自然に止まります）。",
+			cmp.Or(n.Detail, w.F("on an older release", "旧バージョン")))
 	case events.TopicHazards:
 		return w.Hazards(strings.Split(n.Detail, ", "))
 	default:

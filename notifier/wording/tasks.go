@@ -23,6 +23,9 @@ func (w Words) taskNote(n events.Note) string {
 		return w.F("The clock once stood at %[2]s, so the task %[1]s will not run before then. Give it a new id.", "時計が一度 %[2]s まで進んだため、タスク %[1]s はそれまで実行されません。id を付け直してください。", n.Subject, dayAndTime(n.At))
 	case events.TopicTaskWaits:
 		return w.F("The task %s, due at %s, is still deferred (%s). See `ledger budget`.", "タスク %s（%s の回）は延期中です（%s）。`ledger budget` で確認できます。", n.Subject, dayAndTime(n.At), w.Reason(n.Reason))
+	case events.TopicNewRequest:
+		return w.F("A new request to change the schedule waits for approval: %s. Read it with `ledger schedule requests`, then run `ledger schedule approve %s` or `reject`.",
+			"スケジュール変更の新しい申請が承認を待っています: %s。`ledger schedule requests` で内容を確認し、`ledger schedule approve %s` か `reject` を実行してください。", n.Detail, n.Subject)
 	case events.TopicRequests:
 		return w.F("Waiting for approval: %s to the schedule; see `ledger schedule requests`.", "承認待ちのスケジュール変更が%sあります（`ledger schedule requests`）。", w.Count(n.Number, "change"))
 	}

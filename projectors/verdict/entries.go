@@ -133,13 +133,18 @@ func Upkeep(d events.Deployment) (notes []events.Note) {
 	return notes
 }
 
-// entryNotices returns the notices of a home that has entries installed.
+// entryNotices reports lost channels, scheduler entries that are out of order, and earlier
+// nights that no verdict has reported.
 func (j judge) entryNotices() (notes []events.Note) {
 	d := j.probe.Deployment
 	if j.probe.Undescribed != "" {
-		return []events.Note{{Topic: events.TopicUnread, Detail: j.probe.Undescribed}}
-	} else if d == nil {
-		return nil
+		notes = append(notes, events.Note{Topic: events.TopicUnread, Detail: j.probe.Undescribed})
+	}
+	if d == nil {
+		return notes
+	}
+	if d.LostChannels != "" {
+		notes = append(notes, events.Note{Topic: events.TopicLostChannels, Subject: d.LostChannels})
 	}
 	// An entry that was put back is told with its repair.
 	for _, p := range j.Probes {

@@ -60,6 +60,9 @@ func (j judge) scheduleNotices() (notes []events.Note) {
 	for _, task := range d.Ahead {
 		notes = append(notes, events.Note{Topic: events.TopicAhead, Subject: task.Item, At: &task.Last})
 	}
+	for _, request := range d.NewRequests {
+		notes = append(notes, events.Note{Topic: events.TopicNewRequest, Subject: request.ID, Detail: request.Verb + " " + request.Item})
+	}
 	if d.Held {
 		notes = append(notes, events.Note{Topic: events.TopicKillswitch, Subject: j.probe.Killswitch})
 	}
