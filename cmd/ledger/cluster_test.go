@@ -228,7 +228,7 @@ func TestEachHostIsJudgedByItsOwnTimesUntilItIsRetired(t *testing.T) {
 	laptop.says("hosts retire berlin", "berlin is retired")
 	desk.says("hosts", "retired")
 	desk.same(desk.codes("--dry"), "[desk 2026-01-01 complete laptop 2026-01-01 complete]")
-	berlin.at("2026-01-03T00:30:00+01:00").write("ledger.toml", strings.Split(strings.Replace(string(settings), "Asia/Tokyo", "Europe/Berlin", 1), "[[notify]]")[0])
+	berlin.at("2026-01-03T00:30:00+01:00").write("ledger.toml", "notify = []\n"+strings.Split(strings.Replace(string(settings), "Asia/Tokyo", "Europe/Berlin", 1), "[[notify]]")[0])
 	berlin.ledger("run")
 	desk.at("2026-01-03T18:00:00+09:00").says("verify --host berlin", "✅", "webhook: sent")
 	desk.says("verify --host berlin", "says the same as the last")

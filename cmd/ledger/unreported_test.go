@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,6 +22,16 @@ func (s *site) mentions(text string) (count int) {
 		}
 	}
 	return count
+}
+
+// reportingNights lists the nights whose delivered messages hold a text.
+func (s *site) reportingNights(text string) (nights []string) {
+	for _, m := range s.hook.received() {
+		if strings.Contains(m.Text, text) {
+			nights = append(nights, m.Night)
+		}
+	}
+	return slices.Compact(nights)
 }
 
 func january(day int, clock string) string {
@@ -50,7 +61,7 @@ func (s *site) losePower(day int, clock string) {
 	s.write("todo.md", "- later\n  do succeed")
 }
 
-func TestANightCutByAPowerLossIsReportedOnce(t *testing.T) {
+func TestANightCutByAPowerLossIsReportedByOneLaterNight(t *testing.T) {
 	t.Parallel()
 	for name, after := range map[string]func(*site){
 		"the next night runs first": func(s *site) { s.at(january(2, "00:30")).ledger("run") },
@@ -64,16 +75,16 @@ func TestANightCutByAPowerLossIsReportedOnce(t *testing.T) {
 			s := newSite(t, t.TempDir())
 			s.losePower(1, "07:10")
 			after(s)
-			s.ledger("verify")
+			s.ledger("verify", "--scheduled")
 			s.at(january(10, "00:30")).ledger("run")
 			s.ledger("verify")
-			s.same(s.mentions("The night of 2026-01-01 went badly (interrupted)"), "1")
+			s.same(len(s.reportingNights("The night of 2026-01-01 went badly (interrupted)")), "1")
 			s.same(s.mentions("had no run"), "0")
 		})
 	}
 }
 
-func TestCutAndMissedNightsOfAnInstallAreReportedOnce(t *testing.T) {
+func TestCutAndMissedNightsOfAnInstallAreReportedByOneLaterNight(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("it installs with cron")
 	}
@@ -88,7 +99,7 @@ func TestCutAndMissedNightsOfAnInstallAreReportedOnce(t *testing.T) {
 		s.at(january(day, "07:45")).ledger("verify", "--scheduled")
 	}
 	for _, text := range []string{"2026-01-01 went badly", "2026-01-02 went badly", "from 2026-01-03 to 2026-01-04, had no run"} {
-		s.same(s.mentions(text), "1")
+		s.same(s.reportingNights(text), "[2026-01-05]")
 	}
 }
 

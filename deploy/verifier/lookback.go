@@ -57,7 +57,6 @@ func lookBack(ctx context.Context, w *workspace.Workspace, judged calendar.Night
 			found.Missed = slices.Insert(found.Missed, 0, night.Name)
 		}
 	}
-	dropReported(ctx, w, judged.Name, found)
 }
 
 // journalIndex returns a function that reports whether a night of this host has a journal.
@@ -108,26 +107,4 @@ func badEnding(ctx context.Context, w *workspace.Workspace, night calendar.Night
 		return ""
 	}
 	return v.Code
-}
-
-// dropReported removes the nights that an earlier verdict of the judged night has reported.
-// A verdict without a channel reached nobody, and does not count.
-func dropReported(ctx context.Context, w *workspace.Workspace, judged string, found *events.Deployment) {
-	if len(found.Untold)+len(found.Missed) == 0 {
-		return
-	}
-	for _, e := range w.Decisive(w.Log.Skim(ctx, w.Config.Host, judged, events.TypeVerdict)) {
-		v, own := e.OwnVerdict()
-		if !own || len(v.Channels) == 0 {
-			continue
-		}
-		for _, note := range v.Evidence {
-			found.Untold = slices.DeleteFunc(found.Untold, func(u events.Untold) bool {
-				return note.Topic == events.TopicUntold && note.Subject == u.Night && note.Detail == strings.Join(u.Jobs, ", ")
-			})
-			found.Missed = slices.DeleteFunc(found.Missed, func(night string) bool {
-				return note.Topic == events.TopicMissed && note.Subject <= night && night <= note.Detail
-			})
-		}
-	}
 }

@@ -25,8 +25,9 @@ type Config struct {
 	lacking []Channel
 	// ChannelsKept means that ledger.toml has lost its channels, and Notify holds the last good ones.
 	ChannelsKept bool
-	// hasValues is whether ledger.toml sets any key, and channelsOff whether it says notify = [].
-	hasValues, channelsOff bool
+	// hasValues is whether ledger.toml sets anything, and keys lists its keys and tables.
+	hasValues bool
+	keys      []string
 	// Retention is how long children's output and worktrees are kept; 0 is for ever.
 	Retention time.Duration
 

@@ -3,8 +3,10 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -99,7 +101,7 @@ func (r *reader) decode() (f file) {
 	scan := scanKeys(source)
 	r.lines = scan.lines
 	r.config.hasValues = scan.values > 0
-	r.config.channelsOff = r.lines["notify"] > 0
+	r.config.keys = slices.Sorted(maps.Keys(scan.lines))
 	if scan.overLimit != "" {
 		r.halt(scan.line, scan.overLimit)
 		return f

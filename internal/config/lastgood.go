@@ -29,6 +29,8 @@ type lastGood struct {
 	// Private keeps a command channel from inheriting what the broken settings no longer name.
 	Private []string `json:"private"`
 	Log     *Log     `json:"log,omitempty"`
+	// Keys lists the keys and tables of ledger.toml. Earlier releases did not store it.
+	Keys []string `json:"keys,omitempty"`
 }
 
 func (c *Config) remember(dir home.Dir) {
@@ -36,7 +38,7 @@ func (c *Config) remember(dir home.Dir) {
 		return
 	}
 	n := c.Night
-	data, err := json.Marshal(lastGood{c.Lang, c.Zone.String(), c.Host, c.Heartbeat, !n.Enabled, n.Start, n.Deadline, n.Verify, c.Notify, c.Private, c.Log})
+	data, err := json.Marshal(lastGood{c.Lang, c.Zone.String(), c.Host, c.Heartbeat, !n.Enabled, n.Start, n.Deadline, n.Verify, c.Notify, c.Private, c.Log, c.keys})
 	if err == nil {
 		_ = atomicfile.Write(dir.State(lastGoodFile), data) // A read-only home still runs.
 	}
@@ -104,14 +106,16 @@ func (c *Config) checkLost(dir home.Dir) error {
 		dir.Settings(), what)}}
 }
 
-// keepChannels gives the last good channels to settings that have no usable one, since a
-// truncated file is often still valid. The line notify = [] removes them.
+// keepChannels gives the last good channels to settings that have lost theirs, since a
+// truncated file is often still valid. A file with a new key was edited and not truncated, so
+// it gets none. The documented way to remove all channels is such a key: notify = [].
 func (c *Config) keepChannels(dir home.Dir) {
-	if len(c.Notify) > 0 || c.channelsOff {
+	if len(c.Notify) > 0 || slices.Contains(c.keys, "notify") {
 		return
 	}
 	good, _ := readLastGood(dir)
-	if len(good.Notify) == 0 {
+	edited := good.Keys != nil && slices.ContainsFunc(c.keys, func(key string) bool { return !slices.Contains(good.Keys, key) })
+	if len(good.Notify) == 0 || edited {
 		return
 	}
 	c.Notify = good.Notify

@@ -109,6 +109,7 @@ func TestChannelsAreKeptUntilTheUserRemovesThem(t *testing.T) {
 		{"", 0, false}, {truncated, 0, false}, {"", 0, false},
 		{withChannel, 1, false}, {truncated, 1, true}, {truncated, 1, true},
 		{"notify = []\n" + truncated, 0, false}, {truncated, 0, false}, {"", 0, false},
+		{withChannel, 1, false}, {"host = 'desk'", 1, true}, {withChannel, 1, false}, {"language = 'ja'", 0, false},
 	} {
 		c, err := load(t, dir, step.toml, "")
 		if err != nil || len(c.Notify) != step.channels || c.ChannelsKept != step.kept {
