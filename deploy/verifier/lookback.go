@@ -57,6 +57,7 @@ func lookBack(ctx context.Context, w *workspace.Workspace, judged calendar.Night
 			found.Missed = slices.Insert(found.Missed, 0, night.Name)
 		}
 	}
+	dropReported(ctx, w, judged.Name, found)
 }
 
 // journalIndex returns a function that reports whether a night of this host has a journal.
@@ -107,4 +108,26 @@ func badEnding(ctx context.Context, w *workspace.Workspace, night calendar.Night
 		return ""
 	}
 	return v.Code
+}
+
+// dropReported removes the nights that the verdict of a later night has already reported. That
+// happens when a scheduler catches up, and a run ends before the verify of the night before it.
+func dropReported(ctx context.Context, w *workspace.Workspace, judged string, found *events.Deployment) {
+	if len(found.Untold)+len(found.Missed) == 0 {
+		return
+	}
+	for _, later := range w.NightsSince(ctx, judged, events.TypeVerdict) {
+		last, _ := sinceLastVerdict(ctx, w, later)
+		if later == judged || last == nil {
+			continue
+		}
+		for _, note := range last.Evidence {
+			found.Untold = slices.DeleteFunc(found.Untold, func(u events.Untold) bool {
+				return note.Topic == events.TopicUntold && note.Subject == u.Night
+			})
+			found.Missed = slices.DeleteFunc(found.Missed, func(night string) bool {
+				return note.Topic == events.TopicMissed && note.Subject <= night && night <= note.Detail
+			})
+		}
+	}
 }
