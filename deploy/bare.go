@@ -33,8 +33,10 @@ func (d *Description) Lingers() bool {
 // home gets no description, so nothing can be repaired into being.
 func (d *Description) Rehearsal(ctx context.Context, scratch home.Dir) (night, verify proc.Spec, err error) {
 	r := *d
-	r.Home, r.Env = scratch, slices.DeleteFunc(slices.Clone(d.Env), func(pair string) bool { return strings.HasPrefix(pair, "AGENT_CLI=") })
-	if r.Scheduler = Cron; os.PathSeparator == '\\' {
+	r.Home = scratch
+	r.Env = slices.DeleteFunc(slices.Clone(d.Env), func(pair string) bool { return strings.HasPrefix(pair, "AGENT_CLI=") })
+	r.Scheduler = Cron
+	if os.PathSeparator == '\\' {
 		r.Scheduler = Windows
 	}
 	if _, missing := exec.LookPath(r.Binary); missing == nil {
@@ -47,6 +49,7 @@ func (d *Description) Rehearsal(ctx context.Context, scratch home.Dir) (night, v
 		}
 		return proc.Spec{Argv: append([]string{r.entry(j).Wrapper}, args...), Env: schedulersEnviron(), Peer: true}
 	}
-	night, verify = start(nightJob, "run", "--scheduled"), start(verifyJob, "verify", "--scheduled")
+	night = start(nightJob, "run", "--scheduled")
+	verify = start(verifyJob, "verify", "--scheduled")
 	return night, verify, err
 }

@@ -9,7 +9,7 @@ import (
 // schedulersEnviron is the user's stored environment, without what a shell has added.
 func schedulersEnviron() []string {
 	var token windows.Token
-	if windows.OpenProcessToken(windows.CurrentProcess(), windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE|windows.TOKEN_IMPERSONATE, &token) == nil {
+	if err := windows.OpenProcessToken(windows.CurrentProcess(), windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE|windows.TOKEN_IMPERSONATE, &token); err == nil {
 		defer token.Close()
 		if env, err := token.Environ(false); err == nil {
 			return env

@@ -55,13 +55,15 @@ func Describe(ctx context.Context, w *workspace.Workspace, o Options) (*Descript
 	old, _ := Load(w.Home)
 	old = cmp.Or(old, &Description{Home: w.Home})
 	d := &Description{Form: form, Home: old.Home, Since: w.Now(), SinceReal: clock.System{}.Now(), Env: environment()}
-	if d.Scheduler = cmp.Or(strings.TrimSpace(text.Fold(o.Scheduler)), old.Scheduler); d.Scheduler == "" {
+	d.Scheduler = cmp.Or(strings.TrimSpace(text.Fold(o.Scheduler)), old.Scheduler)
+	if d.Scheduler == "" {
 		d.Scheduler = usualScheduler(ctx)
 	}
 	if _, err := schedulerNamed(d.Scheduler); err != nil {
 		return nil, fmt.Errorf("--scheduler: %w", err)
 	}
-	if d.Binary = Self(); SameFile(d.Binary, d.copyPath()) && old.Binary != "" {
+	d.Binary = Self()
+	if SameFile(d.Binary, d.copyPath()) && old.Binary != "" {
 		d.Binary = old.Binary
 	}
 	if len(old.Jobs) > 0 && (old.job(nightJob) != nil || !w.Config.Night.Enabled) {

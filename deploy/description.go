@@ -224,7 +224,8 @@ func (d *Description) Render() (files []File, err error) {
 		if err != nil {
 			return nil, err
 		}
-		files, scripts = append(files, own...), append(scripts, File{Name: filepath.Join("deploy", filepath.Base(e.Wrapper)), Text: strings.ToValidUTF8(string(script), "?")})
+		files = append(files, own...)
+		scripts = append(scripts, File{Name: filepath.Join("deploy", filepath.Base(e.Wrapper)), Text: strings.ToValidUTF8(string(script), "?")})
 	}
 	return append(files, scripts...), nil
 }

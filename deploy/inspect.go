@@ -50,7 +50,8 @@ func (d *Description) inspect(ctx context.Context, w *workspace.Workspace, j job
 	if err != nil {
 		found = events.Entry{Standing: events.StandingUnknown, Detail: err.Error()}
 	}
-	found.Job, found.Name = j.Name, entry.Name
+	found.Job = j.Name
+	found.Name = entry.Name
 	if problem := d.wrapperProblem(j); problem != "" && found.Standing == events.StandingOK {
 		found.Standing, found.Detail = events.StandingDrifted, problem
 	}
@@ -59,11 +60,15 @@ func (d *Description) inspect(ctx context.Context, w *workspace.Workspace, j job
 	}
 	// A scheduler knows only the real clock.
 	if w.Shifted() {
-		found.LastRun, found.LastResult, found.Starts, found.Hindrances = nil, nil, nil, nil
+		found.LastRun = nil
+		found.LastResult = nil
+		found.Starts = nil
+		found.Hindrances = nil
 	}
 	// The wrapper's own word comes first, unless the scheduler has tried since, and failed.
 	if fired, code := d.lastFiring(w, j.Name); !fired.IsZero() && (found.LastRun == nil || found.LastRun.Before(fired.Add(time.Minute))) {
-		if found.LastRun = new(events.At(fired)); code != nil || found.LastResult != nil && *found.LastResult == 0 {
+		found.LastRun = new(events.At(fired))
+		if code != nil || found.LastResult != nil && *found.LastResult == 0 {
 			found.LastResult = code
 		}
 	}

@@ -55,7 +55,8 @@ func (d *Description) Install(ctx context.Context, enable bool) (err error) {
 	}
 	// Entries that no description names would be neither repaired nor removed.
 	if err != nil {
-		if _ = d.remove(ctx, old); old == nil {
+		_ = d.remove(ctx, old)
+		if old == nil {
 			_ = os.Remove(d.copyPath())
 		}
 		return err
@@ -155,7 +156,8 @@ func Repair(ctx context.Context, dir home.Dir, entries []events.Entry) (repairs 
 		if err := d.repair(ctx, d.job(e.Job)); err != nil {
 			entries[i].Unrepaired = err.Error()
 		} else {
-			entries[i].Repaired, repairs = true, append(repairs, events.Repair{Remedy: events.RemedyEntry, Subject: e.Name})
+			entries[i].Repaired = true
+			repairs = append(repairs, events.Repair{Remedy: events.RemedyEntry, Subject: e.Name})
 		}
 	}
 	return repairs
@@ -207,7 +209,8 @@ func (d *Description) renew() error {
 			err = atomicfile.Rename(path+".new", path)
 		}
 	}
-	if _ = os.Remove(path + ".old"); err != nil {
+	_ = os.Remove(path + ".old")
+	if err != nil {
 		return home.Unwritable(fmt.Errorf("copy the program for the verifier: %w", err))
 	}
 	return os.Chmod(path, 0o700)

@@ -43,7 +43,8 @@ func shell(t *testing.T, script string, args ...string) {
 
 func (u *user) command(argv ...string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.SysProcAttr = u.dir, &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(u.id), Gid: uint32(u.id)}}
+	cmd.Dir = u.dir
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(u.id), Gid: uint32(u.id)}}
 	cmd.Env = []string{"HOME=" + u.dir, "PATH=" + u.dir + "/my tools:/usr/bin:/bin", "LEDGER_HOME=" + u.home, fmt.Sprint("XDG_RUNTIME_DIR=/run/user/", u.id)}
 	return cmd
 }
@@ -52,7 +53,8 @@ func (u *user) command(argv ...string) *exec.Cmd {
 func (u *user) run(argv ...string) string {
 	u.Helper()
 	out, err := u.command(argv...).CombinedOutput()
-	if u.Logf("%.80v: %v\n%.1500s", argv[1:], err, out); err != nil && argv[0] == "sh" {
+	u.Logf("%.80v: %v\n%.1500s", argv[1:], err, out)
+	if err != nil && argv[0] == "sh" {
 		u.FailNow()
 	}
 	return string(out)
@@ -130,7 +132,10 @@ func TestOutsideRealSchedulersFireANightAndTheVerifierRepairsIt(t *testing.T) {
 	}
 	daemon := func(t *testing.T, cmd *exec.Cmd) {
 		must(t, cmd.Start())
-		t.Cleanup(func() { _, _ = cmd.Process.Signal(syscall.SIGTERM), cmd.Wait() })
+		t.Cleanup(func() {
+			_ = cmd.Process.Signal(syscall.SIGTERM)
+			_ = cmd.Wait()
+		})
 	}
 	t.Run("cron", func(t *testing.T) {
 		u := newUser(t, "ledger-cron", 61001)
@@ -141,7 +146,8 @@ func TestOutsideRealSchedulersFireANightAndTheVerifierRepairsIt(t *testing.T) {
 		daemon(t, exec.Command("/usr/sbin/cron", "-f"))
 		u.run("sh", "-ec", `for i in $(seq 100); do [ -s /run/crond.pid ] && break; sleep 0.1; done; sleep 1`)
 		u.live("cron", `crontab -l | grep -v -e '-night$' | crontab -`)
-		if u.run(u.program, "deploy", "uninstall"); u.run("crontab", "-l") != mine {
+		u.run(u.program, "deploy", "uninstall")
+		if u.run("crontab", "-l") != mine {
 			t.Error("the table is not as it was")
 		}
 	})

@@ -60,7 +60,8 @@ func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, tell
 	defer func() {
 		lasting := context.WithoutCancel(ctx)
 		err := s.Remove(lasting, entry.Name)
-		if _ = os.Remove(entry.Wrapper); err == nil {
+		_ = os.Remove(entry.Wrapper)
+		if err == nil {
 			_, err = standing(lasting, events.StandingMissing)
 		}
 		sweep()
@@ -71,7 +72,8 @@ func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, tell
 	if err == nil {
 		err = s.Install(ctx, entry)
 	}
-	if tell(StepRegister, err); err != nil {
+	tell(StepRegister, err)
+	if err != nil {
 		return
 	}
 	_, err = standing(ctx, events.StandingOK)
@@ -79,7 +81,8 @@ func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, tell
 	if err = s.Fire(ctx, entry); err == nil || errors.Is(err, scheduler.ErrCannotFire) {
 		err = d.await(ctx, w, j.Name)
 	}
-	if tell(StepFire, err); err != nil {
+	tell(StepFire, err)
+	if err != nil {
 		return
 	}
 	found, err := s.Inspect(ctx, entry, time.Time{}, time.Time{})
@@ -91,7 +94,11 @@ func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, tell
 
 // await waits for a job's wrapper to end.
 func (d *Description) await(ctx context.Context, w *workspace.Workspace, job string) error {
-	for meter := clock.NewMeter(w.Clock); meter.Elapsed() < firingTime && clock.Wait(ctx, w.Clock, clock.Poll); meter.Tick() {
+	for meter := clock.NewMeter(w.Clock); meter.Elapsed() < firingTime; meter.Tick() {
+		waited := clock.Wait(ctx, w.Clock, clock.Poll)
+		if !waited {
+			break
+		}
 		if _, code := d.lastFiring(w, job); code != nil && *code != 0 {
 			return fmt.Errorf("it fired, and ended with code %d: %s", *code, d.firstWords(job))
 		} else if code != nil {

@@ -21,7 +21,8 @@ func (d *Description) daily(w *workspace.Workspace, name string, at calendar.Tim
 	}
 	const years = 10
 	for day := w.Now(); day.Before(w.Now().AddDate(years, 0, 0)); {
-		if day = at.After(day, zone); timeOfDay(day) != at {
+		day = at.After(day, zone)
+		if timeOfDay(day) != at {
 			j.Also = append(j.Also, day)
 		}
 	}
@@ -46,7 +47,8 @@ func apart(t time.Time, zone *time.Location) int {
 // impossibleZone returns the settings' zone if the entries cannot keep to it all year,
 // because it and the system's change their clocks on different days.
 func (d *Description) impossibleZone(w *workspace.Workspace) string {
-	now, zone := w.Now(), w.Config.Zone
+	now := w.Now()
+	zone := w.Config.Zone
 	for day := 1; day <= 366 && !d.scheduler().KnowsZones(); day++ {
 		if apart(now.AddDate(0, 0, day), zone) != apart(now, zone) {
 			return zone.String()

@@ -30,7 +30,8 @@ func (s *stage) spawn(rec *workspace.Recorder, spawn events.Spawn) *attempt {
 // work passes time, and uses tokens at a steady rate. Only claude tells a cost.
 func (a *attempt) work(d time.Duration) {
 	a.pass(d)
-	if a.exit.ElapsedMS += d.Milliseconds(); a.exit.Agent == config.KindCommand {
+	a.exit.ElapsedMS += d.Milliseconds()
+	if a.exit.Agent == config.KindCommand {
 		return
 	}
 	seconds := int(d.Seconds())
@@ -52,7 +53,10 @@ func (a *attempt) succeed(summary string) {
 
 // fail ends the attempt with a complaint on stderr.
 func (a *attempt) fail(status events.Status, reason events.Reason, complaint string) {
-	a.exit.Status, a.exit.Reason, a.exit.Code, a.exit.Detail = status, reason, 1, complaint
+	a.exit.Status = status
+	a.exit.Reason = reason
+	a.exit.Code = 1
+	a.exit.Detail = complaint
 	fmt.Fprintln(&a.stderr, complaint)
 	a.end()
 }

@@ -44,7 +44,8 @@ func (s *stage) schedule(ctx context.Context, nights []calendar.Night) {
 	s.write(s.Home.Prompt(triageTask), l.F("Label each new bug report by area and urgency.\n", "新しい不具合報告に、分野と緊急度のラベルを付けてください。\n"))
 	s.write(s.Home.Prompt(reviewTask), l.F("Summarize this week's changes, and name what is risky.\n", "今週の変更を要約し、気になる点を挙げてください。\n"))
 	s.clock.now = nights[0].Begin.Add(30 * time.Minute)
-	if s.table = timetable.Load(ctx, s.Workspace); s.table.Snag != nil {
+	s.table = timetable.Load(ctx, s.Workspace)
+	if s.table.Snag != nil {
 		s.note(fmt.Errorf("read the schedule: %s", s.table.Snag.Detail))
 	}
 	s.table.Accept(ctx, s.recorder(nights[0].Name), s.table.Raw, s.table.File, "edit")
@@ -79,10 +80,12 @@ func (s *stage) task(task schedule.Task, at events.Time, fails bool) {
 		TimeoutMS: task.Timeout.Milliseconds(), Slot: &events.Occurrence{At: at, Turn: 1},
 	}
 	if slices.Contains([]string{triageTask, reviewTask}, task.ID) {
-		spawn.Agent, spawn.Kind = claude, events.KindInvestigate
+		spawn.Agent = claude
+		spawn.Kind = events.KindInvestigate
 	}
 	a := s.spawn(s.recorder(s.Tonight()), spawn)
-	if a.work(s.minutes(1, 4)); fails {
+	a.work(s.minutes(1, 4))
+	if fails {
 		a.fail(events.StatusFailure, events.ReasonError, "docs/shipping.md:41: broken link to rates.md")
 		return
 	}

@@ -32,7 +32,8 @@ import (
 // it is every agent, task and channel of the home.
 func Fill(ctx context.Context, dir home.Dir, now time.Time, lang text.Lang, standIn []string) error {
 	s := &stage{lang: lang, standIn: standIn, present: now, dice: rand.New(rand.NewPCG(7, 14)), clock: &steppedClock{now}}
-	if s.write(dir.Settings(), s.settings()); s.err != nil {
+	s.write(dir.Settings(), s.settings())
+	if s.err != nil {
 		return s.err
 	}
 	settings, err := config.Load(dir)

@@ -34,7 +34,9 @@ func TestTheStoryIsTheSameAtAnyHour(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			zone, _ := time.LoadLocation(c.zone)
 			now, _ := time.ParseInLocation(time.DateTime, c.now, zone)
-			dir, ctx, standIn := home.Dir(t.TempDir()), t.Context(), []string{"stand-in", `a\b "c"`}
+			dir := home.Dir(t.TempDir())
+			ctx := t.Context()
+			standIn := []string{"stand-in", `a\b "c"`}
 			if err := Fill(ctx, dir, now, c.lang, standIn); err != nil {
 				t.Fatal(err)
 			}
@@ -55,7 +57,8 @@ func TestTheStoryIsTheSameAtAnyHour(t *testing.T) {
 					t.Errorf("%+v is not history", all[i])
 				}
 				if again, recorded, _ := verdict.Replay(all, now); recorded != nil {
-					if codes = append(codes, recorded.Code); again.Code != recorded.Code || again.Counts != recorded.Counts {
+					codes = append(codes, recorded.Code)
+					if again.Code != recorded.Code || again.Counts != recorded.Counts {
 						t.Errorf("%s replays as %+v", night, again)
 					}
 				}

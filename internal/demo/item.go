@@ -18,7 +18,8 @@ func (r *run) item(c *chore, t twist) {
 	a, length := r.begin(c)
 	if t == isLoggedOut {
 		a.pass(2 * time.Second)
-		a.exit.ElapsedMS, a.exit.Branch = 2000, nil
+		a.exit.ElapsedMS = 2000
+		a.exit.Branch = nil
 		a.fail(events.StatusFailure, events.ReasonAuth, "Not logged in: the session has expired.")
 		return
 	}
@@ -31,8 +32,13 @@ func (r *run) item(c *chore, t twist) {
 		a.say("$ go test ./" + c.pkg + "/...")
 		a.pass(r.Config.Night.Timeout - length/2)
 		// An agent that is killed tells no figures.
-		a.exit.InputTokens, a.exit.OutputTokens, a.exit.CostUSD, a.exit.Turns = 0, 0, 0, 0
-		a.exit.Status, a.exit.Code, a.exit.ElapsedMS = events.StatusTimeout, -1, r.Config.Night.Timeout.Milliseconds()
+		a.exit.InputTokens = 0
+		a.exit.OutputTokens = 0
+		a.exit.CostUSD = 0
+		a.exit.Turns = 0
+		a.exit.Status = events.StatusTimeout
+		a.exit.Code = -1
+		a.exit.ElapsedMS = r.Config.Night.Timeout.Milliseconds()
 		a.exit.Detail = "waiting for the test database to accept connections"
 		fmt.Fprintln(&a.stderr, a.exit.Detail)
 		a.end()
@@ -51,7 +57,8 @@ func (r *run) item(c *chore, t twist) {
 		a.succeed(r.lang.F("The main case works. Whether archived rows are included is for you to decide; see the note in %s/README.md.",
 			"主なケースは動きます。アーカイブ済みの行を含めるかは判断が必要です。%s/README.md のメモを見てください。", c.pkg))
 	case failsCheck:
-		a.exit.Status, a.exit.Reason = events.StatusFailure, events.ReasonCheck
+		a.exit.Status = events.StatusFailure
+		a.exit.Reason = events.ReasonCheck
 		const failure = "--- FAIL: TestCheckoutTotal (0.02s)\n    checkout_test.go:88: total = 1079, want 1080\nFAIL\tshop/checkout\t0.412s"
 		a.keep("check.stdout", "ok  \tshop/"+c.pkg+"\t1.204s\n"+failure+"\n")
 		a.exit.Detail = "`go test ./...`: " + failure
@@ -97,7 +104,8 @@ func (r *run) meetLimit(c *chore, t twist) {
 	a, _ := r.begin(c)
 	r.firstHalf(a, c, r.minutes(5, 9))
 	until := r.deadline.Add(-r.reset).In(r.Config.Zone)
-	if a.limit(until); t == handsOver {
+	a.limit(until)
+	if t == handsOver {
 		r.agent = codex
 		return
 	}

@@ -31,16 +31,23 @@ func (s *stage) night(ctx context.Context, due calendar.Night, p plot) {
 	r := &run{stage: s, plot: p, due: due, rec: s.recorder(due.Name), agent: claude, probe: events.Probe{Start: events.At(due.Start)}}
 	r.deadline = s.Config.Night.Deadline.After(due.Start, s.Config.Zone)
 	// A run that is not there to report leaves that to the morning's verifier.
-	if p.items == 0 || !r.launch() {
+	finished := false
+	if p.items > 0 {
+		finished = r.launch()
+	}
+	if !finished {
 		s.clock.now = due.End.Add(2 * time.Second)
-		r.rec, r.probe.Machine = s.recorder(due.Name), &events.Machine{Booted: events.At(due.End.Add(-s.minutes(10, 40)))}
+		r.rec = s.recorder(due.Name)
+		r.probe.Machine = &events.Machine{Booted: events.At(due.End.Add(-s.minutes(10, 40)))}
 	}
 	r.conclude(ctx)
 }
 
 // launch reports whether the run lived to its end.
 func (r *run) launch() bool {
-	began, pid, settings := r.Now(), r.between(2000, 60000), r.Config.Night
+	began := r.Now()
+	pid := r.between(2000, 60000)
+	settings := r.Config.Night
 	r.trace(events.PhaseStart, fmt.Sprint("pid ", pid))
 	r.rec.Record(events.Boot{Phase: events.PhaseStart, PID: pid, Scheduled: true})
 	plan := slices.Clone(r.backlog[:r.items])
@@ -92,7 +99,8 @@ func (r *run) batch(plan []*chore) (end events.BatchEnd, alive bool) {
 func (r *run) trace(phase events.Phase, text string) {
 	line := traces.Line{Time: r.Now(), Phase: phase, Text: text}
 	r.probe.Trace = append(r.probe.Trace, events.TraceLine{Phase: phase, Text: line.String()})
-	line.Run, line.Night = r.rec.Run, r.due.Name
+	line.Run = r.rec.Run
+	line.Night = r.due.Name
 	r.note(traces.Append(r.Home, line))
 }
 
@@ -111,7 +119,9 @@ func (r *run) conclude(ctx context.Context) {
 		decision := r.box.Decide(debt, hash(channel)[:8])
 		if r.offline {
 			failed := decision
-			failed.Delivery, failed.Turn, failed.Error = events.DeliveryFailed, 0, "network is unreachable"
+			failed.Delivery = events.DeliveryFailed
+			failed.Turn = 0
+			failed.Error = "network is unreachable"
 			r.rec.Record(failed)
 			r.clock.now = r.due.End.Add(3 * time.Second)
 			r.rec = r.recorder(r.due.Name)

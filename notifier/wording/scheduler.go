@@ -5,11 +5,13 @@ import "fmt"
 // Result explains the last result that a scheduler shows for an entry. The text begins
 // with the code, as that scheduler spells it.
 func (w Words) Result(scheduler string, code int64) string {
-	shown, meaning := fmt.Sprint(code), ""
+	shown := fmt.Sprint(code)
+	meaning := ""
 	switch {
 	case scheduler == "windows":
 		// Windows shows one value signed, unsigned or in hex, depending on who asks.
-		if meaning = w.windowsResult(uint32(code)); uint32(code) > 0xFFFF {
+		meaning = w.windowsResult(uint32(code))
+		if uint32(code) > 0xFFFF {
 			shown = fmt.Sprintf("0x%X", uint32(code))
 		}
 	case scheduler == "systemd" && code == 203:

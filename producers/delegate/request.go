@@ -45,17 +45,20 @@ type Request struct {
 
 // Read checks the request, and then reads its prompt and the files to attach.
 func (r *Request) Read(settings *config.Config, prompt io.Reader, paths []string) (err error) {
-	if r.Origin, err = oneOf("--origin", r.Origin, events.OriginInteractive, events.OriginUnattended); err != nil {
+	r.Origin, err = oneOf("--origin", r.Origin, events.OriginInteractive, events.OriginUnattended)
+	if err != nil {
 		return err
 	}
 	if r.Kind != "" {
-		if r.Kind, err = oneOf("--kind", events.Kind(strings.Replace(string(r.Kind), "ise", "ize", 1)), kinds.All...); err != nil {
+		r.Kind, err = oneOf("--kind", events.Kind(strings.Replace(string(r.Kind), "ise", "ize", 1)), kinds.All...)
+		if err != nil {
 			return err
 		}
 	}
 	if r.Agent != "" {
 		agent, err := settings.Agent(r.Agent)
-		if r.Agent = agent.Name; err != nil {
+		r.Agent = agent.Name
+		if err != nil {
 			return fmt.Errorf("--agent: %w", err)
 		}
 	}
@@ -109,7 +112,8 @@ func (r *Request) readPrompt(from io.Reader) (room int, err error) {
 func (r *Request) attach(path string, room int) (left int, err error) {
 	file := os.Stdin
 	if path != "-" {
-		if path, err = filepath.Abs(home.Tilde(path)); err == nil {
+		path, err = filepath.Abs(home.Tilde(path))
+		if err == nil {
 			file, err = os.Open(path)
 		}
 		if err != nil {

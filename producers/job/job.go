@@ -43,11 +43,14 @@ func (j Job) Run(ctx context.Context, rec *workspace.Recorder) *events.Exit {
 	if j.OncePerDay || j.DoneFile != "" {
 		lock, err := traces.Acquire(ctx, rec.Home, traces.JobLock(j.ID, "once"), 0)
 		defer lock.Release()
-		if trigger.Skipped = events.ReasonRunning; !errors.Is(err, traces.ErrHeld) {
+		if errors.Is(err, traces.ErrHeld) {
+			trigger.Skipped = events.ReasonRunning
+		} else {
 			trigger.Skipped = j.done(ctx, rec.Workspace)
 		}
 	}
-	if rec.Record(trigger); trigger.Skipped != "" {
+	rec.Record(trigger)
+	if trigger.Skipped != "" {
 		return nil
 	}
 	runner := attempt.NewRunner(rec, rec.Config.Night)
@@ -60,7 +63,11 @@ func (j Job) Run(ctx context.Context, rec *workspace.Recorder) *events.Exit {
 		command, _ := runner.PickAgent(turn)
 		exit := runner.Try(ctx, turn, command).Exit
 		passing := exit.Status == events.StatusTimeout || exit.Reason == events.ReasonTransient
-		if !passing || try > j.Retries || input.lost.Load() || !clock.Wait(ctx, rec.Clock, time.Duration(try)*j.Backoff) {
+		if !passing || try > j.Retries || input.lost.Load() {
+			return &exit
+		}
+		waited := clock.Wait(ctx, rec.Clock, time.Duration(try)*j.Backoff)
+		if !waited {
 			return &exit
 		}
 	}

@@ -38,7 +38,11 @@ func (c *cursor) Read(p []byte) (n int, err error) {
 	defer c.mu.Unlock()
 	if c.at < len(c.kept) {
 		n = copy(p, c.kept[c.at:])
-	} else if n, err = c.from.Read(p); c.at+n > mostKept {
+		c.at += n
+		return n, nil
+	}
+	n, err = c.from.Read(p)
+	if c.at+n > mostKept {
 		c.lost.Store(true)
 		c.kept = nil
 	} else {

@@ -73,26 +73,39 @@ func (s *Stats) tallies(source events.Source, agent string, kind events.Kind) []
 		return nil
 	}
 	if s.agents == nil {
-		s.agents, s.kinds = map[string]*tally{}, map[string]*tally{}
+		s.agents = map[string]*tally{}
+		s.kinds = map[string]*tally{}
 	}
 	name := string(cmp.Or(kind, "unknown"))
-	s.agents[agent], s.kinds[name] = cmp.Or(s.agents[agent], &tally{}), cmp.Or(s.kinds[name], &tally{})
+	s.agents[agent] = cmp.Or(s.agents[agent], &tally{})
+	s.kinds[name] = cmp.Or(s.kinds[name], &tally{})
 	return []*tally{&s.all, s.agents[agent], s.kinds[name]}
 }
 
 func (t *tally) exit(exit events.Exit) {
 	told := exit.InputTokens+exit.OutputTokens > 0
-	if t.CostUSD += exit.CostUSD; told && exit.CostUSD == 0 {
+	t.CostUSD += exit.CostUSD
+	if told && exit.CostUSD == 0 {
 		t.Unpriced++
 	}
 	if exit.Status == events.StatusDeferred {
 		return
 	}
 	t.Attempts++
-	*cmp.Or(map[events.Status]*int{
-		events.StatusSuccess: &t.Success, events.StatusIncomplete: &t.Incomplete, events.StatusEmpty: &t.Empty,
-		events.StatusTimeout: &t.Timeout, events.StatusInterrupted: &t.Interrupted,
-	}[exit.Status], &t.Failure)++
+	switch exit.Status {
+	case events.StatusSuccess:
+		t.Success++
+	case events.StatusIncomplete:
+		t.Incomplete++
+	case events.StatusEmpty:
+		t.Empty++
+	case events.StatusTimeout:
+		t.Timeout++
+	case events.StatusInterrupted:
+		t.Interrupted++
+	default:
+		t.Failure++
+	}
 	if told {
 		t.outputs = append(t.outputs, exit.OutputTokens)
 	}
@@ -103,7 +116,8 @@ func (t *tally) exit(exit events.Exit) {
 
 func (t *tally) figures() Figures {
 	f := t.Figures
-	if f.CostUSD = math.Round(f.CostUSD*1e6) / 1e6; f.Attempts > 0 {
+	f.CostUSD = math.Round(f.CostUSD*1e6) / 1e6
+	if f.Attempts > 0 {
 		f.FailureRate = float64(f.Failure+f.Timeout) / float64(f.Attempts)
 	}
 	if n := len(t.outputs); n > 0 {

@@ -30,13 +30,15 @@ func (t Timeline) Rows(most int) (rows []Row) {
 	counts, shared := map[events.Status]int{}, map[events.Status]int{}
 	var statuses []events.Status
 	for _, attempt := range t.Attempts {
-		if counts[attempt.Status]++; counts[attempt.Status] == 1 {
+		counts[attempt.Status]++
+		if counts[attempt.Status] == 1 {
 			statuses = append(statuses, attempt.Status)
 		}
 	}
 	slices.SortStableFunc(statuses, func(a, b events.Status) int { return counts[b] - counts[a] })
 	for total := len(t.Attempts); total > most && len(statuses) > 0; statuses = statuses[1:] {
-		shared[statuses[0]], rows = len(rows), append(rows, Row{})
+		shared[statuses[0]] = len(rows)
+		rows = append(rows, Row{})
 		total -= counts[statuses[0]] - 1
 	}
 	for _, attempt := range t.Attempts {
@@ -66,7 +68,8 @@ func (t Timeline) Ticks(most int) (ticks []time.Time, layout string) {
 	if i := slices.IndexFunc(steps, func(s time.Duration) bool { return length/(s*time.Second) < time.Duration(most) }); i >= 0 {
 		step = steps[i] * time.Second
 	}
-	if layout = "15:04"; step < time.Minute {
+	layout = "15:04"
+	if step < time.Minute {
 		layout = time.TimeOnly
 	}
 	// Round on the local clock, which may be half an hour off the hour.

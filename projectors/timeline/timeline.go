@@ -61,7 +61,8 @@ func Fold(all []events.Event, now time.Time) (runs, others Timeline) {
 			others.Attempts = append(others.Attempts, attempt)
 		}
 	}
-	runs.Pauses, others.Pauses = f.pauses[true], f.pauses[false]
+	runs.Pauses = f.pauses[true]
+	others.Pauses = f.pauses[false]
 	for _, r := range f.night.Runs {
 		if r.Manifest != nil && len(runs.Attempts)+len(runs.Pauses) > 0 {
 			runs.Deadline = r.Manifest.Deadline.Time
@@ -102,20 +103,25 @@ func (f *folder) apply(e events.Event) {
 		}}
 		alive := f.now.Before(e.Time.Add(time.Duration(data.TimeoutMS) * time.Millisecond))
 		if run != nil {
-			alive, attempt.End = f.night.Alive(run, f.now), run.Last
+			alive = f.night.Alive(run, f.now)
+			attempt.End = run.Last
 		}
 		if alive {
-			attempt.Status, attempt.End = events.StatusRunning, f.now
+			attempt.Status = events.StatusRunning
+			attempt.End = f.now
 		}
-		f.open[data.Attempt], f.attempts = len(f.attempts), append(f.attempts, attempt)
+		f.open[data.Attempt] = len(f.attempts)
+		f.attempts = append(f.attempts, attempt)
 	case events.Exit:
 		// A job may have begun in the night before.
 		if _, began := f.open[data.Attempt]; !began {
 			start := e.Time.Add(-time.Duration(data.ElapsedMS) * time.Millisecond)
-			f.open[data.Attempt], f.attempts = len(f.attempts), append(f.attempts, Attempt{Span: Span{Start: start}, Title: data.Item})
+			f.open[data.Attempt] = len(f.attempts)
+			f.attempts = append(f.attempts, Attempt{Span: Span{Start: start}, Title: data.Item})
 		}
 		attempt := &f.attempts[f.open[data.Attempt]]
-		attempt.End, attempt.Exit = e.Time, data
+		attempt.End = e.Time
+		attempt.Exit = data
 	case events.Progress:
 		// It is the last sign of life of an attempt that has no exit.
 		if n := len(f.attempts) - 1; n >= 0 && f.attempts[n].Item == data.Item && f.attempts[n].ElapsedMS == 0 && e.Time.After(f.attempts[n].End) {
@@ -153,7 +159,8 @@ func (t *Timeline) frame() {
 		times = append(times, attempt.Start, attempt.End)
 	}
 	for _, pause := range t.Pauses {
-		if times = append(times, pause.Start); pause.Why != Cooldown {
+		times = append(times, pause.Start)
+		if pause.Why != Cooldown {
 			times = append(times, pause.End)
 		}
 	}
@@ -162,7 +169,8 @@ func (t *Timeline) frame() {
 	}
 	t.From, t.To = slices.MinFunc(times, time.Time.Compare), slices.MaxFunc(times, time.Time.Compare)
 	length := max(t.To.Sub(t.From), time.Second)
-	if t.To = t.From.Add(length); t.Deadline.After(t.To) && t.Deadline.Sub(t.To) <= length {
+	t.To = t.From.Add(length)
+	if t.Deadline.After(t.To) && t.Deadline.Sub(t.To) <= length {
 		t.To = t.Deadline
 	}
 }

@@ -28,7 +28,8 @@ func (s *story) attempt(from, to int, id string, status events.Status) {
 func drawn(t Timeline) string {
 	var lines []string
 	for _, row := range t.Rows(40) {
-		what, spans := "", row.Spans()
+		what := ""
+		spans := row.Spans()
 		if row.Pause != nil {
 			what = string(row.Pause.Why)
 		} else {

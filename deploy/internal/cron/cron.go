@@ -143,7 +143,12 @@ func edit(ctx context.Context, change func([]string) []string) error {
 		defer lock.Close()
 	}
 	table, err := read(ctx)
-	if before, after := strings.Join(table, ""), strings.Join(change(table), ""); err == nil && after != before {
+	if err != nil {
+		return err
+	}
+	before := strings.Join(table, "")
+	after := strings.Join(change(table), "")
+	if after != before {
 		_, err = scheduler.Tool(ctx, after, nil, "crontab", "-")
 	}
 	return err

@@ -20,11 +20,13 @@ func (p parsed) is(args []string) bool { return len(p.words) > 0 && slices.Equal
 
 func parse(line string) (p parsed) {
 	line = strings.TrimSpace(line)
-	p.disabled, line = strings.HasPrefix(line, "#"), strings.TrimLeft(line, "# \t")
+	p.disabled = strings.HasPrefix(line, "#")
+	line = strings.TrimLeft(line, "# \t")
 	var fields []string
 	for len(fields) < 5 && line != "" && (len(fields) == 0 || fields[0][0] != '@') {
 		field := strings.Fields(line)[0]
-		if line = strings.TrimSpace(line[len(field):]); strings.Trim(field, "0123456789") == "" {
+		line = strings.TrimSpace(line[len(field):])
+		if strings.Trim(field, "0123456789") == "" {
 			n, _ := strconv.Atoi(field)
 			field = strconv.Itoa(n)
 		}
@@ -32,7 +34,8 @@ func parse(line string) (p parsed) {
 	}
 	// Cron ends the command at a bare %, before sh sees it.
 	command, _, _ := strings.Cut(strings.ReplaceAll(line, `\%`, "\x00"), "%")
-	p.when, p.words = strings.Join(fields, " "), words(strings.ReplaceAll(command, "\x00", "%"))
+	p.when = strings.Join(fields, " ")
+	p.words = words(strings.ReplaceAll(command, "\x00", "%"))
 	return p
 }
 
@@ -50,12 +53,14 @@ func words(command string) (all []string) {
 			open = true
 			word.WriteByte(command[i])
 		case quote == 0 && (c == '\'' || c == '"'):
-			quote, open = c, true
+			quote = c
+			open = true
 		case quote == 0 && c == '#' && !open:
 			return all
 		case quote == 0 && (c == ' ' || c == '\t'):
 			if open {
-				all, open = append(all, word.String()), false
+				all = append(all, word.String())
+				open = false
 			}
 			word.Reset()
 		default:

@@ -63,7 +63,8 @@ type moment struct {
 func (m moment) String() string {
 	var fields []string
 	for _, field := range []*int{m.Minute, m.Hour, m.Day, m.Month, m.Weekday} {
-		if fields = append(fields, "*"); field != nil {
+		fields = append(fields, "*")
+		if field != nil {
 			fields[len(fields)-1] = strconv.Itoa(*field)
 		}
 	}
@@ -74,7 +75,8 @@ func (m moment) String() string {
 type moments []moment
 
 func (m *moments) UnmarshalPlist(unmarshal func(any) error) error {
-	if one := (moment{}); unmarshal(&one) == nil {
+	var one moment
+	if err := unmarshal(&one); err == nil {
 		*m = moments{one}
 		return nil
 	}
@@ -207,7 +209,11 @@ func (l Launchd) Install(ctx context.Context, e scheduler.Entry) error {
 	// To give up early would leave the agent unloaded, which no verifier repairs.
 	for meter := clock.NewMeter(clock.System{}); ; meter.Tick() {
 		_, err = launchctl(ctx, "bootstrap", domain(), path(e.Name))
-		if !unloading || !scheduler.Exited(err, ioError, inProgress) || meter.Elapsed() > unloadTime || !clock.Wait(ctx, clock.System{}, clock.Poll) {
+		if !unloading || !scheduler.Exited(err, ioError, inProgress) || meter.Elapsed() > unloadTime {
+			return err
+		}
+		waited := clock.Wait(ctx, clock.System{}, clock.Poll)
+		if !waited {
 			return err
 		}
 	}

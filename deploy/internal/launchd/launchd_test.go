@@ -47,7 +47,8 @@ func TestAnAgentsLife(t *testing.T) {
 	stands := func(want events.Standing, detail string) events.Entry {
 		t.Helper()
 		got, err := l.Inspect(t.Context(), e, time.Time{}, time.Time{})
-		if must(err); got.Standing != want || !strings.Contains(got.Detail, detail) {
+		must(err)
+		if got.Standing != want || !strings.Contains(got.Detail, detail) {
 			t.Errorf("got %+v, want %s", got, want)
 		}
 		return got

@@ -22,7 +22,8 @@ func TestUnitsAreComparedByValue(t *testing.T) {
 		{"[Unit]", "[Unit]\nConditionACPower=true"}:     "ConditionACPower is true, not unset",
 	} {
 		var d scheduler.Differences
-		if compare(&d, strings.Replace(files[1].Text, edit[0], edit[1], 1), files[1].Text); strings.Join(d, "; ") != want {
+		compare(&d, strings.Replace(files[1].Text, edit[0], edit[1], 1), files[1].Text)
+		if strings.Join(d, "; ") != want {
 			t.Errorf("%q: got %s", edit, d)
 		}
 	}

@@ -83,7 +83,8 @@ func (t tasks) action(e scheduler.Entry) (action, error) {
 		return action{}, err
 	}
 	cut := strings.LastIndexAny(e.Wrapper, `\/`)
-	folder, words := e.Wrapper[:cut], append([]string{e.Wrapper[cut+1:]}, e.Args...)
+	folder := e.Wrapper[:cut]
+	words := append([]string{e.Wrapper[cut+1:]}, e.Args...)
 	if strings.HasSuffix(folder, ":") {
 		folder += `\`
 	}
@@ -95,7 +96,8 @@ func (t tasks) action(e scheduler.Entry) (action, error) {
 	// /d leaves out the user's AutoRun commands, which may change the folder.
 	run := action{xml.Name{Local: "Exec"}, system32 + "cmd.exe", `/d /c .\` + strings.Join(words, " "), folder}
 	if t.headless && !e.ShowConsole {
-		run.Command, run.Arguments = system32+"conhost.exe", "--headless "+run.Command+" "+run.Arguments
+		run.Arguments = "--headless " + run.Command + " " + run.Arguments
+		run.Command = system32 + "conhost.exe"
 	}
 	return run, nil
 }

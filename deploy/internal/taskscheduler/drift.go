@@ -31,10 +31,12 @@ func compare(got, want task, now time.Time) (events.Standing, string) {
 		}
 	}
 	var d differences
-	if d.Compare("the number of actions", len(got.Actions.All), 1); len(got.Actions.All) == 1 {
+	d.Compare("the number of actions", len(got.Actions.All), 1)
+	if len(got.Actions.All) == 1 {
 		d.action(got.Actions.All[0], want.Actions.All[0])
 	}
-	if d.Compare("the number of triggers", len(got.Triggers.All), 1); len(got.Triggers.All) == 1 {
+	d.Compare("the number of triggers", len(got.Triggers.All), 1)
+	if len(got.Triggers.All) == 1 {
 		d.trigger(got.Triggers.All[0], want.Triggers.All[0], now)
 	}
 	d.settings(got.Settings, want.Settings)

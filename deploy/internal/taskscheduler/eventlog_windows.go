@@ -73,7 +73,8 @@ func queryLog(path *uint16, query string, limit int) (records []string, err erro
 			return nil, fmt.Errorf("read the event log: %w", err)
 		}
 		text, err := renderEvent(event)
-		if closeEvt(event); err != nil {
+		closeEvt(event)
+		if err != nil {
 			return nil, err
 		}
 		records = append(records, text)

@@ -101,7 +101,7 @@ func (t tasks) records(ctx context.Context, query string, limit int) ([]record, 
 	}
 	records := make([]record, len(texts))
 	for i, text := range texts {
-		if xml.Unmarshal([]byte(text), &records[i]) != nil {
+		if err := xml.Unmarshal([]byte(text), &records[i]); err != nil {
 			return nil, false
 		}
 	}

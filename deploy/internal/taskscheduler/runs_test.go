@@ -30,7 +30,8 @@ func TestLastRun(t *testing.T) {
 		{0, new(uint32(0x80070002)), "none 2147942402"},
 	} {
 		f := stored(t)
-		f.lastRun, f.lastResult = c.date, c.result
+		f.lastRun = c.date
+		f.lastResult = c.result
 		if found := f.inspect(t, night); shown(found.LastRun)+" "+shown(found.LastResult) != c.want {
 			t.Errorf("got %s %s, want %s", shown(found.LastRun), shown(found.LastResult), c.want)
 		}

@@ -108,11 +108,11 @@ func (system) read(ctx context.Context, name string) (state, error) {
 		// The rest only adds to what the XML tells.
 		var enabled int16
 		s.enabled = task.call(taskEnabled, uintptr(unsafe.Pointer(&enabled))) != nil || enabled != 0
-		if task.call(taskLastRunTime, uintptr(unsafe.Pointer(&s.lastRun))) != nil {
+		if err := task.call(taskLastRunTime, uintptr(unsafe.Pointer(&s.lastRun))); err != nil {
 			s.lastRun = 0
 		}
 		var result uint32
-		if task.call(taskLastTaskResult, uintptr(unsafe.Pointer(&result))) == nil {
+		if err := task.call(taskLastTaskResult, uintptr(unsafe.Pointer(&result))); err == nil {
 			s.lastResult = &result
 		}
 		return s, nil

@@ -16,8 +16,10 @@ import (
 )
 
 func TestTheSystemKeepsATask(t *testing.T) {
-	s, e := New(), night
-	e.Name, e.Wrapper = "ledger-test-"+strings.ToLower(rand.Text()), filepath.Join(t.TempDir(), "予定表 & (a)", "night.cmd")
+	s := New()
+	e := night
+	e.Name = "ledger-test-" + strings.ToLower(rand.Text())
+	e.Wrapper = filepath.Join(t.TempDir(), "予定表 & (a)", "night.cmd")
 	e.Description = "試験"
 	missing := func() {
 		t.Helper()

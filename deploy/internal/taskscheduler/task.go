@@ -110,7 +110,8 @@ var spanForm = sync.OnceValue(func() *regexp.Regexp {
 func (s *span) UnmarshalText(text []byte) error {
 	trimmed := strings.TrimSpace(string(text))
 	parts := spanForm().FindStringSubmatch(trimmed)
-	if *s = 0; parts == nil && trimmed != "" {
+	*s = 0
+	if parts == nil && trimmed != "" {
 		return fmt.Errorf("%q is not a duration", text)
 	}
 	const day = 24 * time.Hour
@@ -125,7 +126,8 @@ func (s *span) UnmarshalText(text []byte) error {
 func (s span) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 func (s span) String() string {
-	text, seconds := "PT", int64(time.Duration(s)/time.Second)
+	text := "PT"
+	seconds := int64(time.Duration(s) / time.Second)
 	if seconds >= 3600 {
 		text += fmt.Sprintf("%dH", seconds/3600)
 	}

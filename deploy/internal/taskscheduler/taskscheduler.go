@@ -60,7 +60,8 @@ func (t tasks) Install(ctx context.Context, e scheduler.Entry) error {
 }
 
 func (t tasks) Inspect(ctx context.Context, e scheduler.Entry, from, to time.Time) (events.Entry, error) {
-	now, found := t.now(), events.Entry{Name: e.Name, Standing: events.StandingUnknown}
+	now := t.now()
+	found := events.Entry{Name: e.Name, Standing: events.StandingUnknown}
 	want, err := t.describe(e, now)
 	if err != nil {
 		return found, err

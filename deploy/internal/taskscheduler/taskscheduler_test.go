@@ -34,7 +34,8 @@ type fake struct {
 }
 
 func (f *fake) register(_ context.Context, _, xml string) error {
-	f.xml, f.enabled = xml, true
+	f.xml = xml
+	f.enabled = true
 	return f.err
 }
 func (f *fake) read(context.Context, string) (state, error) { return f.state, f.err }
@@ -69,7 +70,9 @@ func stored(t *testing.T) *fake {
 
 func TestRender(t *testing.T) {
 	often := night
-	often.Every, often.Wake, often.Limit = 15*time.Minute, false, 0
+	often.Every = 15 * time.Minute
+	often.Wake = false
+	often.Limit = 0
 	for golden, c := range map[string]struct {
 		tasks tasks
 		entry scheduler.Entry
@@ -115,7 +118,8 @@ func TestATaskBeginsAfterItsInstallAndHasNotDrifted(t *testing.T) {
 		"2026-01-01T09:00:00": {Every: time.Hour},
 	} {
 		f := &fake{}
-		e.Name, e.Wrapper = night.Name, night.Wrapper
+		e.Name = night.Name
+		e.Wrapper = night.Wrapper
 		if err := f.tasks().Install(t.Context(), e); err != nil || !strings.Contains(f.xml, ">"+want+"<") {
 			t.Errorf("want %s, got %v\n%s", want, err, f.xml)
 		}
@@ -173,7 +177,8 @@ func TestOnlyATaskThatIsNotThereIsMissing(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 	off := stored(t)
-	if off.enabled = false; off.inspect(t, night).Standing != events.StandingDisabled {
+	off.enabled = false
+	if off.inspect(t, night).Standing != events.StandingDisabled {
 		t.Error("COM's word that the task is disabled was not taken")
 	}
 	for name, f := range map[string]*fake{

@@ -115,7 +115,8 @@ func (s *cmdSite) run(code, want int32) {
 		line = "chcp " + s.codePage + " & " + line
 	}
 	cmd := exec.CommandContext(s.Context(), "cmd.exe")
-	cmd.Dir, cmd.Env = s.file(""), append(os.Environ(), s.env...)
+	cmd.Dir = s.file("")
+	cmd.Env = append(os.Environ(), s.env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: "cmd.exe /d /c " + line, CreationFlags: windows.CREATE_NO_WINDOW}
 	out, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
@@ -201,7 +202,8 @@ func TestCmdPrefersTheCopy(t *testing.T) {
 	s.Copy = s.file("copy.exe")
 	ran := func(want string) {
 		t.Helper()
-		if s.run(0, 0); s.seen().Program != want {
+		s.run(0, 0)
+		if s.seen().Program != want {
 			t.Errorf("%s ran, want %s", s.seen().Program, want)
 		}
 	}

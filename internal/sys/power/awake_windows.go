@@ -70,12 +70,14 @@ func holdThread() (func(), error) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		previous, _, _ := setThreadExecutionState.Call(continuous | systemRequired)
-		if held <- previous != 0; previous != 0 {
+		held <- previous != 0
+		if previous != 0 {
 			<-released
 			_, _, _ = setThreadExecutionState.Call(continuous)
 		}
 	}()
-	if !<-held {
+	granted := <-held
+	if !granted {
 		return nil, errors.New("the thread's execution state was refused")
 	}
 	return func() { close(released) }, nil

@@ -4,6 +4,7 @@ package power
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"syscall"
@@ -23,7 +24,8 @@ func hold(tool string, args ...string) (release func(), err error) {
 		return nil, fmt.Errorf("keep the machine awake: %w", err)
 	}
 	cmd := exec.CommandContext(context.Background(), tool, append(args, cat)...)
-	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Setpgid: true}
+	cmd.Dir = "/"
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	pipe, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -38,7 +40,7 @@ func hold(tool string, args ...string) (release func(), err error) {
 // readClocks reads a clock that stops during sleep, and one that does not.
 func readClocks(awakeID, totalID int32) (uptime, bool) {
 	var awake, total unix.Timespec
-	if unix.ClockGettime(awakeID, &awake) != nil || unix.ClockGettime(totalID, &total) != nil {
+	if err := errors.Join(unix.ClockGettime(awakeID, &awake), unix.ClockGettime(totalID, &total)); err != nil {
 		return uptime{}, false
 	}
 	return uptime{total: time.Duration(total.Nano()), awake: time.Duration(awake.Nano())}, true

@@ -65,8 +65,11 @@ func TestTheToolEndsWithAKilledProcess(t *testing.T) {
 	open := tools(t)
 	holder := exec.CommandContext(t.Context(), os.Args[0], "-test.run="+t.Name())
 	holder.Env = append(os.Environ(), "HOLDER=1")
-	if _, err := holder.StdinPipe(); err != nil || holder.Start() != nil {
-		t.Fatal("the holder did not start")
+	if _, err := holder.StdinPipe(); err != nil {
+		t.Fatal(err)
+	}
+	if err := holder.Start(); err != nil {
+		t.Fatal(err)
 	}
 	held := open()
 	_ = holder.Process.Kill()
@@ -77,7 +80,8 @@ func TestTheToolEndsWithAKilledProcess(t *testing.T) {
 func TestAMissingToolIsAnError(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	release, err := KeepAwake("a night")
-	if release(); err == nil {
+	release()
+	if err == nil {
 		t.Error("got no error")
 	}
 }

@@ -16,7 +16,8 @@ import (
 //
 // Release is never nil, and may be called twice.
 func KeepAwake(why string) (release func(), err error) {
-	if release, err = keepAwake(why); err != nil {
+	release, err = keepAwake(why)
+	if err != nil {
 		return func() {}, err
 	}
 	return sync.OnceFunc(release), nil

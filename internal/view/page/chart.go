@@ -45,7 +45,8 @@ func newChart(say wording.Words, t timeline.Timeline) *chart {
 		c.Ticks = append(c.Ticks, newTick(t.Place(at), at.Format(layout)))
 	}
 	if !t.Deadline.IsZero() {
-		c.Deadline, c.Height = new(newTick(t.Place(t.Deadline), say.F("deadline %s", "締切 %s", t.Deadline.Format("15:04")))), c.Bottom+20
+		c.Deadline = new(newTick(t.Place(t.Deadline), say.F("deadline %s", "締切 %s", t.Deadline.Format("15:04"))))
+		c.Height = c.Bottom + 20
 		if t.Deadline.After(t.To) {
 			c.Deadline = &tick{Label: c.Deadline.Label}
 		}
@@ -53,10 +54,12 @@ func newChart(say wording.Words, t timeline.Timeline) *chart {
 	for i, r := range rows {
 		drawn := row{Y: axisHeight + rowHeight*i}
 		drawn.What, drawn.How = say.Row(r)
-		if drawn.What = text.Head(drawn.What, 90); r.Pause != nil {
+		drawn.What = text.Head(drawn.What, 90)
+		if r.Pause != nil {
 			drawn.Class = string(r.Pause.Why)
 		} else {
-			drawn.Class, drawn.Link = string(r.Attempts[0].Status), r.Attempts[0].Attempt
+			drawn.Class = string(r.Attempts[0].Status)
+			drawn.Link = r.Attempts[0].Attempt
 		}
 		for _, span := range r.Spans() {
 			// The briefest attempt can still be seen.

@@ -97,7 +97,8 @@ func NewNight(say wording.Words, host, name string, all []events.Event, v events
 	n := &Night{Verdict: Word(say, host, name, v), Name: name, Runs: newChart(say, runs), Others: newChart(say, others)}
 	places, attempts := map[string]int{}, []*attempt{}
 	for i, outcome := range v.Items {
-		places[outcome.ID], n.Items = i, append(n.Items, item{Outcome: outcome})
+		places[outcome.ID] = i
+		n.Items = append(n.Items, item{Outcome: outcome})
 	}
 	for _, a := range runs.Attempts {
 		if i, planned := places[a.Item]; planned {
@@ -116,7 +117,9 @@ func NewNight(say wording.Words, host, name string, all []events.Event, v events
 
 func (i *item) add(a timeline.Attempt) *attempt {
 	added := &attempt{Attempt: a}
-	i.Attempts, i.CostUSD, i.ElapsedMS = append(i.Attempts, added), i.CostUSD+a.CostUSD, i.ElapsedMS+cmp.Or(a.ElapsedMS, a.End.Sub(a.Start).Milliseconds())
+	i.Attempts = append(i.Attempts, added)
+	i.CostUSD = i.CostUSD + a.CostUSD
+	i.ElapsedMS = i.ElapsedMS + cmp.Or(a.ElapsedMS, a.End.Sub(a.Start).Milliseconds())
 	return added
 }
 
@@ -127,7 +130,8 @@ func (n *Night) unfold() {
 	for _, items := range [][]item{n.Items, n.Jobs} {
 		for i := range items {
 			if status := items[i].Status; status == events.StatusRunning || night.Fruitless(status) && status != events.StatusIncomplete && opened < most {
-				items[i].Open, opened = true, opened+1
+				items[i].Open = true
+				opened = opened + 1
 			}
 		}
 	}

@@ -109,7 +109,8 @@ func (t Trends) plot(amounts func(stats.Figures) []amount) (p plot) {
 	}
 	slot := 1 / float64(len(t.Nights))
 	for i, night := range t.Nights {
-		c, top := column{Group: night, X: percent((float64(i) + 0.12) * slot), Width: percent(0.76 * slot)}, 1.0
+		c := column{Group: night, X: percent((float64(i) + 0.12) * slot), Width: percent(0.76 * slot)}
+		top := 1.0
 		for _, a := range amounts(night.Figures) {
 			if a.value > 0 {
 				top -= a.value / p.Most

@@ -30,10 +30,12 @@ func (a Access) guard(next http.Handler) http.Handler {
 		} {
 			w.Header().Set(name, value)
 		}
-		switch {
-		case !a.answersTo(r.Host):
+		if !a.answersTo(r.Host) {
 			http.Error(w, "ledger web does not answer to this name; open it by its address, or start it with --allow-host NAME", http.StatusMisdirectedRequest)
-		case a.admits(w, r):
+			return
+		}
+		authorized := a.admits(w, r)
+		if authorized {
 			next.ServeHTTP(w, r)
 		}
 	})

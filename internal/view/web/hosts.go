@@ -54,10 +54,16 @@ func ofHost(show view) view {
 		}
 		// The views read a workspace's host by its calendar, so they are given that host's.
 		theirs, settings := *v.Workspace, *v.Config
-		settings.Host, settings.Zone, settings.Night.Start, settings.Night.Verify = m.Name, m.Nights.Zone, m.Nights.Start, m.Nights.Verify
-		theirs.Config, v.Workspace, v.other = &settings, &theirs, &m
+		settings.Host = m.Name
+		settings.Zone = m.Nights.Zone
+		settings.Night.Start = m.Nights.Start
+		settings.Night.Verify = m.Nights.Verify
+		theirs.Config = &settings
+		v.Workspace = &theirs
+		v.other = &m
 		p := show(ctx, v)
-		p.Host, p.Root = m.Name, "/hosts/"+m.Name
+		p.Host = m.Name
+		p.Root = "/hosts/" + m.Name
 		return p
 	}
 }

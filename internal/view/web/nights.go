@@ -35,13 +35,17 @@ func (s *Server) draw(show view) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		lang := language(w, r, s.Workspace.Config.Lang)
 		p := show(r.Context(), visit{s.Workspace, r, wording.In(lang), nil})
-		p.Lang, p.Host, p.Served, p.Fleet = lang, cmp.Or(p.Host, s.Workspace.Config.Host), true, s.Workspace.Log.Shared() || p.Root != ""
+		p.Lang = lang
+		p.Host = cmp.Or(p.Host, s.Workspace.Config.Host)
+		p.Served = true
+		p.Fleet = s.Workspace.Log.Shared() || p.Root != ""
 		var html bytes.Buffer
 		if err := p.Write(&html); err != nil {
 			http.Error(w, "a fault in ledger itself: "+err.Error(), http.StatusInternalServerError)
 			return
 		}
-		if w.Header().Set("Content-Type", "text/html; charset=utf-8"); p.Tab == "" {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		if p.Tab == "" {
 			w.WriteHeader(http.StatusNotFound)
 		}
 		_, _ = w.Write(html.Bytes())
@@ -136,7 +140,8 @@ func tonight(ctx context.Context, v visit) page.Page {
 		name = v.Tonight()
 	}
 	if n := v.night(ctx, name); n != nil {
-		n.Live, p.Body = true, n
+		n.Live = true
+		p.Body = n
 		return p
 	}
 	p.Body = page.Notice{
@@ -179,7 +184,8 @@ func calendar(ctx context.Context, v visit) page.Page {
 		if day.Verdict != nil && !last.Before(today) {
 			c.Latest = day.Verdict
 		}
-		c.Weeks[i/7], i = append(c.Weeks[i/7], day), i+1
+		c.Weeks[i/7] = append(c.Weeks[i/7], day)
+		i = i + 1
 	}
 	// Paging goes straight to the next night on record, over any gap.
 	if before, _ := slices.BinarySearch(nights, days[0]); before > 0 {

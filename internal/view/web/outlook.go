@@ -28,7 +28,8 @@ func schedule(ctx context.Context, v visit) page.Page {
 	}
 	if timetable.Used(v.Home) {
 		table := timetable.Look(ctx, v.Workspace)
-		if s.Tasks = table.List(v.say.Lang, v.say.Status); table.Snag != nil {
+		s.Tasks = table.List(v.say.Lang, v.say.Status)
+		if table.Snag != nil {
 			s.Warnings = append(s.Warnings, v.say.Snag(*table.Snag))
 		}
 	}
@@ -58,7 +59,9 @@ func trends(ctx context.Context, v visit) page.Page {
 	for _, name := range names {
 		t.Nights = append(t.Nights, stats.Group{Name: name, Figures: fold.nights[name].Total()})
 	}
-	t.Total, t.Agents, t.Kinds = fold.whole.Total(), fold.whole.ByAgent(), fold.whole.ByKind()
+	t.Total = fold.whole.Total()
+	t.Agents = fold.whole.ByAgent()
+	t.Kinds = fold.whole.ByKind()
 	return page.Page{Title: v.say.F("Trends", "推移"), Tab: "trends", Body: t}
 }
 

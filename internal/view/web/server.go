@@ -75,7 +75,11 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		changed := s.changed
 		s.mu.Unlock()
-		if _, err := io.WriteString(w, message); err != nil || http.NewResponseController(w).Flush() != nil || r.Method == http.MethodHead {
+		_, err := io.WriteString(w, message)
+		if err == nil {
+			err = http.NewResponseController(w).Flush()
+		}
+		if err != nil || r.Method == http.MethodHead {
 			return
 		}
 		select {
