@@ -38,7 +38,7 @@ func jobNames() []string {
 	return names
 }
 
-// Options are the choices of an install. What is left out stays as it was installed.
+// Options are the choices of an install. An empty field keeps the installed value.
 type Options struct {
 	Scheduler string
 	// Doctor is the time of the evening's check, or "none".
@@ -57,7 +57,7 @@ func Describe(ctx context.Context, w *workspace.Workspace, o Options) (*Descript
 	d := &Description{Form: form, Home: old.Home, Since: w.Now(), SinceReal: clock.System{}.Now(), Env: environment()}
 	d.Scheduler = cmp.Or(strings.TrimSpace(text.Fold(o.Scheduler)), old.Scheduler)
 	if d.Scheduler == "" {
-		d.Scheduler = usualScheduler(ctx)
+		d.Scheduler = defaultScheduler(ctx)
 	}
 	if _, err := schedulerNamed(d.Scheduler); err != nil {
 		return nil, fmt.Errorf("--scheduler: %w", err)
@@ -117,7 +117,7 @@ func (d *Description) addExtras(w *workspace.Workspace, old *Description, o Opti
 	return nil
 }
 
-func usualScheduler(ctx context.Context) string {
+func defaultScheduler(ctx context.Context) string {
 	switch _, noCron := exec.LookPath("crontab"); {
 	case runtime.GOOS == "windows":
 		return Windows
@@ -129,8 +129,8 @@ func usualScheduler(ctx context.Context) string {
 	return Cron
 }
 
-// Self returns this program by the name that it was started under, if that is a link: a
-// package manager points it at each new version, and removes the old one.
+// Self returns this program's path, and keeps a link that it was started through. A package
+// manager points such a link at each new version, and removes the old file.
 func Self() string {
 	path, _ := os.Executable()
 	if typed, err := exec.LookPath(os.Args[0]); err == nil && (path == "" || SameFile(typed, path)) {
@@ -139,8 +139,8 @@ func Self() string {
 	return path
 }
 
-// environment returns the variables that a night needs, and that a scheduler does not set.
-// Nothing else is carried, since any other might be a secret.
+// environment returns the variables that a night needs and a scheduler does not set. It copies
+// no others, since any of them might be a secret.
 func environment() (env []string) {
 	// A relative folder would mean another place at night.
 	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(folder string) bool { return !filepath.IsAbs(folder) })

@@ -1,8 +1,8 @@
 // Package deploy puts a home's jobs into the operating system's scheduler.
 //
-// An install writes one [Description]. The entries and their wrappers are made from it
-// each time, whether to install, to compare or to repair, and no finished entry is kept
-// anywhere. So a repair gives what this build would install, and never an older form.
+// An install saves one [Description]. Installing, comparing and repairing all render the entries
+// and wrappers from it, and no rendered entry is stored. A repair registers the form that this
+// build would install.
 package deploy
 
 import (
@@ -75,11 +75,11 @@ type Description struct {
 	ShowConsole bool `json:"show_console,omitempty"`
 }
 
-// job is a command of ledger's that has an entry.
+// job is a ledger command that has a scheduler entry.
 type job struct {
 	Name string   `json:"name"`
 	Args []string `json:"args"`
-	// Wanted is its time in the settings' zone, and At the same as the entry says it.
+	// Wanted is the job's time in the settings' zone. At is the same time in the entry's zone.
 	Wanted       calendar.TimeOfDay `json:"wanted"`
 	At           calendar.TimeOfDay `json:"at"`
 	Zone         string             `json:"zone,omitempty"`
@@ -89,11 +89,12 @@ type job struct {
 	Form int `json:"form,omitempty"`
 }
 
-// descriptionFile lies apart from the wrappers, so that they can be put back if their folder goes.
+// descriptionFile is stored outside the deploy folder, so the wrappers can be restored if that
+// folder is deleted.
 const descriptionFile = "installed.json"
 
-// Load returns what is installed for a home, or nil if nothing is. A description that was
-// copied along with another home is not this one's.
+// Load returns a home's installed description, or nil if there is none. It ignores a description
+// that was copied from another home.
 func Load(dir home.Dir) (*Description, error) {
 	stored, err := text.ReadFile(dir.State(descriptionFile), 1<<20)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -147,7 +148,7 @@ func (d *Description) job(name string) *job {
 	return nil
 }
 
-// file names a file in the deploy folder as the description's system does.
+// file returns a path in the deploy folder, with the extension for the description's system.
 func (d *Description) file(name, unix, windows string) string {
 	if d.Scheduler == Windows {
 		return d.Home.Deploy(name + windows)
@@ -187,7 +188,8 @@ func (d *Description) entry(j job) scheduler.Entry {
 		At: j.At, Zone: j.Zone, Also: j.Also, Every: time.Duration(j.EveryMinutes) * time.Minute, Limit: time.Hour,
 		Form: j.Form, ShowConsole: d.ShowConsole,
 	}
-	// A night and a dispatcher end themselves. The limit only keeps a frozen one from the next.
+	// The night and the dispatcher enforce their own deadlines. This limit only stops a frozen run
+	// from blocking the next one.
 	if j.Name == nightJob || j.Name == dispatchJob {
 		e.Limit = 23 * time.Hour
 		e.Unthrottled = true
@@ -198,7 +200,7 @@ func (d *Description) entry(j job) scheduler.Entry {
 
 func (d *Description) script(j job) ([]byte, error) {
 	spec := wrapper.Spec{Job: j.Name, Home: string(d.Home), Binary: d.Binary, Env: d.Env, Traced: j.Name == nightJob}
-	// The evening's doctor, too, must be able to say that the binary is gone.
+	// The verifier and the scheduled doctor run a copy, so they can report a missing binary.
 	if j.Name == verifyJob || j.Name == doctorJob {
 		spec.Copy = d.copyPath()
 	}
@@ -211,7 +213,7 @@ func (d *Description) script(j job) ([]byte, error) {
 // File is an entry or a wrapper, for a person to read.
 type File = scheduler.File
 
-// Render returns every entry and its wrapper, or why one is impossible.
+// Render returns every entry and its wrapper. It fails if the scheduler cannot hold one.
 func (d *Description) Render() (files []File, err error) {
 	var scripts []File
 	for _, j := range d.Jobs {

@@ -16,14 +16,14 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-// inspectTime bounds all the questions to a scheduler.
-const inspectTime = 20 * time.Second
+// inspectTimeout limits all the scheduler queries of one inspection together.
+const inspectTimeout = 20 * time.Second
 
-// Inspect returns how the entries stand, with their starts counted over a night.
+// Inspect returns the state of each entry, with its starts counted over a night.
 func (d *Description) Inspect(ctx context.Context, w *workspace.Workspace, night calendar.Night) events.Deployment {
-	ctx, cancel := context.WithTimeout(ctx, inspectTime)
+	ctx, cancel := context.WithTimeout(ctx, inspectTimeout)
 	defer cancel()
-	found := events.Deployment{Scheduler: d.Scheduler, Since: events.At(d.SinceReal.In(w.Config.Zone)), Zone: d.impossibleZone(w)}
+	found := events.Deployment{Scheduler: d.Scheduler, Since: events.At(d.SinceReal.In(w.Config.Zone)), Zone: d.unsupportedZone(w)}
 	if w.Shifted() {
 		found.Since = events.At(d.Since.In(w.Config.Zone))
 	}
@@ -45,7 +45,7 @@ func (d *Description) Inspect(ctx context.Context, w *workspace.Workspace, night
 
 func (d *Description) inspect(ctx context.Context, w *workspace.Workspace, j job, night calendar.Night) events.Entry {
 	entry := d.entry(j)
-	// A start that a scheduler catches up on may come long after the night's end.
+	// A scheduler may start a missed entry long after the night's end.
 	found, err := d.scheduler().Inspect(ctx, entry, night.Start.Add(-calendar.Early), night.Start.Add(24*time.Hour-calendar.Early))
 	if err != nil {
 		found = events.Entry{Standing: events.StandingUnknown, Detail: err.Error()}
@@ -65,7 +65,7 @@ func (d *Description) inspect(ctx context.Context, w *workspace.Workspace, j job
 		found.Starts = nil
 		found.Hindrances = nil
 	}
-	// The wrapper's own word comes first, unless the scheduler has tried since, and failed.
+	// Prefer the wrapper's own record, unless the scheduler has made a later, failed start.
 	if fired, code := d.lastFiring(w, j.Name); !fired.IsZero() && (found.LastRun == nil || found.LastRun.Before(fired.Add(time.Minute))) {
 		found.LastRun = new(events.At(fired))
 		if code != nil || found.LastResult != nil && *found.LastResult == 0 {
@@ -73,7 +73,7 @@ func (d *Description) inspect(ctx context.Context, w *workspace.Workspace, j job
 		}
 	}
 	if found.LastResult != nil && *found.LastResult != 0 {
-		found.Said = d.firstWords(j.Name)
+		found.Said = d.outputHead(j.Name)
 	}
 	if found.LastRun != nil {
 		found.LastRun.Time = found.LastRun.In(w.Config.Zone).Truncate(time.Second)
@@ -97,8 +97,8 @@ func (d *Description) wrapperProblem(j job) string {
 	return ""
 }
 
-// lastFiring returns when a job's wrapper last began, and the code with which it ended.
-// On the real clock, a rehearsal's firing is none.
+// lastFiring returns when a job's wrapper last started, and its exit code. On the real clock it
+// ignores a start under LEDGER_NOW.
 func (d *Description) lastFiring(w *workspace.Workspace, job string) (fired time.Time, code *int64) {
 	path := d.Home.Deploy(job + ".fired")
 	info, err := os.Stat(path)
@@ -119,14 +119,14 @@ func (d *Description) lastFiring(w *workspace.Workspace, job string) (fired time
 	return fired, code
 }
 
-// firstWords returns how a job's latest output begins, which is where a crash gives its reason.
-func (d *Description) firstWords(job string) string {
+// outputHead returns the first lines of a job's latest output, where a crash prints its reason.
+func (d *Description) outputHead(job string) string {
 	log, _ := text.ReadFile(d.Home.Deploy(job+".log"), 8<<20)
 	lines := strings.SplitN(log[strings.LastIndex(log, "\n== ")+1:], "\n", 5)
 	return text.Head(text.Line(strings.Join(lines[1:min(len(lines), 4)], "\n")), 300)
 }
 
-// Verifier returns how the verifier's entry stands.
+// Verifier returns the state of the verifier's entry.
 func (d *Description) Verifier(ctx context.Context, w *workspace.Workspace) events.Standing {
 	j := d.job(verifyJob)
 	if j == nil {
@@ -135,7 +135,7 @@ func (d *Description) Verifier(ctx context.Context, w *workspace.Workspace) even
 	return d.inspect(ctx, w, *j, w.Config.Nights().Ended(w.Now())).Standing
 }
 
-// When says at what times a job fires, in the settings' zone: "00:30" or "*:00/30".
+// When returns a job's firing times in the settings' zone: "00:30" or "*:00/30".
 func (d *Description) When(job string) string {
 	j := d.job(job)
 	if j.EveryMinutes == 0 {

@@ -16,28 +16,28 @@ import (
 	"nightledger.example/ledger/internal/traces"
 )
 
-// RenewCommand is the hidden command with which a wrapper has [Renew] called.
+// RenewCommand is the hidden command that a wrapper runs to call [Renew].
 const RenewCommand = wrapper.Renew
 
-// exclusive keeps a repair from putting back what an uninstall is taking away.
-func exclusive(ctx context.Context, dir home.Dir) *traces.Lock {
-	lock, _ := traces.Acquire(ctx, dir, "deploy", time.Minute) // A home that cannot be written fails later, and says so.
+// lockDeploy takes the deploy lock, so a repair cannot restore what an uninstall is removing.
+func lockDeploy(ctx context.Context, dir home.Dir) *traces.Lock {
+	lock, _ := traces.Acquire(ctx, dir, "deploy", time.Minute) // An unwritable home gives a clear error later.
 	return lock
 }
 
-// Install makes the entries. One that someone has disabled stays so, unless enable is set.
+// Install registers the entries. A disabled entry stays disabled unless enable is set.
 func (d *Description) Install(ctx context.Context, enable bool) (err error) {
 	if _, err := d.Render(); err != nil {
 		return err
 	}
-	defer exclusive(ctx, d.Home).Release()
+	defer lockDeploy(ctx, d.Home).Release()
 	old, _ := Load(d.Home)
 	standings := make([]events.Standing, len(d.Jobs))
 	for i, j := range d.Jobs {
-		found, _ := d.look(ctx, j) // What cannot be read is installed.
+		found, _ := d.entryState(ctx, j) // An entry that cannot be read is registered again.
 		standings[i] = found.Standing
 	}
-	if err := d.renew(); err != nil {
+	if err := d.renewCopy(); err != nil {
 		return err
 	}
 	for i, j := range d.Jobs {
@@ -46,14 +46,14 @@ func (d *Description) Install(ctx context.Context, enable bool) (err error) {
 		if !register && standings[i] == events.StandingDisabled && old != nil && old.Scheduler == d.Scheduler && old.job(j.Name) != nil {
 			d.Jobs[i].Form = old.job(j.Name).Form
 		}
-		if err = d.put(ctx, d.Jobs[i], register); err != nil {
+		if err = d.writeJob(ctx, d.Jobs[i], register); err != nil {
 			break
 		}
 	}
 	if err == nil {
 		err = d.save()
 	}
-	// Entries that no description names would be neither repaired nor removed.
+	// Undo a failed install: entries without a description would never be repaired or removed.
 	if err != nil {
 		_ = d.remove(ctx, old)
 		if old == nil {
@@ -67,13 +67,13 @@ func (d *Description) Install(ctx context.Context, enable bool) (err error) {
 	return nil
 }
 
-// look returns how a job's entry stands, without its wrapper and its history.
-func (d *Description) look(ctx context.Context, j job) (events.Entry, error) {
+// entryState returns the state of a job's entry, ignoring its wrapper and its history.
+func (d *Description) entryState(ctx context.Context, j job) (events.Entry, error) {
 	return d.scheduler().Inspect(ctx, d.entry(j), time.Time{}, time.Time{})
 }
 
-// put writes a job's wrapper, and registers its entry if told to.
-func (d *Description) put(ctx context.Context, j job, register bool) error {
+// writeJob writes a job's wrapper, and also registers its entry if register is set.
+func (d *Description) writeJob(ctx context.Context, j job, register bool) error {
 	e := d.entry(j)
 	script, err := d.script(j)
 	if err != nil {
@@ -98,7 +98,7 @@ func (d *Description) put(ctx context.Context, j job, register bool) error {
 	return d.scheduler().Install(ctx, e)
 }
 
-// remove removes the entries that another description, which may be nil, does not have.
+// remove removes the entries that are not in kept, which may be nil.
 func (d *Description) remove(ctx context.Context, kept *Description) (err error) {
 	for _, j := range d.Jobs {
 		shared := kept != nil && kept.job(j.Name) != nil
@@ -119,38 +119,38 @@ func (d *Description) remove(ctx context.Context, kept *Description) (err error)
 // Uninstall removes every entry that this home could have in the description's scheduler,
 // whether or not the description names it. The wrappers' logs stay.
 func (d *Description) Uninstall(ctx context.Context) error {
-	defer exclusive(ctx, d.Home).Release()
+	defer lockDeploy(ctx, d.Home).Release()
 	all := *d
 	for _, name := range slices.DeleteFunc(jobNames(), func(name string) bool { return d.job(name) != nil }) {
 		all.Jobs = append(slices.Clip(all.Jobs), job{Name: name})
 	}
 	installed, _ := Load(d.Home)
 	kept := installed
-	// The description goes first, so that whatever fails next, nothing is put back.
+	// Remove the description first, so no repair restores an entry if a later step fails.
 	if installed == nil || installed.Scheduler == d.Scheduler {
 		kept = nil
 		if err := os.Remove(d.Home.State(descriptionFile)); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
-		_ = os.Remove(d.copyPath()) // On Windows it stays while it runs.
+		_ = os.Remove(d.copyPath()) // Windows cannot remove it while it runs.
 	}
 	return all.remove(ctx, kept)
 }
 
-func broken(e events.Entry) bool {
+func needsRepair(e events.Entry) bool {
 	return e.Standing == events.StandingMissing || e.Standing == events.StandingDrifted
 }
 
-// Repair puts back the entries that are missing or have drifted, and returns a repair for
-// each. It notes in each entry how that went.
+// Repair restores the entries that are missing or have drifted, and returns a repair for each.
+// It records the result in each element of entries.
 func Repair(ctx context.Context, dir home.Dir, entries []events.Entry) (repairs []events.Repair) {
-	if !slices.ContainsFunc(entries, broken) {
+	if !slices.ContainsFunc(entries, needsRepair) {
 		return nil
 	}
-	defer exclusive(ctx, dir).Release()
+	defer lockDeploy(ctx, dir).Release()
 	d, _ := Load(dir)
 	for i, e := range entries {
-		if d == nil || d.Form > form || !broken(e) || d.job(e.Job) == nil {
+		if d == nil || d.Form > form || !needsRepair(e) || d.job(e.Job) == nil {
 			continue
 		}
 		if err := d.repair(ctx, d.job(e.Job)); err != nil {
@@ -166,37 +166,37 @@ func Repair(ctx context.Context, dir home.Dir, entries []events.Entry) (repairs 
 // repair rewrites a job's wrapper and checks the result. It registers the entry again, in
 // the current form, only if that is broken too, which spares what the user has set on it.
 func (d *Description) repair(ctx context.Context, j *job) error {
-	found, err := d.look(ctx, *j)
+	found, err := d.entryState(ctx, *j)
 	if err != nil {
 		return err
 	}
 	var saveErr error
-	if broken(found) && j.Form < form {
+	if needsRepair(found) && j.Form < form {
 		j.Form = form
 		d.Form = form
 		saveErr = d.save() // The entry is registered even on a full disk.
 	}
-	if err := errors.Join(saveErr, d.put(ctx, *j, broken(found))); err != nil {
+	if err := errors.Join(saveErr, d.writeJob(ctx, *j, needsRepair(found))); err != nil {
 		return err
 	}
-	found, err = d.look(ctx, *j)
-	if err == nil && broken(found) {
+	found, err = d.entryState(ctx, *j)
+	if err == nil && needsRepair(found) {
 		return fmt.Errorf("it is still %s: %s", found.Standing, found.Detail)
 	}
 	return err
 }
 
-// Renew brings the verifier's private copy up to date, if this process is the installed
-// program. So only a build that does start is ever copied.
+// Renew updates the verifier's private copy, if this process is the installed program. So only a
+// build that can start is ever copied.
 func Renew(dir home.Dir) error {
 	d, err := Load(dir)
 	if running, _ := os.Executable(); d == nil || !SameFile(running, d.Binary) {
 		return err
 	}
-	return d.renew()
+	return d.renewCopy()
 }
 
-func (d *Description) renew() error {
+func (d *Description) renewCopy() error {
 	program, err := os.ReadFile(d.Binary)
 	if err != nil {
 		return fmt.Errorf("copy the program for the verifier: %w; make it readable", err)

@@ -69,7 +69,7 @@ func (u *user) expect(got string, wanted ...string) {
 	}
 }
 
-func (u *user) hear(wanted ...string) {
+func (u *user) expectMessage(wanted ...string) {
 	u.Helper()
 	select {
 	case message := <-u.messages:
@@ -80,9 +80,9 @@ func (u *user) hear(wanted ...string) {
 	}
 }
 
-// live installs a night for the next minute and a verifier for the one after, deletes the
+// runNightAndRepair installs a night for the next minute and a verifier for the one after, deletes the
 // night's entry in between, and sees the scheduled verifier put it back.
-func (u *user) live(scheduler, remove string) {
+func (u *user) runNightAndRepair(scheduler, remove string) {
 	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		var message struct{ Text string }
 		_ = json.NewDecoder(r.Body).Decode(&message)
@@ -101,11 +101,11 @@ func (u *user) live(scheduler, remove string) {
 		out, _ := u.command(u.program, "deploy", "status", "--self-test").CombinedOutput()
 		tested <- out
 	}()
-	u.hear("✅", "1/1 ran")
+	u.expectMessage("✅", "1/1 ran")
 	// It can end in the night's own second, and an edit of the crontab by hand would then undo its last step.
 	u.expect(string(<-tested), "ok    register", "ok    read it back", "ok    fire", "ok    read its run", "ok    remove")
 	u.run("sh", "-ec", remove)
-	u.hear("was not in the scheduler", "🔧")
+	u.expectMessage("was not in the scheduler", "🔧")
 	status := u.run(u.program, "deploy", "status")
 	if strings.Count(status, " ok ") != 3 || strings.Count(status, "last fired") < 2 || strings.Count(u.run(u.program, "export"), `"type":"manifest"`) != 1 {
 		u.Error("the entries are not whole again, or the repair started a night")
@@ -145,7 +145,7 @@ func TestOutsideRealSchedulersFireANightAndTheVerifierRepairsIt(t *testing.T) {
 		must(t, os.Chtimes("/var/spool/cron/crontabs", time.Time{}, time.Now().Add(-time.Hour)))
 		daemon(t, exec.Command("/usr/sbin/cron", "-f"))
 		u.run("sh", "-ec", `for i in $(seq 100); do [ -s /run/crond.pid ] && break; sleep 0.1; done; sleep 1`)
-		u.live("cron", `crontab -l | grep -v -e '-night$' | crontab -`)
+		u.runNightAndRepair("cron", `crontab -l | grep -v -e '-night$' | crontab -`)
 		u.run(u.program, "deploy", "uninstall")
 		if u.run("crontab", "-l") != mine {
 			t.Error("the table is not as it was")
@@ -161,7 +161,7 @@ func TestOutsideRealSchedulersFireANightAndTheVerifierRepairsIt(t *testing.T) {
 			exec setpriv --reuid=$1 --regid=$1 --clear-groups env -i HOME="$2" XDG_RUNTIME_DIR=/run/user/$1 /lib/systemd/systemd --user`, group, fmt.Sprint(u.id), u.dir))
 		u.run("sh", "-ec", `for i in $(seq 100); do systemctl --user show -p Version && exit; sleep 0.2; done; exit 1`)
 		const night = `cd .config/systemd/user; timer=$(echo *-night.timer); `
-		u.live("systemd", night+`systemctl --user disable --now $timer; rm *-night.*; systemctl --user daemon-reload`)
+		u.runNightAndRepair("systemd", night+`systemctl --user disable --now $timer; rm *-night.*; systemctl --user daemon-reload`)
 		u.run("sh", "-ec", night+`systemd-analyze --user --recursive-errors=no verify ./$timer; mkdir $timer.d; printf '[Timer]\nOnCalendar=12:00\n' > $timer.d/a.conf`)
 		u.expect(u.run(u.program, "verify"), "a.conf sets OnCalendar", "could not be registered again")
 		u.run("sh", "-ec", night+`rm $timer.d/a.conf; "$0" verify; "$0" deploy status; systemctl --user disable --now $timer`, u.program)

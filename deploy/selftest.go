@@ -22,8 +22,8 @@ const (
 	StepRemove   = "remove"
 )
 
-// firingTime allows for cron, which fires at the next whole minute.
-const firingTime = 130 * time.Second
+// firingTimeout allows for cron, which fires at the next whole minute.
+const firingTimeout = 130 * time.Second
 
 // AccessCommand is the hidden subcommand of `ledger deploy` that the self-test's entry runs.
 // It reads the night's files with the rights that the scheduler gives.
@@ -31,8 +31,8 @@ const AccessCommand = "check-access"
 
 // SelfTest registers, compares, fires, reads and removes a scratch entry in the real
 // scheduler, and reports each step as it ends. The entry is removed whatever fails.
-func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, tell func(step string, err error)) {
-	// Hours from now, so that only this test starts it.
+func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, report func(step string, err error)) {
+	// Schedule it hours ahead, so that only this test starts it.
 	j := job{Name: selfTestJob, Args: []string{"help"}, At: timeOfDay(clock.System{}.Now().Add(12 * time.Hour))}
 	j.Form = form
 	// Another installed build may lack the command.
@@ -45,7 +45,7 @@ func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, tell
 	}
 	entry := d.entry(j)
 	entry.Wake = true
-	sweep := func() {
+	removeFiles := func() {
 		for _, ending := range []string{".fired", ".code", ".log"} {
 			_ = os.Remove(d.Home.Deploy(j.Name + ending))
 		}
@@ -58,30 +58,30 @@ func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, tell
 		return found, err
 	}
 	defer func() {
-		lasting := context.WithoutCancel(ctx)
-		err := s.Remove(lasting, entry.Name)
+		cleanupCtx := context.WithoutCancel(ctx)
+		err := s.Remove(cleanupCtx, entry.Name)
 		_ = os.Remove(entry.Wrapper)
 		if err == nil {
-			_, err = standing(lasting, events.StandingMissing)
+			_, err = standing(cleanupCtx, events.StandingMissing)
 		}
-		sweep()
-		tell(StepRemove, err)
+		removeFiles()
+		report(StepRemove, err)
 	}()
-	sweep()
-	err := d.put(ctx, j, false)
+	removeFiles()
+	err := d.writeJob(ctx, j, false)
 	if err == nil {
 		err = s.Install(ctx, entry)
 	}
-	tell(StepRegister, err)
+	report(StepRegister, err)
 	if err != nil {
 		return
 	}
 	_, err = standing(ctx, events.StandingOK)
-	tell(StepCompare, err)
+	report(StepCompare, err)
 	if err = s.Fire(ctx, entry); err == nil || errors.Is(err, scheduler.ErrCannotFire) {
 		err = d.await(ctx, w, j.Name)
 	}
-	tell(StepFire, err)
+	report(StepFire, err)
 	if err != nil {
 		return
 	}
@@ -89,18 +89,18 @@ func (d *Description) SelfTest(ctx context.Context, w *workspace.Workspace, tell
 	if err == nil && found.LastRun == nil && (d.Scheduler == Windows || d.Scheduler == Systemd) {
 		err = errors.New("the scheduler shows no last run")
 	}
-	tell(StepRead, err)
+	report(StepRead, err)
 }
 
 // await waits for a job's wrapper to end.
 func (d *Description) await(ctx context.Context, w *workspace.Workspace, job string) error {
-	for meter := clock.NewMeter(w.Clock); meter.Elapsed() < firingTime; meter.Tick() {
+	for meter := clock.NewMeter(w.Clock); meter.Elapsed() < firingTimeout; meter.Tick() {
 		waited := clock.Wait(ctx, w.Clock, clock.Poll)
 		if !waited {
 			break
 		}
 		if _, code := d.lastFiring(w, job); code != nil && *code != 0 {
-			return fmt.Errorf("it fired, and ended with code %d: %s", *code, d.firstWords(job))
+			return fmt.Errorf("it fired, and ended with code %d: %s", *code, d.outputHead(job))
 		} else if code != nil {
 			return nil
 		}

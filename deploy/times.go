@@ -34,30 +34,30 @@ func timeOfDay(t time.Time) calendar.TimeOfDay { return calendar.TimeOfDay(t.Hou
 // systemTime returns what the system's clock will show when a zone's next shows at.
 func systemTime(at calendar.TimeOfDay, zone *time.Location, now time.Time) calendar.TimeOfDay {
 	const day = 24 * 60
-	return (at + calendar.TimeOfDay(apart(at.After(now, zone), zone)/60) + 2*day) % day
+	return (at + calendar.TimeOfDay(zoneOffsetDiff(at.After(now, zone), zone)/60) + 2*day) % day
 }
 
-// apart is how many seconds the system's clock is ahead of a zone's.
-func apart(t time.Time, zone *time.Location) int {
+// zoneOffsetDiff returns how many seconds the system's clock is ahead of a zone's.
+func zoneOffsetDiff(t time.Time, zone *time.Location) int {
 	_, system := t.In(time.Local).Zone()
-	_, theirs := t.In(zone).Zone()
-	return system - theirs
+	_, other := t.In(zone).Zone()
+	return system - other
 }
 
-// impossibleZone returns the settings' zone if the entries cannot keep to it all year,
-// because it and the system's change their clocks on different days.
-func (d *Description) impossibleZone(w *workspace.Workspace) string {
+// unsupportedZone returns the settings' zone if the entries cannot follow it all year, because it
+// and the system's zone change their clocks on different days.
+func (d *Description) unsupportedZone(w *workspace.Workspace) string {
 	now := w.Now()
 	zone := w.Config.Zone
 	for day := 1; day <= 366 && !d.scheduler().KnowsZones(); day++ {
-		if apart(now.AddDate(0, 0, day), zone) != apart(now, zone) {
+		if zoneOffsetDiff(now.AddDate(0, 0, day), zone) != zoneOffsetDiff(now, zone) {
 			return zone.String()
 		}
 	}
 	return ""
 }
 
-// stale lists the settings for which the entries would now be installed otherwise.
+// stale lists the settings that have changed since the install, and that affect the entries.
 func (d *Description) stale(w *workspace.Workspace) (keys []string) {
 	night := w.Config.Night
 	if night.Enabled && d.job(nightJob) == nil {

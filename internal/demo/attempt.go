@@ -11,25 +11,25 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-// attempt is a made-up attempt that has begun. It is a success until it is told otherwise.
+// attempt is a simulated attempt in progress. Its status is success unless it is changed.
 type attempt struct {
-	*stage
+	*simulator
 	rec            *workspace.Recorder
 	exit           events.Exit
 	stdout, stderr strings.Builder
 }
 
-func (s *stage) spawn(rec *workspace.Recorder, spawn events.Spawn) *attempt {
+func (s *simulator) spawn(rec *workspace.Recorder, spawn events.Spawn) *attempt {
 	spawn.Attempt = s.id()
 	rec.Record(spawn)
-	return &attempt{stage: s, rec: rec, exit: events.Exit{
+	return &attempt{simulator: s, rec: rec, exit: events.Exit{
 		Source: spawn.Source, Item: spawn.Item, Attempt: spawn.Attempt, Agent: spawn.Agent, Kind: spawn.Kind, Slot: spawn.Slot, Status: events.StatusSuccess,
 	}}
 }
 
-// work passes time, and uses tokens at a steady rate. Only claude tells a cost.
+// work advances the clock, and uses tokens at a steady rate. Only claude reports a cost.
 func (a *attempt) work(d time.Duration) {
-	a.pass(d)
+	a.advance(d)
 	a.exit.ElapsedMS += d.Milliseconds()
 	if a.exit.Agent == config.KindCommand {
 		return
@@ -43,21 +43,21 @@ func (a *attempt) work(d time.Duration) {
 	}
 }
 
-func (a *attempt) say(lines ...string) { fmt.Fprintln(&a.stdout, strings.Join(lines, "\n")) }
+func (a *attempt) printLines(lines ...string) { fmt.Fprintln(&a.stdout, strings.Join(lines, "\n")) }
 
 func (a *attempt) succeed(summary string) {
 	a.exit.Summary = summary
-	a.say(summary)
+	a.printLines(summary)
 	a.end()
 }
 
-// fail ends the attempt with a complaint on stderr.
-func (a *attempt) fail(status events.Status, reason events.Reason, complaint string) {
+// fail ends the attempt with a message on stderr.
+func (a *attempt) fail(status events.Status, reason events.Reason, message string) {
 	a.exit.Status = status
 	a.exit.Reason = reason
 	a.exit.Code = 1
-	a.exit.Detail = complaint
-	fmt.Fprintln(&a.stderr, complaint)
+	a.exit.Detail = message
+	fmt.Fprintln(&a.stderr, message)
 	a.end()
 }
 

@@ -21,12 +21,12 @@ const (
 	backupTask = "backup"
 )
 
-// lately is the time just before the present, which is left to the latest delegations.
-const lately = 15 * time.Minute
+// recentWindow is the time just before the present that is reserved for the latest delegations.
+const recentWindow = 15 * time.Minute
 
 // schedule writes schedule.json, and accepts it on the first morning. The tasks are in
 // the order of their times of day.
-func (s *stage) schedule(ctx context.Context, nights []calendar.Night) {
+func (s *simulator) schedule(ctx context.Context, nights []calendar.Night) {
 	l := s.lang
 	weekday := func(night int) string { return strings.ToLower(nights[night].Begin.Format("Mon")) }
 	command := fmt.Sprintf(`"command": %s`, s.standInList())
@@ -46,18 +46,18 @@ func (s *stage) schedule(ctx context.Context, nights []calendar.Night) {
 	s.clock.now = nights[0].Begin.Add(30 * time.Minute)
 	s.table = timetable.Load(ctx, s.Workspace)
 	if s.table.Snag != nil {
-		s.note(fmt.Errorf("read the schedule: %s", s.table.Snag.Detail))
+		s.keepError(fmt.Errorf("read the schedule: %s", s.table.Snag.Detail))
 	}
 	s.table.Accept(ctx, s.recorder(nights[0].Name), s.table.Raw, s.table.File, "edit")
 }
 
-// day acts out the scheduled tasks and the delegations that come before a night's start.
-func (s *stage) day(due calendar.Night, p plot) {
+// day simulates the scheduled tasks and the delegations before a night's start.
+func (s *simulator) day(due calendar.Night, p scenario) {
 	off := p.items == 0 && !due.End.After(s.present)
 	for _, task := range s.table.File.Tasks {
 		at := task.Rule.Next(due.Begin, s.Config.Zone)
 		switch {
-		case !task.Enabled || !at.Before(due.Start) || at.Add(2*lately).After(s.present):
+		case !task.Enabled || !at.Before(due.Start) || at.Add(2*recentWindow).After(s.present):
 		case off:
 			s.clock.now = due.End.Add(-5 * time.Minute)
 			s.recorder(due.Name).Record(events.Missed{Item: task.ID, First: events.At(at), Last: events.At(at), Count: 1})
@@ -74,7 +74,7 @@ func (s *stage) day(due calendar.Night, p plot) {
 	}
 }
 
-func (s *stage) task(task schedule.Task, at events.Time, fails bool) {
+func (s *simulator) task(task schedule.Task, at events.Time, fails bool) {
 	spawn := events.Spawn{
 		Source: events.SourceSchedule, Item: task.ID, Title: task.Name, Agent: config.KindCommand,
 		TimeoutMS: task.Timeout.Milliseconds(), Slot: &events.Occurrence{At: at, Turn: 1},
@@ -98,24 +98,24 @@ func (s *stage) task(task schedule.Task, at events.Time, fails bool) {
 	}[task.ID])
 }
 
-// latestDelegations draws on today's allowance.
-func (s *stage) latestDelegations() {
-	s.clock.now = s.present.Add(-lately)
+// latestDelegations uses some of today's allowance.
+func (s *simulator) latestDelegations() {
+	s.clock.now = s.present.Add(-recentWindow)
 	s.delegate(claude, events.KindInvestigate, s.lang.F("Find out why the checkout total is off by one", "会計の合計が1円ずれる原因を調べる")).
 		succeed(s.lang.F("Tax is now rounded for each line, and used to be rounded once for the order.", "注文ごとだった税の丸めが、明細ごとに変わっていました。"))
-	s.pass(2 * time.Minute)
+	s.advance(2 * time.Minute)
 	s.delegate(claude, events.KindVerify, s.lang.F("Check that the migrations run on an empty database", "空のデータベースでマイグレーションが通るか確認する")).
 		succeed(s.lang.F("All 31 run, and roll back.", "31件すべて適用でき、巻き戻しもできました。"))
 }
 
-// delegation is an unattended one, with its attempt under way.
+// delegation is an unattended delegation with its attempt in progress.
 type delegation struct {
 	*attempt
 	spawn events.Spawn
 }
 
 // delegate claims a call of the day's allowance, and lets an agent work for some minutes.
-func (s *stage) delegate(agent string, kind events.Kind, title string) delegation {
+func (s *simulator) delegate(agent string, kind events.Kind, title string) delegation {
 	rec := s.recorder(s.Day(0))
 	rec.Record(events.Claim{Item: hash(title), Cap: s.Config.Delegate.PerDay})
 	rec.NightName = s.Tonight()
@@ -124,7 +124,7 @@ func (s *stage) delegate(agent string, kind events.Kind, title string) delegatio
 	}}, agent)
 }
 
-func (s *stage) attemptDelegation(d delegation, agent string) delegation {
+func (s *simulator) attemptDelegation(d delegation, agent string) delegation {
 	d.spawn.Agent = agent
 	d.attempt = s.spawn(d.rec, d.spawn)
 	d.work(s.minutes(2, 5))

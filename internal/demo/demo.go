@@ -1,8 +1,8 @@
 // Package demo fills an empty home with two weeks of made-up nights, for exploring the views.
 //
-// No launcher and no agent runs. The story is acted out on a clock that is stepped by hand,
-// and goes through the real recorder into the real store, where the real projectors judge
-// it. Its events are not shifted, so commands on the real clock take them as history.
+// No launcher and no agent runs. The package simulates the nights on a stepped clock, and writes
+// through the real recorder and store, so the real projectors judge them. The events are not
+// marked as shifted, so commands on the real clock treat them as history.
 package demo
 
 import (
@@ -31,7 +31,7 @@ import (
 // latest to have ended before now, in now's zone. StandIn is a command that does nothing:
 // it is every agent, task and channel of the home.
 func Fill(ctx context.Context, dir home.Dir, now time.Time, lang text.Lang, standIn []string) error {
-	s := &stage{lang: lang, standIn: standIn, present: now, dice: rand.New(rand.NewPCG(7, 14)), clock: &steppedClock{now}}
+	s := &simulator{lang: lang, standIn: standIn, present: now, random: rand.New(rand.NewPCG(7, 14)), clock: &steppedClock{now}}
 	s.write(dir.Settings(), s.settings())
 	if s.err != nil {
 		return s.err
@@ -43,41 +43,41 @@ func Fill(ctx context.Context, dir home.Dir, now time.Time, lang text.Lang, stan
 	s.Workspace = workspace.With(dir, s.clock, settings, nil)
 	defer s.Close()
 
-	plots := fortnight()
-	nights := make([]calendar.Night, len(plots)+1)
-	nights[len(plots)] = settings.Nights().Of(now)
-	for i := len(plots); i > 0; i-- {
+	scenarios := twoWeeks()
+	nights := make([]calendar.Night, len(scenarios)+1)
+	nights[len(scenarios)] = settings.Nights().Of(now)
+	for i := len(scenarios); i > 0; i-- {
 		nights[i-1] = settings.Nights().Ended(nights[i].Begin)
 	}
-	s.backlog = s.chores()
+	s.backlog = s.newBacklog()
 	s.schedule(ctx, nights)
-	for i, p := range plots {
+	for i, p := range scenarios {
 		if err := errors.Join(s.err, ctx.Err()); err != nil {
 			return err
 		}
 		s.day(nights[i], p)
 		s.night(ctx, nights[i], p)
 	}
-	s.day(nights[len(plots)], plot{})
+	s.day(nights[len(scenarios)], scenario{})
 	s.latestDelegations()
 	s.write(settings.Night.Todo, s.todo())
 	return s.err
 }
 
-// stage is the home while its story is acted out.
-type stage struct {
+// simulator holds the state of the simulation.
+type simulator struct {
 	*workspace.Workspace
 	lang    text.Lang
 	standIn []string
 	// present is the real time, which no event may pass.
 	present time.Time
 	clock   *steppedClock
-	dice    *rand.Rand
+	random  *rand.Rand
 	// backlog is the work that has not succeeded yet.
-	backlog []*chore
+	backlog []*workItem
 	table   *timetable.Timetable
-	box     outbox.Outbox
-	// err is the first thing that could not be written.
+	outbox  outbox.Outbox
+	// err is the first write error.
 	err error
 }
 
@@ -87,45 +87,45 @@ func (c *steppedClock) Now() time.Time                         { return c.now }
 func (c *steppedClock) Awake() time.Duration                   { return time.Duration(c.now.UnixNano()) }
 func (c *steppedClock) After(d time.Duration) <-chan time.Time { return time.After(d) }
 
-func (s *stage) pass(d time.Duration) { s.clock.now = s.clock.now.Add(d) }
+func (s *simulator) advance(d time.Duration) { s.clock.now = s.clock.now.Add(d) }
 
-// between draws a number from low to high.
-func (s *stage) between(low, high int) int { return low + s.dice.IntN(high-low+1) }
+// between returns a random number from low to high.
+func (s *simulator) between(low, high int) int { return low + s.random.IntN(high-low+1) }
 
-func (s *stage) minutes(low, high int) time.Duration {
+func (s *simulator) minutes(low, high int) time.Duration {
 	return time.Duration(s.between(low*60, high*60)) * time.Second
 }
 
-// id names a run or an attempt by the story's time, as the real ones are named by theirs.
-func (s *stage) id() string {
+// id returns a run's or an attempt's ID, with the simulated time in it.
+func (s *simulator) id() string {
 	var id ulid.ULID
 	for i := range id {
-		id[i] = byte(s.dice.Uint32() >> 24)
+		id[i] = byte(s.random.Uint32() >> 24)
 	}
-	s.note(id.SetTime(ulid.Timestamp(s.clock.now)))
+	s.keepError(id.SetTime(ulid.Timestamp(s.clock.now)))
 	return id.String()
 }
 
 func hash(s string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(s))) }
 
-// recorder begins a command.
-func (s *stage) recorder(night string) *workspace.Recorder {
+// recorder returns the recorder of a new simulated command.
+func (s *simulator) recorder(night string) *workspace.Recorder {
 	return &workspace.Recorder{Workspace: s.Workspace, NightName: night, Run: s.id(), Observe: func(e events.Event, err error) {
-		s.box.Apply(e)
-		s.note(err)
+		s.outbox.Apply(e)
+		s.keepError(err)
 	}}
 }
 
-func (s *stage) note(err error) {
+func (s *simulator) keepError(err error) {
 	if s.err == nil {
 		s.err = err
 	}
 }
 
-// write leaves a file, unless it would be empty.
-func (s *stage) write(path, content string) {
+// write writes a file, unless it would be empty.
+func (s *simulator) write(path, content string) {
 	if content != "" {
-		s.note(os.MkdirAll(filepath.Dir(path), 0o700))
-		s.note(os.WriteFile(path, []byte(content), 0o600))
+		s.keepError(os.MkdirAll(filepath.Dir(path), 0o700))
+		s.keepError(os.WriteFile(path, []byte(content), 0o600))
 	}
 }

@@ -9,15 +9,15 @@ import (
 	"nightledger.example/ledger/internal/worktree"
 )
 
-// item acts out an item's turn. It leaves the backlog if it succeeds.
-func (r *run) item(c *chore, t twist) {
+// item simulates one item, and removes it from the backlog if it succeeds.
+func (r *run) item(c *workItem, t incident) {
 	if t == waits || t == handsOver {
 		r.meetLimit(c, t)
 	}
 	c.tried++
 	a, length := r.begin(c)
 	if t == isLoggedOut {
-		a.pass(2 * time.Second)
+		a.advance(2 * time.Second)
 		a.exit.ElapsedMS = 2000
 		a.exit.Branch = nil
 		a.fail(events.StatusFailure, events.ReasonAuth, "Not logged in: the session has expired.")
@@ -29,9 +29,9 @@ func (r *run) item(c *chore, t twist) {
 		a.keepOutput()
 		return
 	case timesOut:
-		a.say("$ go test ./" + c.pkg + "/...")
-		a.pass(r.Config.Night.Timeout - length/2)
-		// An agent that is killed tells no figures.
+		a.printLines("$ go test ./" + c.pkg + "/...")
+		a.advance(r.Config.Night.Timeout - length/2)
+		// A killed agent reports no usage.
 		a.exit.InputTokens = 0
 		a.exit.OutputTokens = 0
 		a.exit.CostUSD = 0
@@ -43,14 +43,14 @@ func (r *run) item(c *chore, t twist) {
 		fmt.Fprintln(&a.stderr, a.exit.Detail)
 		a.end()
 		return
-	case naps:
+	case sleepsBriefly:
 		r.sleep(c, r.minutes(35, 50))
-	case oversleeps:
+	case sleepsForHours:
 		r.sleep(c, r.minutes(240, 255))
 	default:
 	}
 	a.work(length - length/2)
-	a.say("$ go test ./"+c.pkg, fmt.Sprintf("ok  \tshop/%s\t%d.%03ds", c.pkg, r.between(0, 4), r.between(0, 999)))
+	a.printLines("$ go test ./"+c.pkg, fmt.Sprintf("ok  \tshop/%s\t%d.%03ds", c.pkg, r.between(0, 4), r.between(0, 999)))
 	switch t {
 	case stopsHalfway:
 		a.exit.Status = events.StatusIncomplete
@@ -65,12 +65,12 @@ func (r *run) item(c *chore, t twist) {
 		a.succeed(c.summary)
 	default:
 		a.succeed(c.summary)
-		r.backlog = slices.DeleteFunc(r.backlog, func(other *chore) bool { return other == c })
+		r.backlog = slices.DeleteFunc(r.backlog, func(other *workItem) bool { return other == c })
 	}
 }
 
-// begin spawns an attempt, and draws how long it will take.
-func (r *run) begin(c *chore) (*attempt, time.Duration) {
+// begin spawns an attempt, and picks its length at random.
+func (r *run) begin(c *workItem) (*attempt, time.Duration) {
 	timeout := min(r.Config.Night.Timeout, r.deadline.Sub(r.Now()))
 	spawn := events.Spawn{Source: events.SourceNight, Item: hash(c.title), Title: c.title, Agent: r.agent, TimeoutMS: timeout.Milliseconds(), Kind: events.KindImplement}
 	if r.worktrees {
@@ -87,20 +87,20 @@ func (r *run) begin(c *chore) (*attempt, time.Duration) {
 	return a, min(length, timeout-3*time.Minute)
 }
 
-func (r *run) firstHalf(a *attempt, c *chore, length time.Duration) {
-	a.say(r.lang.F("Reading %[1]s/%[1]s.go and its tests.", "%[1]s/%[1]s.go とそのテストを読みます。", c.pkg))
+func (r *run) firstHalf(a *attempt, c *workItem, length time.Duration) {
+	a.printLines(r.lang.F("Reading %[1]s/%[1]s.go and its tests.", "%[1]s/%[1]s.go とそのテストを読みます。", c.pkg))
 	a.work(length)
-	a.say(c.progress)
+	a.printLines(c.progress)
 	r.rec.Record(events.Progress{Message: c.progress, Item: a.exit.Item})
 }
 
-func (r *run) sleep(c *chore, d time.Duration) {
-	r.pass(d)
+func (r *run) sleep(c *workItem, d time.Duration) {
+	r.advance(d)
 	r.rec.Record(events.Sleep{Item: hash(c.title), SleptMS: d.Milliseconds()})
 }
 
-// meetLimit acts out an attempt that ends at a usage limit, and what the run does about it.
-func (r *run) meetLimit(c *chore, t twist) {
+// meetLimit simulates an attempt that ends at a usage limit, and the run's wait or fallback.
+func (r *run) meetLimit(c *workItem, t incident) {
 	a, _ := r.begin(c)
 	r.firstHalf(a, c, r.minutes(5, 9))
 	until := r.deadline.Add(-r.reset).In(r.Config.Zone)

@@ -13,10 +13,10 @@ import (
 	"nightledger.example/ledger/projectors/verdict"
 )
 
-// run is a made-up launch.
+// run is a simulated run of a night.
 type run struct {
-	*stage
-	plot
+	*simulator
+	scenario
 	due      calendar.Night
 	deadline time.Time
 	rec      *workspace.Recorder
@@ -25,12 +25,12 @@ type run struct {
 	probe events.Probe
 }
 
-// night acts out a night, from its start to the telling of its verdict.
-func (s *stage) night(ctx context.Context, due calendar.Night, p plot) {
+// night simulates a night, from its start until its verdict is sent.
+func (s *simulator) night(ctx context.Context, due calendar.Night, p scenario) {
 	s.clock.now = due.Start.Add(time.Duration(s.between(1, 4)) * time.Second)
-	r := &run{stage: s, plot: p, due: due, rec: s.recorder(due.Name), agent: claude, probe: events.Probe{Start: events.At(due.Start)}}
+	r := &run{simulator: s, scenario: p, due: due, rec: s.recorder(due.Name), agent: claude, probe: events.Probe{Start: events.At(due.Start)}}
 	r.deadline = s.Config.Night.Deadline.After(due.Start, s.Config.Zone)
-	// A run that is not there to report leaves that to the morning's verifier.
+	// The morning's verifier reports a run that never started or that died.
 	finished := false
 	if p.items > 0 {
 		finished = r.launch()
@@ -43,7 +43,7 @@ func (s *stage) night(ctx context.Context, due calendar.Night, p plot) {
 	r.conclude(ctx)
 }
 
-// launch reports whether the run lived to its end.
+// launch simulates the run, and reports whether it finished.
 func (r *run) launch() bool {
 	began := r.Now()
 	pid := r.between(2000, 60000)
@@ -55,13 +55,13 @@ func (r *run) launch() bool {
 		Todo: settings.Todo, TodoID: hash(settings.Todo), Workdir: string(r.Home), Agents: settings.Agents, Scheduled: true,
 		TimeoutMS: settings.Timeout.Milliseconds(), MinSlotMS: settings.MinSlot.Milliseconds(),
 	}}
-	if r.alone {
+	if r.noFallback {
 		manifest.Options.Agents = []string{claude}
 	}
 	for _, c := range plan {
 		manifest.Items = append(manifest.Items, events.Item{ID: hash(c.title), Title: c.title, Tried: c.tried})
 	}
-	r.pass(time.Second)
+	r.advance(time.Second)
 	r.rec.Record(manifest)
 	end, alive := r.batch(plan)
 	if alive {
@@ -73,14 +73,14 @@ func (r *run) launch() bool {
 	return alive
 }
 
-func (r *run) batch(plan []*chore) (end events.BatchEnd, alive bool) {
+func (r *run) batch(plan []*workItem) (end events.BatchEnd, alive bool) {
 	for i, c := range plan {
 		if r.deadline.Sub(r.Now()) < r.Config.Night.MinSlot {
 			r.rec.Record(events.DeadlineCut{Unprocessed: len(plan) - i, Deadline: events.At(r.deadline)})
 			return events.BatchEnd{Reason: events.ReasonDeadline}, true
 		}
-		r.item(c, r.twists[i])
-		switch r.twists[i] {
+		r.item(c, r.incidents[i])
+		switch r.incidents[i] {
 		case losesPower:
 			return end, false
 		case isLoggedOut:
@@ -89,19 +89,19 @@ func (r *run) batch(plan []*chore) (end events.BatchEnd, alive bool) {
 			}
 			return end, true
 		default:
-			r.pass(time.Second)
+			r.advance(time.Second)
 		}
 	}
 	return end, true
 }
 
-// trace writes a line of boot.log, which the probe will have seen.
+// trace writes a line to boot.log, and adds it to the probe.
 func (r *run) trace(phase events.Phase, text string) {
 	line := traces.Line{Time: r.Now(), Phase: phase, Text: text}
 	r.probe.Trace = append(r.probe.Trace, events.TraceLine{Phase: phase, Text: line.String()})
 	line.Run = r.rec.Run
 	line.Night = r.due.Name
-	r.note(traces.Append(r.Home, line))
+	r.keepError(traces.Append(r.Home, line))
 }
 
 // conclude records the probe, the verdict, and the outbox's decision about it.
@@ -110,13 +110,13 @@ func (r *run) conclude(ctx context.Context) {
 	if len(all) > 0 {
 		r.probe.After = all[len(all)-1].ID
 	}
-	r.pass(time.Second)
+	r.advance(time.Second)
 	v := verdict.Judge(append(all, r.rec.Record(r.probe)), r.Now())
 	v.Channels = []string{channel}
 	r.rec.Record(v)
-	r.pass(time.Second)
-	for _, debt := range slices.Clone(r.box.Owed) {
-		decision := r.box.Decide(debt, hash(channel)[:8])
+	r.advance(time.Second)
+	for _, owed := range slices.Clone(r.outbox.Owed) {
+		decision := r.outbox.Decide(owed, hash(channel)[:8])
 		if r.offline {
 			failed := decision
 			failed.Delivery = events.DeliveryFailed

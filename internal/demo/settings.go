@@ -15,7 +15,7 @@ const (
 
 // settings returns ledger.toml. Every built-in agent is replaced, so that no command run
 // in this home can reach a model.
-func (s *stage) settings() string {
+func (s *simulator) settings() string {
 	var toml strings.Builder
 	toml.WriteString(s.lang.F(
 		"# Made by `ledger demo --keep`. The nights in this home are made up: no agent ran,\n# nothing was spent and nobody was told. Every agent, task and channel is a stand-in\n# that does nothing, and no scheduler entry is installed. Delete the folder when you are done.\n",
@@ -36,14 +36,14 @@ func (s *stage) settings() string {
 	return toml.String()
 }
 
-// standInList is both JSON and TOML.
-func (s *stage) standInList() []byte {
+// standInList returns the stand-in command as a list that is valid in both JSON and TOML.
+func (s *simulator) standInList() []byte {
 	list, _ := json.Marshal(s.standIn)
 	return list
 }
 
-// daytimeZone returns a zone in which it is about noon, if now is between a night's start
-// and its verification. In the local one, `status` would tell of a night that has not fired.
+// daytimeZone returns a zone in which it is about noon, if now is between a night's start and
+// its verification. In the local zone, `status` would report a night that has not fired.
 func daytimeZone(now time.Time) (name string, needed bool) {
 	// The sign of these names is the opposite of their offset's.
 	name = fmt.Sprintf("Etc/GMT%+d", now.UTC().Hour()-12)
@@ -52,7 +52,7 @@ func daytimeZone(now time.Time) (name string, needed bool) {
 }
 
 // todo returns todo.md, with the work that is next.
-func (s *stage) todo() string {
+func (s *simulator) todo() string {
 	lines := []string{s.lang.F("## TODO", "## 残TODO")}
 	for i, c := range s.backlog[:min(5, len(s.backlog))] {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, c.title))

@@ -2,14 +2,14 @@ package wording
 
 import "fmt"
 
-// Result explains the last result that a scheduler shows for an entry. The text begins
-// with the code, as that scheduler spells it.
+// Result explains the last result that a scheduler shows for an entry. The text begins with the
+// code, in that scheduler's notation.
 func (w Words) Result(scheduler string, code int64) string {
 	shown := fmt.Sprint(code)
 	meaning := ""
 	switch {
 	case scheduler == "windows":
-		// Windows shows one value signed, unsigned or in hex, depending on who asks.
+		// Windows shows the same value signed, unsigned or in hex, depending on the tool.
 		meaning = w.windowsResult(uint32(code))
 		if uint32(code) > 0xFFFF {
 			shown = fmt.Sprintf("0x%X", uint32(code))
@@ -96,8 +96,8 @@ func (w Words) windowsResult(code uint32) string {
 	return ""
 }
 
-// hindrance explains an event of Task Scheduler's log that tells why a task did not
-// start, or was stopped.
+// hindrance explains a Task Scheduler event that records why a task did not start, or was
+// stopped.
 func (w Words) hindrance(eventID int) string {
 	switch eventID {
 	case 101, 103, 203:

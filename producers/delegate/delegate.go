@@ -19,7 +19,7 @@ type Result struct {
 	Reason events.Reason `json:"reason"`
 	Kind   events.Kind   `json:"kind"`
 	Agent  string        `json:"agent"`
-	// Summary is an agent's own account, or an API model's whole answer.
+	// Summary is an agent's own summary, or an API model's whole answer.
 	Summary string `json:"summary"`
 	// Until is null unless the work is deferred to a known time.
 	Until  *events.Time `json:"until"`
@@ -37,7 +37,7 @@ type Choice struct {
 	Detail string        `json:"detail,omitempty"`
 }
 
-// Run makes a delegation, and records it.
+// Run runs a delegation, and records it.
 func Run(ctx context.Context, rec *workspace.Recorder, r Request) Result {
 	release := markRunning(ctx, rec)
 	defer release()
@@ -57,7 +57,7 @@ func Run(ctx context.Context, rec *workspace.Recorder, r Request) Result {
 	return Result{outcome.Status, outcome.Reason, r.Kind, outcome.Agent, outcome.Whole, outcome.Until, outcome.Detail, outcome.Resume}
 }
 
-// Choose returns who would be given the work first. It records nothing.
+// Choose returns the agent that would get the work first. It records nothing.
 func Choose(ctx context.Context, rec *workspace.Recorder, r Request) Choice {
 	runner, turn := begin(rec, r)
 	runner.Dry = true

@@ -21,15 +21,15 @@ import (
 const (
 	// maxPrompt bounds a prompt and its files together. Gemini CLI reads no more.
 	maxPrompt = 8 << 20
-	// Retries is how often passing trouble is tried again by default.
-	Retries     = attempt.Retries
-	mostRetries = 10
+	// Retries is how often a transient error is retried by default.
+	Retries    = attempt.Retries
+	maxRetries = 10
 )
 
 // Request is a delegation as it was typed. [Request.Read] completes it.
 type Request struct {
 	Origin events.Origin
-	// Kind is told from the prompt, and Agent chosen by the kind, unless they are set.
+	// Kind is derived from the prompt, and Agent from the kind, unless they are set.
 	Kind  events.Kind
 	Agent string
 	Dir   string
@@ -62,8 +62,8 @@ func (r *Request) Read(settings *config.Config, prompt io.Reader, paths []string
 			return fmt.Errorf("--agent: %w", err)
 		}
 	}
-	if r.Retries < 0 || r.Retries > mostRetries {
-		return fmt.Errorf("--retries: write a number from 0 to %d", mostRetries)
+	if r.Retries < 0 || r.Retries > maxRetries {
+		return fmt.Errorf("--retries: write a number from 0 to %d", maxRetries)
 	}
 	r.room, err = r.readPrompt(prompt)
 	for _, path := range paths {

@@ -17,7 +17,7 @@ import (
 	"nightledger.example/ledger/producers/internal/attempt"
 )
 
-// maxDoneFile is the most that is read to see whether it parses.
+// maxDoneFile is the largest done file that is parsed.
 const maxDoneFile = 256 << 20
 
 // Job is a call of `ledger exec`.
@@ -26,7 +26,7 @@ type Job struct {
 	Argv           []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	// Timeout is for each try. Before try n+1, n times Backoff passes.
+	// Timeout applies to each try. The wait before try n+1 is n times Backoff.
 	Timeout, Backoff time.Duration
 	Retries          int
 	OncePerDay       bool
@@ -39,14 +39,14 @@ type Job struct {
 func (j Job) Run(ctx context.Context, rec *workspace.Recorder) *events.Exit {
 	defer traces.JobAlive(rec.Home, j.ID).Release()
 	trigger := events.Trigger{Item: j.ID, EveryMS: j.Every.Milliseconds()}
-	// Repeated triggers are the outer retry, and must not overtake each other.
+	// Repeated triggers act as retries, so they must not run at the same time.
 	if j.OncePerDay || j.DoneFile != "" {
 		lock, err := traces.Acquire(ctx, rec.Home, traces.JobLock(j.ID, "once"), 0)
 		defer lock.Release()
 		if errors.Is(err, traces.ErrHeld) {
 			trigger.Skipped = events.ReasonRunning
 		} else {
-			trigger.Skipped = j.done(ctx, rec.Workspace)
+			trigger.Skipped = j.skipReason(ctx, rec.Workspace)
 		}
 	}
 	rec.Record(trigger)
@@ -62,8 +62,8 @@ func (j Job) Run(ctx context.Context, rec *workspace.Recorder) *events.Exit {
 		}, attempt.Route{})
 		command, _ := runner.PickAgent(turn)
 		exit := runner.Try(ctx, turn, command).Exit
-		passing := exit.Status == events.StatusTimeout || exit.Reason == events.ReasonTransient
-		if !passing || try > j.Retries || input.lost.Load() {
+		transient := exit.Status == events.StatusTimeout || exit.Reason == events.ReasonTransient
+		if !transient || try > j.Retries || input.lost.Load() {
 			return &exit
 		}
 		waited := clock.Wait(ctx, rec.Clock, time.Duration(try)*j.Backoff)
@@ -73,10 +73,10 @@ func (j Job) Run(ctx context.Context, rec *workspace.Recorder) *events.Exit {
 	}
 }
 
-// done returns why the job need not run, or "".
-func (j Job) done(ctx context.Context, w *workspace.Workspace) events.Reason {
+// skipReason returns why the job need not run, or "".
+func (j Job) skipReason(ctx context.Context, w *workspace.Workspace) events.Reason {
 	if j.DoneFile != "" {
-		// A file that is cut short is the mark of a run that died.
+		// A truncated file means that the run died.
 		if content, err := text.ReadFile(j.DoneFile, maxDoneFile); err == nil && json.Valid([]byte(content)) {
 			return events.ReasonDoneFile
 		}
@@ -84,7 +84,8 @@ func (j Job) done(ctx context.Context, w *workspace.Workspace) events.Reason {
 	for offset := -1; j.OncePerDay && offset <= 1; offset++ {
 		if slices.ContainsFunc(w.Decisive(w.Log.Skim(ctx, w.Config.Host, w.Day(offset), events.TypeExit)), func(e events.Event) bool {
 			exit, _ := e.Data.(events.Exit)
-			// It counts for the day on which it began, or one that ends after midnight would cost the next.
+			// A run counts for the day on which it began. Otherwise one that ends after midnight would skip
+			// the next day's.
 			began := e.Time.Add(-time.Duration(exit.ElapsedMS) * time.Millisecond).In(w.Config.Zone)
 			return exit.Source == events.SourceExec && exit.Item == j.ID && exit.Status == events.StatusSuccess && began.Format(time.DateOnly) == w.Day(0)
 		}) {

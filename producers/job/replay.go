@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 )
 
-// mostKept bounds the input that is kept for a retry.
-const mostKept = 64 << 20
+// maxKept bounds the input that is kept for a retry.
+const maxKept = 64 << 20
 
-// replay gives every try the same input. A retry without it might succeed at nothing.
+// replay gives every try the same input. A retry with empty input might falsely succeed.
 type replay struct {
 	from io.Reader
 	// lost is set once there is too much to keep.
@@ -19,8 +19,8 @@ type replay struct {
 	kept []byte
 }
 
-// reader starts from the beginning. An earlier one may still be waiting for input, and
-// what it gets is kept for this one.
+// reader returns a reader from the start of the input. An earlier reader may still be blocked,
+// and what it reads is kept for this one.
 func (r *replay) reader() io.Reader {
 	if r.from == nil {
 		return nil
@@ -42,7 +42,7 @@ func (c *cursor) Read(p []byte) (n int, err error) {
 		return n, nil
 	}
 	n, err = c.from.Read(p)
-	if c.at+n > mostKept {
+	if c.at+n > maxKept {
 		c.lost.Store(true)
 		c.kept = nil
 	} else {

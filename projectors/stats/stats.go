@@ -14,7 +14,7 @@ import (
 // Types returns the types of event that the fold takes.
 func Types() []events.Type { return []events.Type{events.TypeExit, events.TypeDeferred} }
 
-// Figures are about some attempts. Deferred work is no attempt.
+// Figures summarizes a set of attempts. Deferred work is not an attempt.
 type Figures struct {
 	Attempts    int `json:"attempts"`
 	Success     int `json:"success"`
@@ -29,9 +29,9 @@ type Figures struct {
 	FailureRate float64 `json:"failure_rate"`
 	// ZeroOutput counts the attempts that were empty, or that read tokens and wrote none.
 	ZeroOutput int `json:"zero_output"`
-	// MedianOutputTokens is over the attempts that told their tokens.
+	// MedianOutputTokens covers the attempts that reported their tokens.
 	MedianOutputTokens float64 `json:"median_output_tokens"`
-	// CostUSD includes what was spent before a limit. Unpriced attempts used tokens and told no cost.
+	// CostUSD includes what was spent before a limit. Unpriced attempts reported tokens but no cost.
 	CostUSD  float64 `json:"cost_usd"`
 	Unpriced int     `json:"unpriced"`
 }
@@ -68,7 +68,7 @@ func (s *Stats) Apply(e events.Event) {
 }
 
 func (s *Stats) tallies(source events.Source, agent string, kind events.Kind) []*tally {
-	// A command is no agent, and has no kind.
+	// Leave out commands, which have no agent and no kind.
 	if source == events.SourceExec || source == events.SourceSchedule && kind == "" {
 		return nil
 	}
@@ -83,9 +83,9 @@ func (s *Stats) tallies(source events.Source, agent string, kind events.Kind) []
 }
 
 func (t *tally) exit(exit events.Exit) {
-	told := exit.InputTokens+exit.OutputTokens > 0
+	hasTokens := exit.InputTokens+exit.OutputTokens > 0
 	t.CostUSD += exit.CostUSD
-	if told && exit.CostUSD == 0 {
+	if hasTokens && exit.CostUSD == 0 {
 		t.Unpriced++
 	}
 	if exit.Status == events.StatusDeferred {
@@ -106,10 +106,10 @@ func (t *tally) exit(exit events.Exit) {
 	default:
 		t.Failure++
 	}
-	if told {
+	if hasTokens {
 		t.outputs = append(t.outputs, exit.OutputTokens)
 	}
-	if exit.Status == events.StatusEmpty || told && exit.OutputTokens == 0 {
+	if exit.Status == events.StatusEmpty || hasTokens && exit.OutputTokens == 0 {
 		t.ZeroOutput++
 	}
 }

@@ -24,9 +24,9 @@ func (r Row) Spans() (spans []Span) {
 	return spans
 }
 
-// Rows returns the rows by their start. While the attempts would make more than most, those
-// of the commonest status share one.
-func (t Timeline) Rows(most int) (rows []Row) {
+// Rows returns the rows, sorted by start. While there would be more than limit, it merges the
+// attempts of the commonest status into one row.
+func (t Timeline) Rows(limit int) (rows []Row) {
 	counts, shared := map[events.Status]int{}, map[events.Status]int{}
 	var statuses []events.Status
 	for _, attempt := range t.Attempts {
@@ -36,7 +36,7 @@ func (t Timeline) Rows(most int) (rows []Row) {
 		}
 	}
 	slices.SortStableFunc(statuses, func(a, b events.Status) int { return counts[b] - counts[a] })
-	for total := len(t.Attempts); total > most && len(statuses) > 0; statuses = statuses[1:] {
+	for total := len(t.Attempts); total > limit && len(statuses) > 0; statuses = statuses[1:] {
 		shared[statuses[0]] = len(rows)
 		rows = append(rows, Row{})
 		total -= counts[statuses[0]] - 1
@@ -48,24 +48,24 @@ func (t Timeline) Rows(most int) (rows []Row) {
 			rows = append(rows, Row{Attempts: []Attempt{attempt}})
 		}
 	}
-	for i := range t.Pauses[:min(len(t.Pauses), most)] {
+	for i := range t.Pauses[:min(len(t.Pauses), limit)] {
 		rows = append(rows, Row{Pause: &t.Pauses[i]})
 	}
 	slices.SortStableFunc(rows, func(a, b Row) int { return a.Spans()[0].Start.Compare(b.Spans()[0].Start) })
 	return rows
 }
 
-// Place returns how far along a time is, from 0 to 1.
+// Place returns a time's position between From and To, from 0 to 1.
 func (t Timeline) Place(at time.Time) float64 {
 	return max(0, min(1, float64(at.Sub(t.From))/float64(max(1, t.To.Sub(t.From)))))
 }
 
-// Ticks returns at most so many round times for an axis, and the layout to write them in.
-func (t Timeline) Ticks(most int) (ticks []time.Time, layout string) {
+// Ticks returns at most limit round times for an axis, and the layout to format them with.
+func (t Timeline) Ticks(limit int) (ticks []time.Time, layout string) {
 	steps := []time.Duration{1, 5, 15, 30, 60, 2 * 60, 5 * 60, 10 * 60, 15 * 60, 30 * 60, 3600, 2 * 3600, 3 * 3600, 6 * 3600, 12 * 3600, 24 * 3600}
 	length := t.To.Sub(t.From)
-	step := length/time.Duration(most) + time.Second
-	if i := slices.IndexFunc(steps, func(s time.Duration) bool { return length/(s*time.Second) < time.Duration(most) }); i >= 0 {
+	step := length/time.Duration(limit) + time.Second
+	if i := slices.IndexFunc(steps, func(s time.Duration) bool { return length/(s*time.Second) < time.Duration(limit) }); i >= 0 {
 		step = steps[i] * time.Second
 	}
 	layout = "15:04"

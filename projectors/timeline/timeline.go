@@ -49,7 +49,7 @@ type Pause struct {
 // Fold returns the timeline of the night's own runs, and that of its tasks, jobs and
 // delegations, which are spread over the whole day. Times are in the zone of the first event.
 func Fold(all []events.Event, now time.Time) (runs, others Timeline) {
-	f := folder{night: night.Fold(all), now: now, open: map[string]int{}}
+	f := builder{night: night.Fold(all), now: now, open: map[string]int{}}
 	for _, e := range all {
 		e.Time = e.Time.In(all[0].Time.Location())
 		f.apply(e)
@@ -68,25 +68,25 @@ func Fold(all []events.Event, now time.Time) (runs, others Timeline) {
 			runs.Deadline = r.Manifest.Deadline.Time
 		}
 	}
-	runs.frame()
-	others.frame()
+	runs.setBounds()
+	others.setBounds()
 	return runs, others
 }
 
-type folder struct {
+type builder struct {
 	night    *night.Night
 	now      time.Time
 	attempts []Attempt
 	open     map[string]int
-	// pauses is by whether they are the runs' own.
+	// pauses holds the night's own pauses under true, and the others under false.
 	pauses map[bool][]Pause
 }
 
-func (f *folder) pause(own bool, p Pause) {
+func (f *builder) pause(own bool, p Pause) {
 	if f.pauses == nil {
 		f.pauses = map[bool][]Pause{}
 	}
-	// Every item that a cooldown holds tells of it.
+	// Every item that a cooldown defers records it, so drop the duplicates.
 	if !slices.ContainsFunc(f.pauses[own], func(other Pause) bool {
 		return p.Why == Cooldown && other.Why == Cooldown && other.Agent == p.Agent && other.End.Equal(p.End)
 	}) {
@@ -94,7 +94,7 @@ func (f *folder) pause(own bool, p Pause) {
 	}
 }
 
-func (f *folder) apply(e events.Event) {
+func (f *builder) apply(e events.Event) {
 	run := f.night.Run(e.Run)
 	switch data := e.Data.(type) {
 	case events.Spawn:
@@ -123,7 +123,7 @@ func (f *folder) apply(e events.Event) {
 		attempt.End = e.Time
 		attempt.Exit = data
 	case events.Progress:
-		// It is the last sign of life of an attempt that has no exit.
+		// Progress is the last known time of an attempt that has no exit.
 		if n := len(f.attempts) - 1; n >= 0 && f.attempts[n].Item == data.Item && f.attempts[n].ElapsedMS == 0 && e.Time.After(f.attempts[n].End) {
 			f.attempts[n].End = e.Time
 		}
@@ -140,7 +140,7 @@ func (f *folder) apply(e events.Event) {
 		}
 		f.pause(true, Pause{Span{e.Time, earliest(end, f.now)}, Wait, data.Agent})
 	}
-	// A cooldown that is cleared ends a wait before its time.
+	// A spawn ends a wait early, as when the user clears a cooldown.
 	if own := f.pauses[true]; e.Data.Type() == events.TypeSpawn && run != nil {
 		for i := range own {
 			if own[i].Why == Wait {
@@ -152,8 +152,8 @@ func (f *folder) apply(e events.Event) {
 
 func earliest(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }
 
-// frame sets From and To. A cooldown may last for weeks, and does not stretch them.
-func (t *Timeline) frame() {
+// setBounds sets From and To. It ignores a cooldown's end, which may be weeks away.
+func (t *Timeline) setBounds() {
 	var times []time.Time
 	for _, attempt := range t.Attempts {
 		times = append(times, attempt.Start, attempt.End)

@@ -20,13 +20,14 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// longestLine is what Debian's crontab accepts.
-const longestLine = 990
+// maxLineLength is what Debian's crontab accepts.
+const maxLineLength = 990
 
 // Cron is the crontab program on PATH.
 type Cron struct{}
 
-// KnowsZones is false: CRON_TZ is not in every cron, and would move other people's lines.
+// KnowsZones is false: not every cron has CRON_TZ, and it would also affect the user's own
+// lines.
 func (Cron) KnowsZones() bool { return false }
 
 // Render implements [scheduler.Scheduler].
@@ -45,13 +46,13 @@ func render(e scheduler.Entry) (string, error) {
 	}
 	// A bare % would end the command, in quotes too.
 	line := fmt.Sprintf("%s * * * %s %s # %s\n", when, strings.ReplaceAll(wrapper.Quote(e.Wrapper), "%", `\%`), strings.Join(e.Args, " "), e.Name)
-	if len(line) > longestLine {
+	if len(line) > maxLineLength {
 		return "", fmt.Errorf("the line for %s is too long for cron; choose a home with a shorter path", e.Wrapper)
 	}
 	return line, nil
 }
 
-// owns reports whether a line is an entry's, even one that has lost its name.
+// owns reports whether a line belongs to an entry, even if its name comment was removed.
 func owns(line string, e scheduler.Entry) bool {
 	return nameOf(line) == e.Name || e.Wrapper != "" && nameOf(line) == "" && parse(line).command() == e.Wrapper && parse(line).is(e.Args)
 }
@@ -96,7 +97,7 @@ func (Cron) Install(ctx context.Context, e scheduler.Entry) error {
 	}
 	home := strings.Join(strings.SplitN(e.Name, "-", 3)[:2], "-") + "-"
 	return edit(ctx, func(table []string) []string {
-		// It keeps its place, or else takes it among its home's lines by name.
+		// An existing line keeps its position. A new one is sorted by name among its home's lines.
 		at := slices.IndexFunc(table, func(other string) bool { return owns(other, e) })
 		if at < 0 {
 			at = slices.IndexFunc(table, func(other string) bool { return strings.HasPrefix(nameOf(other), home) && nameOf(other) > e.Name })
@@ -120,11 +121,11 @@ func (Cron) Remove(ctx context.Context, name string) error {
 
 var noTable = regexp.MustCompile(`(?i)^$|no crontab|no such file`)
 
-// read returns the table's lines. Any failure but the lack of a table is an error: to
-// take it for an empty one would wipe the user's own lines at the next write.
+// read returns the table's lines. Any failure other than a missing table is an error, since
+// treating it as an empty table would erase the user's lines at the next write.
 func read(ctx context.Context) ([]string, error) {
 	table, err := scheduler.Tool(ctx, "", nil, "crontab", "-l")
-	if refusal, ok := errors.AsType[*scheduler.Refusal](err); ok && refusal.Code == 1 && noTable.MatchString(refusal.Said) {
+	if exit, ok := errors.AsType[*scheduler.ExitError](err); ok && exit.Code == 1 && noTable.MatchString(exit.Stderr) {
 		return nil, nil
 	}
 	if table != "" && !strings.HasSuffix(table, "\n") {

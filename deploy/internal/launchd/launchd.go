@@ -21,15 +21,15 @@ import (
 	"nightledger.example/ledger/internal/sys/atomicfile"
 )
 
-// The exit codes of launchctl that mean something here.
+// The exit codes of launchctl that this package handles.
 const (
 	ioError, inProgress     = 5, 37
 	noDomain, foreignDomain = 112, 125
 	notLoaded               = 113
 )
 
-// unloadTime is how long launchd may hold on to a label after bootout has returned.
-const unloadTime = 10 * time.Second
+// unloadTimeout is how long launchd may keep a label loaded after bootout has returned.
+const unloadTimeout = 10 * time.Second
 
 var errNoLogin = errors.New("launch agents need a login at this Mac's screen, which SSH does not give")
 
@@ -44,15 +44,15 @@ type agent struct {
 	Label            string
 	Program          string `plist:",omitempty"`
 	ProgramArguments []string
-	ProcessType      string  `plist:",omitempty"`
-	Calendar         moments `plist:"StartCalendarInterval"`
-	StartInterval    int     `plist:",omitempty"`
-	RunAtLoad        bool    `plist:",omitempty"`
-	Disabled         bool    `plist:",omitempty"`
+	ProcessType      string        `plist:",omitempty"`
+	Calendar         calendarTimes `plist:"StartCalendarInterval"`
+	StartInterval    int           `plist:",omitempty"`
+	RunAtLoad        bool          `plist:",omitempty"`
+	Disabled         bool          `plist:",omitempty"`
 }
 
-// moment is a time to fire. A key that is left out matches every value.
-type moment struct {
+// calendarTime is a time to fire. A key that is left out matches every value.
+type calendarTime struct {
 	Month   *int `plist:",omitempty"`
 	Day     *int `plist:",omitempty"`
 	Weekday *int `plist:",omitempty"`
@@ -60,7 +60,7 @@ type moment struct {
 	Minute  *int `plist:",omitempty"`
 }
 
-func (m moment) String() string {
+func (m calendarTime) String() string {
 	var fields []string
 	for _, field := range []*int{m.Minute, m.Hour, m.Day, m.Month, m.Weekday} {
 		fields = append(fields, "*")
@@ -71,16 +71,16 @@ func (m moment) String() string {
 	return strings.Join(fields, " ")
 }
 
-// moments may be written as one moment, or as a list.
-type moments []moment
+// calendarTimes may be written as one value or as a list.
+type calendarTimes []calendarTime
 
-func (m *moments) UnmarshalPlist(unmarshal func(any) error) error {
-	var one moment
+func (m *calendarTimes) UnmarshalPlist(unmarshal func(any) error) error {
+	var one calendarTime
 	if err := unmarshal(&one); err == nil {
-		*m = moments{one}
+		*m = calendarTimes{one}
 		return nil
 	}
-	return unmarshal((*[]moment)(m))
+	return unmarshal((*[]calendarTime)(m))
 }
 
 func describe(e scheduler.Entry) agent {
@@ -93,11 +93,11 @@ func describe(e scheduler.Entry) agent {
 		}
 	}
 	if e.Every == 0 {
-		a.Calendar = moments{{Hour: new(int(e.At) / 60), Minute: new(int(e.At) % 60)}}
+		a.Calendar = calendarTimes{{Hour: new(int(e.At) / 60), Minute: new(int(e.At) % 60)}}
 	}
 	// Unlike StartInterval, a calendar time that is slept through fires on waking.
 	for at := time.Duration(0); e.Every > 0 && at < time.Hour; at += e.Every {
-		a.Calendar = append(a.Calendar, moment{Minute: new(int(at / time.Minute))})
+		a.Calendar = append(a.Calendar, calendarTime{Minute: new(int(at / time.Minute))})
 	}
 	return a
 }
@@ -125,8 +125,8 @@ func launchctl(ctx context.Context, args ...string) (string, error) {
 	return out, err
 }
 
-// printed returns what launchd says of an agent, or "" if it is not loaded.
-func printed(ctx context.Context, name string) (string, error) {
+// printAgent returns the output of `launchctl print` for an agent, or "" if it is not loaded.
+func printAgent(ctx context.Context, name string) (string, error) {
 	out, err := launchctl(ctx, "print", domain()+"/"+name)
 	if scheduler.Exited(err, notLoaded) {
 		return "", nil
@@ -134,15 +134,15 @@ func printed(ctx context.Context, name string) (string, error) {
 	return out, err
 }
 
-// field returns a value of the agent itself. Deeper blocks repeat the same names.
-func field(printed, name string) string {
-	_, rest, _ := strings.Cut(printed, "\n\t"+name+" = ")
+// field returns a top-level value of that output. Nested blocks repeat the same names.
+func field(output, name string) string {
+	_, rest, _ := strings.Cut(output, "\n\t"+name+" = ")
 	value, _, _ := strings.Cut(rest, "\n")
 	return value
 }
 
-// Inspect implements [scheduler.Scheduler]. It goes by the file and by launchctl's exit
-// code, since Apple promises nothing of what launchctl prints. launchd tells no time of a run.
+// Inspect implements [scheduler.Scheduler]. It relies on the file and on launchctl's exit code,
+// since Apple does not keep launchctl's output stable. launchd reports no time of a run.
 func (Launchd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time) (found events.Entry, err error) {
 	stored, err := os.ReadFile(path(e.Name))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -153,7 +153,7 @@ func (Launchd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time) (
 	var got agent
 	var d scheduler.Differences
 	if _, err := plist.Unmarshal(stored, &got); err != nil {
-		return events.Entry{Standing: events.StandingDrifted, Detail: "it does not parse: " + err.Error()}, nil //nolint:nilerr // That is its standing.
+		return events.Entry{Standing: events.StandingDrifted, Detail: "it does not parse: " + err.Error()}, nil //nolint:nilerr // A file that does not parse has drifted.
 	}
 	want := describe(e)
 	d.Compare("Label", got.Label, want.Label)
@@ -165,7 +165,7 @@ func (Launchd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time) (
 	if want.ProcessType != "" {
 		d.Compare("ProcessType", got.ProcessType, want.ProcessType)
 	}
-	state, err := printed(ctx, e.Name)
+	state, err := printAgent(ctx, e.Name)
 	if err != nil {
 		return found, err
 	}
@@ -185,14 +185,14 @@ func (Launchd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time) (
 	return found, nil
 }
 
-// Install implements [scheduler.Scheduler]. To load an agent anew would end its run, so
-// one that is running takes its new form at the next login.
+// Install implements [scheduler.Scheduler]. Reloading an agent would end its run, so a running
+// agent gets its new definition at the next login.
 func (l Launchd) Install(ctx context.Context, e scheduler.Entry) error {
 	files, err := l.Render(e)
 	if err != nil {
 		return err
 	}
-	state, err := printed(ctx, e.Name)
+	state, err := printAgent(ctx, e.Name)
 	if err == nil {
 		err = atomicfile.Write(path(e.Name), []byte(files[0].Text))
 	}
@@ -204,12 +204,12 @@ func (l Launchd) Install(ctx context.Context, e scheduler.Entry) error {
 	}
 	unloading := state != ""
 	if unloading {
-		_, _ = launchctl(ctx, "bootout", domain()+"/"+e.Name) // If it stays, bootstrap says so.
+		_, _ = launchctl(ctx, "bootout", domain()+"/"+e.Name) // If this fails, so does bootstrap.
 	}
-	// To give up early would leave the agent unloaded, which no verifier repairs.
+	// Retry, since giving up would leave the agent unloaded, which the verifier does not repair.
 	for meter := clock.NewMeter(clock.System{}); ; meter.Tick() {
 		_, err = launchctl(ctx, "bootstrap", domain(), path(e.Name))
-		if !unloading || !scheduler.Exited(err, ioError, inProgress) || meter.Elapsed() > unloadTime {
+		if !unloading || !scheduler.Exited(err, ioError, inProgress) || meter.Elapsed() > unloadTimeout {
 			return err
 		}
 		waited := clock.Wait(ctx, clock.System{}, clock.Poll)
@@ -230,7 +230,7 @@ func (Launchd) Remove(ctx context.Context, name string) error {
 	if err := os.Remove(path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	state, err := printed(ctx, name)
+	state, err := printAgent(ctx, name)
 	if errors.Is(err, errNoLogin) {
 		return nil // Without a login, nothing is loaded.
 	} else if state != "" {

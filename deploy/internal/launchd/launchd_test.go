@@ -44,7 +44,7 @@ func TestAnAgentsLife(t *testing.T) {
 	write(filepath.Join(dir, "launchctl"), standIn)
 	var l Launchd
 	e := scheduler.Entry{Name: "nightledger-1-night", Wrapper: "/夜間 <a&b>/night.sh", Args: []string{"run"}, At: 30}
-	stands := func(want events.Standing, detail string) events.Entry {
+	expectStanding := func(want events.Standing, detail string) events.Entry {
 		t.Helper()
 		got, err := l.Inspect(t.Context(), e, time.Time{}, time.Time{})
 		must(err)
@@ -53,33 +53,33 @@ func TestAnAgentsLife(t *testing.T) {
 		}
 		return got
 	}
-	stands(events.StandingMissing, "")
+	expectStanding(events.StandingMissing, "")
 	must(l.Install(t.Context(), e))
-	if got := stands(events.StandingOK, ""); got.LastResult == nil || *got.LastResult != 9 {
+	if got := expectStanding(events.StandingOK, ""); got.LastResult == nil || *got.LastResult != 9 {
 		t.Errorf("got %+v", got)
 	}
 	// The same in another syntax, with one time in place of a list.
 	same := `{Label="nightledger-1-night"; ProgramArguments=("/bin/sh","/\U591c\U9593 <a&b>/night.sh",run); StartCalendarInterval={Minute=30;Hour=0;};}`
 	write(path(e.Name), same)
-	stands(events.StandingOK, "")
+	expectStanding(events.StandingOK, "")
 	write(path(e.Name), strings.Replace(same, "Hour=0", "Hour=0;Weekday=1", 1))
-	stands(events.StandingDrifted, "[30 0 * * 1], not [30 0 * * *]")
+	expectStanding(events.StandingDrifted, "[30 0 * * 1], not [30 0 * * *]")
 
 	write(filepath.Join(dir, "loaded"), "running\n")
 	must(l.Install(t.Context(), e))
 	if _, err := os.Stat(filepath.Join(dir, "bootouts")); err == nil {
 		t.Error("a running night was ended")
 	}
-	stands(events.StandingOK, "")
+	expectStanding(events.StandingOK, "")
 	write(filepath.Join(dir, "loaded"), "waiting\n")
 	e.At = 60
 	must(l.Install(t.Context(), e))
-	stands(events.StandingOK, "")
+	expectStanding(events.StandingOK, "")
 
 	write(filepath.Join(dir, "disabled"), "x")
-	stands(events.StandingDisabled, "")
+	expectStanding(events.StandingDisabled, "")
 	must(l.Remove(t.Context(), e.Name))
-	stands(events.StandingMissing, "")
+	expectStanding(events.StandingMissing, "")
 
 	write(filepath.Join(dir, "headless"), "x")
 	if err := l.Install(t.Context(), e); !errors.Is(err, errNoLogin) {

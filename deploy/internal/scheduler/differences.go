@@ -12,14 +12,14 @@ import (
 // Differences collects how an entry differs from what was installed.
 type Differences []string
 
-// Compare notes a value that is not what it should be.
+// Compare records a difference if got is not want.
 func (d *Differences) Compare(name string, got, want any) {
 	if g, w := fmt.Sprint(got), fmt.Sprint(want); g != w {
 		*d = append(*d, fmt.Sprintf("%s is %s, not %s", name, text.Head(cmp.Or(g, "unset"), 260), text.Head(cmp.Or(w, "unset"), 260)))
 	}
 }
 
-// Standing returns how an entry that is there and enabled stands, with the detail.
+// Standing returns the state of an entry that exists and is enabled, with the detail.
 func (d Differences) Standing() (events.Standing, string) {
 	if len(d) == 0 {
 		return events.StandingOK, ""

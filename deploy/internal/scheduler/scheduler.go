@@ -1,5 +1,5 @@
-// Package scheduler is what ledger asks of an operating system's scheduler. Each
-// scheduler has a package of its own beside this one.
+// Package scheduler defines the interface to an operating system's scheduler. Each
+// implementation has a package beside this one.
 package scheduler
 
 import (
@@ -29,13 +29,13 @@ type Entry struct {
 	// otherwise, or if Zone is empty, in the system's.
 	At   calendar.TimeOfDay
 	Zone string
-	// Also holds the instants that stand in for At on days when the clocks skip it.
+	// Also holds extra firing times, for the days on which a clock change skips At.
 	Also []time.Time
 	// Every, if set, replaces At: the entry fires all day. It divides an hour.
 	Every time.Duration
 	// Wake asks for the machine to be woken.
 	Wake bool
-	// Limit is how long it may run, so that a hung run does not swallow the next.
+	// Limit is how long it may run, so that a hung run does not block the next.
 	Limit time.Duration
 	// Unthrottled asks for as much CPU and I/O as a program started by hand gets.
 	Unthrottled bool
@@ -54,15 +54,16 @@ type File struct {
 // ErrCannotFire means that a scheduler starts nothing on demand.
 var ErrCannotFire = errors.New("this scheduler starts nothing on demand")
 
-// Scheduler keeps entries, with the user's own rights. It touches none but the one named.
+// Scheduler manages entries with the user's own rights. Each method touches only the named
+// entry.
 type Scheduler interface {
 	// KnowsZones reports whether an entry can name its time zone.
 	KnowsZones() bool
 	// Render returns what Install would store, or why the entry is impossible. It works on
 	// every system, and changes nothing.
 	Render(Entry) ([]File, error)
-	// Install makes the entry, or makes it right, and enables it. It does not fire it for
-	// a time that has passed, nor end a run of it, which may be the caller.
+	// Install creates or corrects the entry, and enables it. It does not fire it for a time that has
+	// passed. Nor does it end a run of the entry, which may be the caller.
 	Install(context.Context, Entry) error
 	// Inspect compares the scheduler's entry with this one, value by value. It fills in
 	// Standing and Detail, and what the scheduler knows of its runs between two times.
@@ -70,6 +71,6 @@ type Scheduler interface {
 	Inspect(ctx context.Context, e Entry, from, to time.Time) (events.Entry, error)
 	// Fire starts an entry now, and does not wait for it.
 	Fire(context.Context, Entry) error
-	// Remove removes the entry with a name. One that is not there is no error.
+	// Remove removes the named entry. A missing entry is not an error.
 	Remove(ctx context.Context, name string) error
 }

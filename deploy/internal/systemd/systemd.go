@@ -30,15 +30,15 @@ func path(name string) string {
 }
 
 func systemctl(ctx context.Context, args ...string) (string, error) {
-	// Under cron or su nothing says where the manager is.
+	// Under cron or su, XDG_RUNTIME_DIR is unset, and systemctl cannot find the manager.
 	env := []string{"XDG_RUNTIME_DIR=" + cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprint("/run/user/", os.Getuid())), "TZ=UTC"}
 	return scheduler.Tool(ctx, "", env, append([]string{"systemctl", "--user"}, args...)...)
 }
 
-// Reach fails unless the user has a manager. is-system-running cannot tell.
+// Reach fails unless the user's manager answers. `is-system-running` is not reliable for this.
 func Reach(ctx context.Context) error {
 	_, err := systemctl(ctx, "show", "--property=Version")
-	if _, refused := errors.AsType[*scheduler.Refusal](err); refused {
+	if _, refused := errors.AsType[*scheduler.ExitError](err); refused {
 		return fmt.Errorf("%w; `loginctl enable-linger` starts a manager for this user", err)
 	}
 	return err
@@ -50,7 +50,8 @@ func Lingers(user string) bool {
 	return err == nil
 }
 
-// show exits 0 for a unit that does not exist, and answers in its own order.
+// show returns a unit's properties. systemctl exits 0 for a missing unit, and prints them in its
+// own order.
 func show(ctx context.Context, unit string) (map[string]string, error) {
 	out, err := systemctl(ctx, "show", unit,
 		"--property=LoadState,ActiveState,UnitFileState,NeedDaemonReload,ExecMainStatus,ExecMainStartTimestamp,ExecMainExitTimestamp")
@@ -63,8 +64,8 @@ func show(ctx context.Context, unit string) (map[string]string, error) {
 }
 
 // Inspect implements [scheduler.Scheduler]. It compares the files, since `show` loses the
-// bounds of arguments, and does not read LastTriggerUSec, which may name a time at which
-// nothing fired.
+// boundaries between arguments. It ignores LastTriggerUSec, which may be a time at which nothing
+// fired.
 func (s Systemd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time) (found events.Entry, err error) {
 	files, err := s.Render(e)
 	if err != nil {
@@ -94,9 +95,9 @@ func (s Systemd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time)
 	}
 	service, err := show(ctx, e.Name+".service")
 	// A result means nothing without a start: a unit that never ran also shows 0.
-	if started, bad := time.Parse("Mon 2006-01-02 15:04:05 MST", service["ExecMainStartTimestamp"]); bad == nil {
+	if started, parseErr := time.Parse("Mon 2006-01-02 15:04:05 MST", service["ExecMainStartTimestamp"]); parseErr == nil {
 		found.LastRun = new(events.At(started))
-		if code, bad := strconv.ParseInt(service["ExecMainStatus"], 10, 64); bad == nil && service["ExecMainExitTimestamp"] != "" {
+		if code, parseErr := strconv.ParseInt(service["ExecMainStatus"], 10, 64); parseErr == nil && service["ExecMainExitTimestamp"] != "" {
 			found.LastResult = &code
 		}
 	}
@@ -115,7 +116,7 @@ func (s Systemd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time)
 	return found, err
 }
 
-// dropIns tells of the unit's own drop-ins that override it.
+// dropIns describes the drop-ins that override what the unit runs, or when.
 func dropIns(unit string) (found []string) {
 	entries, _ := os.ReadDir(path(unit + ".d"))
 	for _, entry := range entries {
@@ -128,7 +129,7 @@ func dropIns(unit string) (found []string) {
 	return found
 }
 
-// Install implements [scheduler.Scheduler]. A drop-in is the user's, and stays.
+// Install implements [scheduler.Scheduler]. It leaves the user's drop-ins alone.
 func (s Systemd) Install(ctx context.Context, e scheduler.Entry) error {
 	files, err := s.Render(e)
 	if err == nil {
@@ -137,8 +138,8 @@ func (s Systemd) Install(ctx context.Context, e scheduler.Entry) error {
 	if err != nil {
 		return err
 	}
-	// With the stamp of an old run, or with a new time that has passed, it would fire at once.
-	forget(ctx, e.Name)
+	// A timer with an old stamp, or with a new time that has passed, would fire at once.
+	resetTimer(ctx, e.Name)
 	for _, file := range files {
 		err = errors.Join(err, atomicfile.Write(path(file.Name), []byte(file.Text)))
 	}
@@ -150,8 +151,9 @@ func (s Systemd) Install(ctx context.Context, e scheduler.Entry) error {
 	return err
 }
 
-// forget stops a timer, and removes its stamp. `clean` cannot, once the unit's file is gone.
-func forget(ctx context.Context, name string) {
+// resetTimer stops a timer and removes its stamp. `systemctl clean` cannot once the unit's file is
+// gone.
+func resetTimer(ctx context.Context, name string) {
 	_, _ = systemctl(ctx, "stop", name+".timer")
 	_ = os.Remove(filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), home.Tilde("~/.local/share")), "systemd", "timers", "stamp-"+name+".timer"))
 }
@@ -164,7 +166,7 @@ func (Systemd) Fire(ctx context.Context, e scheduler.Entry) error {
 
 // Remove implements [scheduler.Scheduler]. It works while the manager is down, too.
 func (Systemd) Remove(ctx context.Context, name string) (err error) {
-	forget(ctx, name)
+	resetTimer(ctx, name)
 	for _, file := range []string{"timers.target.wants/" + name + ".timer", name + ".timer", name + ".service"} {
 		if failed := os.Remove(path(file)); !errors.Is(failed, fs.ErrNotExist) {
 			err = errors.Join(err, failed)

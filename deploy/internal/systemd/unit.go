@@ -12,8 +12,8 @@ import (
 	"nightledger.example/ledger/deploy/internal/scheduler"
 )
 
-// In double quotes, systemd reads these four. The wrapper is an argument of sh, since
-// systemd allows a program's own path fewer characters.
+// escape quotes the four characters that systemd interprets inside double quotes. The wrapper is
+// an argument of sh, since systemd allows fewer characters in a program's path.
 var escape = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%", "$", "$$")
 
 // Render implements [scheduler.Scheduler].
@@ -30,7 +30,7 @@ func (Systemd) Render(e scheduler.Entry) ([]scheduler.File, error) {
 		service += "OOMPolicy=continue\n"
 	}
 	times := []string{strings.TrimSpace(fmt.Sprintf("*-*-* %s:00 %s", e.At, e.Zone))}
-	// It skips a time that does not exist, and with it a whole night.
+	// systemd skips a time that a clock change removes, which would lose a whole night.
 	for _, at := range e.Also {
 		times = append(times, at.UTC().Format(time.DateTime)+" UTC")
 	}
@@ -42,7 +42,7 @@ func (Systemd) Render(e scheduler.Entry) ([]scheduler.File, error) {
 	return []scheduler.File{{Name: e.Name + ".service", Text: head + service}, {Name: e.Name + ".timer", Text: head + timer}}, nil
 }
 
-// values reads a unit or a drop-in. Comments, order, spacing and descriptions play no part.
+// values parses a unit or a drop-in. It ignores comments, order, spacing and descriptions.
 func values(text string) (map[string][]string, error) {
 	options, err := unit.DeserializeOptions(strings.NewReader(text))
 	found := map[string][]string{}
@@ -58,7 +58,7 @@ func values(text string) (map[string][]string, error) {
 	return found, err
 }
 
-// compare notes how a unit differs from what it should be.
+// compare records how a unit differs from the wanted one.
 func compare(d *scheduler.Differences, got, want string) {
 	have, err := values(got)
 	if err != nil {
@@ -73,8 +73,8 @@ func compare(d *scheduler.Differences, got, want string) {
 	}
 }
 
-// overrides returns the keys by which a drop-in changes what runs, or when. One that sets
-// only others, such as Nice or Environment, is the user's own business.
+// overrides returns the keys by which a drop-in changes what runs, or when. The user is free to
+// set others, such as Nice or Environment.
 func overrides(dropIn string) (keys []string) {
 	set, _ := values(dropIn)
 	for _, name := range slices.Sorted(maps.Keys(set)) {

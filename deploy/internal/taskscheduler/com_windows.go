@@ -84,8 +84,8 @@ func (h hresult) Error() string {
 	return fmt.Sprintf("%v (0x%X)", windows.Errno(h), uint32(h))
 }
 
-// inCOM runs work on a thread that is set up for COM. A service that hangs must not hold
-// up the verdict, so when ctx ends the work is left behind, and its result dropped.
+// inCOM runs work on a thread that is set up for COM. A hung service must not delay the verdict,
+// so when ctx ends the work is abandoned and its result dropped.
 func inCOM[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	type outcome struct {
 		value T

@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	// boundary has no offset, which keeps a trigger at its local time all year.
-	boundary = "2006-01-02T15:04:05"
-	// longestPath leaves room, under the 259 characters that cmd.exe can open, for the
-	// names that a wrapper makes from its own.
-	longestPath = 245
-	system32    = `%SystemRoot%\System32\`
+	// boundaryLayout has no offset, which keeps a trigger at its local time all year.
+	boundaryLayout = "2006-01-02T15:04:05"
+	// maxPathLength is below cmd.exe's limit of 259 characters, to leave room for the names of the
+	// files that a wrapper writes beside itself.
+	maxPathLength = 245
+	system32      = `%SystemRoot%\System32\`
 )
 
 var (
@@ -32,7 +32,7 @@ func (t tasks) define(e scheduler.Entry, now time.Time) (string, error) {
 		return "", err
 	}
 	text, err := xml.MarshalIndent(described, "", "  ")
-	// Without a declaration it is right both as a UTF-16 string and as a UTF-8 file.
+	// Without an XML declaration, the text is valid both as a UTF-16 string and as a UTF-8 file.
 	return string(text) + "\n", err
 }
 
@@ -49,35 +49,35 @@ func (t tasks) describe(e scheduler.Entry, now time.Time) (task, error) {
 		Principal:   principal{ID: "Author", LogonType: "InteractiveToken", RunLevel: "LeastPrivilege"},
 		Settings: settings{
 			MultipleInstancesPolicy: "IgnoreNew", StartWhenAvailable: true, AllowStartOnDemand: true, Enabled: true,
-			WakeToRun: e.Wake, ExecutionTimeLimit: span(e.Limit.Round(time.Second)),
+			WakeToRun: e.Wake, ExecutionTimeLimit: xmlDuration(e.Limit.Round(time.Second)),
 			Priority: 5, // The default, 7, is below normal.
 		},
 		Actions: actions{Context: "Author", All: []action{run}},
 	}, err
 }
 
-// firstAfter returns a trigger that begins after now, and so has no missed time to catch
-// up on. Entry.Also needs none: Windows runs a skipped time when the gap ends.
+// firstAfter returns a trigger that starts after now, so it has no missed time to catch up on.
+// Entry.Also needs no trigger: Windows runs a skipped time when the gap ends.
 func firstAfter(e scheduler.Entry, now time.Time) trigger {
-	// The wall clock's reading, in a zone whose days are all alike.
+	// Compute with the wall clock's reading in UTC, where every day has 24 hours.
 	wall := time.Date(now.Year(), now.Month(), now.Day(), now.Hour(), now.Minute(), 0, 0, time.UTC)
 	if e.Every != 0 {
 		return trigger{
 			XMLName:       xml.Name{Local: "TimeTrigger"},
-			StartBoundary: wall.Truncate(e.Every).Add(e.Every).Format(boundary),
-			Repetition:    &repetition{Interval: span(e.Every)},
+			StartBoundary: wall.Truncate(e.Every).Add(e.Every).Format(boundaryLayout),
+			Repetition:    &repetition{Interval: xmlDuration(e.Every)},
 		}
 	}
 	first := wall.Truncate(24 * time.Hour).Add(time.Duration(e.At) * time.Minute)
 	if !first.After(wall) {
 		first = first.AddDate(0, 0, 1)
 	}
-	return trigger{XMLName: xml.Name{Local: "CalendarTrigger"}, StartBoundary: first.Format(boundary), ScheduleByDay: &byDay{1}}
+	return trigger{XMLName: xml.Name{Local: "CalendarTrigger"}, StartBoundary: first.Format(boundaryLayout), ScheduleByDay: &byDay{1}}
 }
 
-// action runs the wrapper from its own folder, so that no path is on a command line.
-// conhost.exe quotes its arguments anew, by rules that are not those of cmd.exe, and no
-// spelling of a path with & or ^ would survive both.
+// action runs the wrapper from its own folder, so that no path is on a command line. conhost.exe
+// quotes its arguments again, by other rules than cmd.exe's, and a path with & or ^ cannot be
+// quoted for both.
 func (t tasks) action(e scheduler.Entry) (action, error) {
 	if err := checkPath(e.Wrapper); err != nil {
 		return action{}, err
@@ -103,20 +103,20 @@ func (t tasks) action(e scheduler.Entry) (action, error) {
 }
 
 func checkPath(path string) error {
-	var reason, cure string
+	var reason, fix string
 	switch length := len(utf16.Encode([]rune(path))); {
 	case strings.Contains(path, "%"):
-		reason, cure = "Task Scheduler takes % for the start of a variable, and has no way to escape it", "without % in its path"
+		reason, fix = "Task Scheduler takes % for the start of a variable, and has no way to escape it", "without % in its path"
 	case strings.ContainsFunc(path, func(r rune) bool { return r < ' ' || r == '"' }):
-		reason, cure = "Windows allows no quote or control character in a path", "without one"
+		reason, fix = "Windows allows no quote or control character in a path", "without one"
 	case strings.HasPrefix(path, `\\`) || strings.HasPrefix(path, "//"):
-		reason, cure = "cmd.exe cannot start in a network folder", `on a local drive, such as C:\ledger`
-	case !onDrive.MatchString(path) && !strings.HasPrefix(path, "/"): // The second is rendered on another system.
-		reason, cure = "a task needs a full path", `named in full, such as C:\ledger`
-	case length > longestPath:
-		reason, cure = fmt.Sprintf("it has %d characters, and %d is the most that works", length, longestPath), "with a shorter path"
+		reason, fix = "cmd.exe cannot start in a network folder", `on a local drive, such as C:\ledger`
+	case !onDrive.MatchString(path) && !strings.HasPrefix(path, "/"): // A Unix path comes from `deploy render` on another system.
+		reason, fix = "a task needs a full path", `named in full, such as C:\ledger`
+	case length > maxPathLength:
+		reason, fix = fmt.Sprintf("it has %d characters, and %d is the most that works", length, maxPathLength), "with a shorter path"
 	default:
 		return nil
 	}
-	return fmt.Errorf("%s cannot be scheduled: %s; move the home to a folder %s", path, reason, cure)
+	return fmt.Errorf("%s cannot be scheduled: %s; move the home to a folder %s", path, reason, fix)
 }

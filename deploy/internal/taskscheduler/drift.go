@@ -9,7 +9,7 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// differences lists values in the schema's own names, which Export in Task Scheduler shows.
+// differences lists values under the schema's names, as Export in Task Scheduler shows them.
 type differences struct{ scheduler.Differences }
 
 // comparePath compares as Windows does, without case.
@@ -19,8 +19,8 @@ func (d *differences) comparePath(name, got, want string) {
 	}
 }
 
-// compare tells how a stored task stands. Disabled comes before drifted, since a repair
-// would enable the task.
+// compare returns the state of a stored task. Disabled takes priority over drifted, since a
+// repair would enable the task.
 func compare(got, want task, now time.Time) (events.Standing, string) {
 	if !got.Settings.Enabled {
 		return events.StandingDisabled, "the task is disabled"
@@ -40,8 +40,8 @@ func compare(got, want task, now time.Time) (events.Standing, string) {
 		d.trigger(got.Triggers.All[0], want.Triggers.All[0], now)
 	}
 	d.settings(got.Settings, want.Settings)
-	// The principal is left alone. Who has chosen to run while signed out has given a
-	// password or an administrator's consent, which a repair would throw away.
+	// The principal is not compared. To run while signed out, the user has given a password or an
+	// administrator's consent, and a repair would discard that.
 	return d.Standing()
 }
 
@@ -67,11 +67,11 @@ func (d *differences) trigger(got, want trigger, now time.Time) {
 	d.Compare("the trigger's ExecutionTimeLimit", got.ExecutionTimeLimit, want.ExecutionTimeLimit)
 }
 
-// start compares the time of day. The date is that of an install, and matters only if it
-// is still far off.
+// start compares the time of day. The date is the install's, and matters only if it is far in
+// the future.
 func (d *differences) start(got, want trigger, now time.Time) {
-	wanted, _ := time.Parse(boundary, want.StartBoundary)
-	start, err := time.Parse(boundary, strings.TrimSpace(got.StartBoundary))
+	wanted, _ := time.Parse(boundaryLayout, want.StartBoundary)
+	start, err := time.Parse(boundaryLayout, strings.TrimSpace(got.StartBoundary))
 	switch {
 	case err != nil:
 		d.Compare("StartBoundary", `"`+got.StartBoundary+`"`, wanted.Format(time.TimeOnly)+" in local time")

@@ -24,7 +24,7 @@ var (
 )
 
 func (system) events(ctx context.Context, query string, limit int) ([]string, error) {
-	return inCOM(ctx, func() ([]string, error) { // It needs no COM, but may hang as well.
+	return inCOM(ctx, func() ([]string, error) { // This needs no COM, but inCOM also handles a hang.
 		if err := wevtapi.Load(); err != nil {
 			return nil, err
 		}
@@ -85,7 +85,7 @@ func queryLog(path *uint16, query string, limit int) (records []string, err erro
 func renderEvent(event uintptr) (string, error) {
 	const asXML = 1
 	var size, properties uint32
-	_, _, _ = evtRender.Call(0, event, asXML, 0, 0, uintptr(unsafe.Pointer(&size)), uintptr(unsafe.Pointer(&properties))) // Fails, and tells the size.
+	_, _, _ = evtRender.Call(0, event, asXML, 0, 0, uintptr(unsafe.Pointer(&size)), uintptr(unsafe.Pointer(&properties))) // This call fails, and returns the size.
 	text := make([]uint16, size/2+1)
 	ok, _, err := evtRender.Call(0, event, asXML, uintptr(2*len(text)), uintptr(unsafe.Pointer(&text[0])),
 		uintptr(unsafe.Pointer(&size)), uintptr(unsafe.Pointer(&properties)))

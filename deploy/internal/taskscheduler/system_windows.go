@@ -38,7 +38,7 @@ type system struct{}
 // conhost.exe has had --headless since Windows 10 1809.
 func hasHeadless() bool { return windows.RtlGetVersion().BuildNumber >= 17763 }
 
-// inFolder gives work the root folder, and a task's name as a BSTR.
+// inFolder calls work with the root folder, and with a task's name as a BSTR.
 func inFolder[T any](ctx context.Context, name string, work func(folder *object, name uintptr) (T, error)) (T, error) {
 	return inCOM(ctx, func() (none T, err error) {
 		var service, folder *object
@@ -105,7 +105,7 @@ func (system) read(ctx context.Context, name string) (state, error) {
 			return s, err
 		}
 		s.xml = text.take()
-		// The rest only adds to what the XML tells.
+		// The other properties are optional, so their errors are ignored.
 		var enabled int16
 		s.enabled = task.call(taskEnabled, uintptr(unsafe.Pointer(&enabled))) != nil || enabled != 0
 		if err := task.call(taskLastRunTime, uintptr(unsafe.Pointer(&s.lastRun))); err != nil {

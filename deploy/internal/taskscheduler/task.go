@@ -28,22 +28,22 @@ type triggers struct {
 	All []trigger `xml:",any"`
 }
 
-// trigger is of the kind that its XMLName tells.
+// trigger is any kind of trigger. XMLName holds the kind.
 type trigger struct {
 	XMLName            xml.Name
 	Enabled            *bool
 	StartBoundary      string
 	EndBoundary        string `xml:",omitempty"`
 	Repetition         *repetition
-	ExecutionTimeLimit span `xml:",omitempty"`
-	RandomDelay        span `xml:",omitempty"`
+	ExecutionTimeLimit xmlDuration `xml:",omitempty"`
+	RandomDelay        xmlDuration `xml:",omitempty"`
 	ScheduleByDay      *byDay
 }
 
 type repetition struct {
-	Interval span
+	Interval xmlDuration
 	// Duration is 0 for a repetition without end.
-	Duration span `xml:",omitempty"`
+	Duration xmlDuration `xml:",omitempty"`
 }
 
 type byDay struct{ DaysInterval int }
@@ -64,7 +64,7 @@ type settings struct {
 	Enabled                    bool
 	RunOnlyIfIdle              bool
 	WakeToRun                  bool
-	ExecutionTimeLimit         span
+	ExecutionTimeLimit         xmlDuration
 	Priority                   int
 }
 
@@ -84,7 +84,7 @@ func parse(text string) (task, error) {
 		Principal: principal{LogonType: "InteractiveToken", RunLevel: "LeastPrivilege"},
 		Settings: settings{
 			MultipleInstancesPolicy: "IgnoreNew", DisallowStartIfOnBatteries: true, StopIfGoingOnBatteries: true,
-			AllowStartOnDemand: true, Enabled: true, ExecutionTimeLimit: span(72 * time.Hour), Priority: 7,
+			AllowStartOnDemand: true, Enabled: true, ExecutionTimeLimit: xmlDuration(72 * time.Hour), Priority: 7,
 		},
 	}
 	decoder := xml.NewDecoder(strings.NewReader(text))
@@ -93,23 +93,23 @@ func parse(text string) (task, error) {
 	if err := decoder.Decode(&t); err != nil {
 		return t, fmt.Errorf("parse its XML: %w", err)
 	}
-	// Windows stores no task that does nothing, so this is not the task as it stands.
+	// Windows never stores a task without an action, so this XML is incomplete.
 	if !slices.ContainsFunc(t.Actions.All, func(a action) bool { return a.Command != "" || a.XMLName.Local != "Exec" }) {
 		return t, errors.New("its definition came back without an action, as it does under Wine")
 	}
 	return t, nil
 }
 
-// span is an xs:duration. Windows may respell one: PT24H as P1D.
-type span time.Duration
+// xmlDuration is an xs:duration. Windows may rewrite one, such as PT24H as P1D.
+type xmlDuration time.Duration
 
-var spanForm = sync.OnceValue(func() *regexp.Regexp {
+var durationPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^P(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?)?$`)
 })
 
-func (s *span) UnmarshalText(text []byte) error {
+func (s *xmlDuration) UnmarshalText(text []byte) error {
 	trimmed := strings.TrimSpace(string(text))
-	parts := spanForm().FindStringSubmatch(trimmed)
+	parts := durationPattern().FindStringSubmatch(trimmed)
 	*s = 0
 	if parts == nil && trimmed != "" {
 		return fmt.Errorf("%q is not a duration", text)
@@ -118,14 +118,14 @@ func (s *span) UnmarshalText(text []byte) error {
 	units := []time.Duration{0, 365 * day, 30 * day, day, time.Hour, time.Minute, time.Second}
 	for i := 1; i < len(parts); i++ {
 		count, _ := strconv.ParseFloat(parts[i], 64) // A part that is absent is 0.
-		*s += span(count * float64(units[i]))
+		*s += xmlDuration(count * float64(units[i]))
 	}
 	return nil
 }
 
-func (s span) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+func (s xmlDuration) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-func (s span) String() string {
+func (s xmlDuration) String() string {
 	text := "PT"
 	seconds := int64(time.Duration(s) / time.Second)
 	if seconds >= 3600 {

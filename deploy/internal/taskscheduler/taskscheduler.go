@@ -1,9 +1,9 @@
 // Package taskscheduler keeps entries in Windows' Task Scheduler, as tasks of the root
 // folder that run while their user is signed in.
 //
-// It asks by COM and reads the event log as XML, so nothing depends on a language or a
-// code page. Only the calls are Windows' own: what a task should be, and what the answers
-// mean, is worked out by code that runs everywhere.
+// It uses COM and reads the event log as XML, so nothing depends on a language or a code page.
+// Only those calls need Windows. The code that defines a task and interprets the answers runs on
+// every system.
 package taskscheduler
 
 import (
@@ -17,7 +17,7 @@ import (
 	"nightledger.example/ledger/internal/clock"
 )
 
-// service is what is asked of Windows. A task that is not there gives errNoTask.
+// service is the set of Windows calls. A missing task gives errNoTask.
 type service interface {
 	register(ctx context.Context, name, xml string) error
 	read(ctx context.Context, name string) (state, error)
@@ -33,7 +33,7 @@ type tasks struct {
 	service service
 	// headless is whether conhost.exe can run a program without a window.
 	headless bool
-	// now is never shifted, since Task Scheduler goes by the system's clock and zone.
+	// now ignores LEDGER_NOW, since Task Scheduler uses the system's clock and zone.
 	now func() time.Time
 }
 
@@ -42,7 +42,7 @@ func New() scheduler.Scheduler { return tasks{system{}, hasHeadless(), clock.Sys
 
 func (tasks) KnowsZones() bool { return false }
 
-// Render shows a fixed first day, where Install puts the next one on which the task is due.
+// Render uses a fixed start date. Install uses the next date on which the task is due.
 func (t tasks) Render(e scheduler.Entry) ([]scheduler.File, error) {
 	text, err := t.define(e, time.Date(2025, 12, 31, 23, 59, 0, 0, time.UTC))
 	if err != nil {
@@ -56,7 +56,7 @@ func (t tasks) Install(ctx context.Context, e scheduler.Entry) error {
 	if err != nil {
 		return err
 	}
-	return failed("register", e.Name, t.service.register(ctx, e.Name, text))
+	return taskError("register", e.Name, t.service.register(ctx, e.Name, text))
 }
 
 func (t tasks) Inspect(ctx context.Context, e scheduler.Entry, from, to time.Time) (events.Entry, error) {
@@ -70,11 +70,11 @@ func (t tasks) Inspect(ctx context.Context, e scheduler.Entry, from, to time.Tim
 	case errors.Is(err, errNoTask):
 		found.Standing = events.StandingMissing
 	case err != nil:
-		return found, failed("read", e.Name, err)
+		return found, taskError("read", e.Name, err)
 	default:
 		stored, err := parse(got.xml)
 		if err != nil {
-			return found, failed("read", e.Name, err)
+			return found, taskError("read", e.Name, err)
 		}
 		stored.Settings.Enabled = stored.Settings.Enabled && got.enabled
 		found.Standing, found.Detail = compare(stored, want, now)
@@ -87,17 +87,17 @@ func (t tasks) Inspect(ctx context.Context, e scheduler.Entry, from, to time.Tim
 }
 
 func (t tasks) Fire(ctx context.Context, e scheduler.Entry) error {
-	return failed("start", e.Name, t.service.run(ctx, e.Name))
+	return taskError("start", e.Name, t.service.run(ctx, e.Name))
 }
 
 func (t tasks) Remove(ctx context.Context, name string) error {
 	if err := t.service.remove(ctx, name); !errors.Is(err, errNoTask) {
-		return failed("remove", name, err)
+		return taskError("remove", name, err)
 	}
 	return nil
 }
 
-func failed(verb, name string, err error) error {
+func taskError(verb, name string, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -91,7 +91,7 @@ func TestRender(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
+func TestExitErrors(t *testing.T) {
 	for want, change := range map[string]func(*scheduler.Entry){
 		"without % in its path": func(e *scheduler.Entry) { e.Wrapper = `C:\100%\deploy\night.cmd` },
 		"shorter path":          func(e *scheduler.Entry) { e.Wrapper = `C:\` + strings.Repeat("𠮷", 120) + `\night.cmd` },

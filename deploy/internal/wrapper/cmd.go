@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/encoding/japanese"
 )
 
-// longestCmdLine is in bytes, a little under what cmd.exe reads as one line.
-const longestCmdLine = 8100
+// maxCmdLineBytes is in bytes, a little under what cmd.exe reads as one line.
+const maxCmdLineBytes = 8100
 
 var (
 	cmdJob      = regexp.MustCompile(`^[\w.-]+$`)
@@ -30,25 +30,24 @@ set "WRAPPER_FILES=%~dp0{job}"
 for %%g in ("%~dp0..") do set "WRAPPER_HOME=%%~fg"
 `
 
-// cmdEncodings sets values that are not ASCII. cmd.exe decodes each line as it gets to
-// it, by the console's code page, so the script switches that to UTF-8. Where the switch
-// does not take, as without a console, é reads as two characters, and the values are
-// taken in code page 932.
+// cmdEncodings sets values that are not ASCII. cmd.exe decodes each line when it reaches it, by
+// the console's code page, so the script switches that to UTF-8. If the switch fails, as it does
+// without a console, é reads as two characters, and the script uses the values in code page 932.
 const cmdEncodings = `"%SystemRoot%\System32\chcp.com" 65001 <nul >nul 2>&1
 set "WRAPPER_PROBE=é."
 if not "%WRAPPER_PROBE:~1,1%"=="." goto cp932
 {utf8}:ready
 `
 
-// cmdFallback ends the script, so that a cmd.exe which reads UTF-8 never meets it.
+// cmdFallback comes last, so a cmd.exe that reads UTF-8 never reaches it.
 const cmdFallback = `:cp932
 {cp932}goto ready
 `
 
 // cmdBody reads values only as !NAME!, which cmd.exe does not parse again.
 //
-// From the start of the program on it is one block, which cmd.exe reads whole: it would
-// otherwise go on at its old offset in a script that an install has meanwhile replaced.
+// Everything from the program's start is one block, which cmd.exe reads whole. Otherwise cmd.exe
+// would continue at its old offset in a script that an install has replaced.
 //
 // A command whose redirection fails is not run, and cmd.exe shares a log with no second
 // writer. So the program is tried with the log, with a spare one, and with none.
@@ -67,7 +66,7 @@ set "WRAPPER_CODE="
 const cmdRotate = `for %%g in ("%WRAPPER_FILES%{log}.log") do if exist "%%~g" if %%~zg gtr 1048576 move /y "%%~g" "%WRAPPER_FILES%{log}.old.log" >nul 2>&1
 `
 
-// cmdAttempt takes an empty program, as a broken upgrade leaves one, for a missing one.
+// cmdAttempt treats an empty program, which a broken upgrade can leave, as missing.
 const cmdAttempt = `  if not defined WRAPPER_CODE (
     (
       set "WRAPPER_CODE={missing}"
@@ -94,8 +93,8 @@ const cmdRenew = `      if defined WRAPPER_FOUND "!WRAPPER_BINARY!" ` + Renew + 
       )
 `
 
-// cmdTrace asks PowerShell for the time, since cmd.exe knows only the local spelling. A
-// crash has a code that cmd.exe reads as negative.
+// cmdTrace gets the time from PowerShell, since cmd.exe has only the local format. cmd.exe reads
+// a crash's exit code as negative.
 const cmdTrace = `  if !WRAPPER_CODE! neq 0 if !WRAPPER_CODE! neq 1 if !WRAPPER_CODE! neq 2 (
     set "WRAPPER_TAGS=(reason=wrapper)"
     if not "!LEDGER_NOW!"=="" (
@@ -166,8 +165,8 @@ func cmdValues(s Spec) (values, fallback string, err error) {
 	return ascii + fill(cmdEncodings, "{utf8}", wide), fill(cmdFallback, "{cp932}", strings.ReplaceAll(cp932, "\x1a", "?")), err
 }
 
-// cmdSet returns the line that sets a variable. Between quotes only % is special, but a
-// quote in the value ends them until the next. A path in the home is spelled from there.
+// cmdSet returns the line that sets a variable. Between quotes only % is special, but a quote in
+// the value suspends them until the next. A path in the home is written relative to it.
 func cmdSet(pair, home string) (string, error) {
 	name, value, _ := strings.Cut(pair, "=")
 	if !cmdVariable.MatchString(name) {
@@ -193,7 +192,7 @@ func cmdSet(pair, home string) (string, error) {
 		}
 		line.WriteRune(r)
 	}
-	if line.Len() > longestCmdLine {
+	if line.Len() > maxCmdLineBytes {
 		return "", fmt.Errorf("%s is %d bytes long, and cmd.exe reads about 8,000; shorten it, and install again", name, len(value))
 	}
 	return line.String() + "\"\n", nil

@@ -31,7 +31,7 @@ func TestCmdNeedsNoCodePageForItsHome(t *testing.T) {
 	}
 }
 
-func TestCmdRefusals(t *testing.T) {
+func TestCmdExitErrors(t *testing.T) {
 	for want, spec := range map[string]Spec{
 		"cannot name a job": {Job: "a&b"},
 		"line break":        {Job: "night", Env: []string{"PATH=a\nb"}},

@@ -18,8 +18,8 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// sight is what the wrapped program was given.
-type sight struct{ Program, Args, Home, Path, Extra string }
+// invocation is what the wrapped program was given.
+type invocation struct{ Program, Args, Home, Path, Extra string }
 
 // oneRun is the log of one run.
 const oneRun = `^== .* run --scheduled \d\nto stdout\nto stderr$`
@@ -36,7 +36,7 @@ func init() {
 		_ = os.WriteFile(filepath.Join(os.Getenv("LEDGER_HOME"), "deploy", "night.cmd"), []byte(strings.Repeat("exit 77\r\n", 2000)), 0o600)
 	}
 	program, _ := os.Executable()
-	seen, _ := json.Marshal(sight{program, strings.Join(os.Args[1:], " "), os.Getenv("LEDGER_HOME"), os.Getenv("PATH"), os.Getenv("EXTRA")})
+	seen, _ := json.Marshal(invocation{program, strings.Join(os.Args[1:], " "), os.Getenv("LEDGER_HOME"), os.Getenv("PATH"), os.Getenv("EXTRA")})
 	_ = os.WriteFile(filepath.Join(os.Getenv("LEDGER_HOME"), "seen"), seen, 0o600)
 	fmt.Println("to stdout")
 	fmt.Fprintln(os.Stderr, "to stderr")
@@ -127,7 +127,7 @@ func (s *cmdSite) run(code, want int32) {
 	}
 }
 
-func (s *cmdSite) seen() (got sight) {
+func (s *cmdSite) seen() (got invocation) {
 	s.must(json.Unmarshal([]byte(s.read(`..\seen`)), &got))
 	return got
 }
@@ -153,7 +153,7 @@ func TestCmdKeepsEveryCharacter(t *testing.T) {
 			s := newCmdSite(t)
 			s.codePage = page
 			s.run(0, 0)
-			want := sight{s.Binary, "run --scheduled 0", s.Home, s.Env[0][len("PATH="):], s.Env[1][len("EXTRA="):]}
+			want := invocation{s.Binary, "run --scheduled 0", s.Home, s.Env[0][len("PATH="):], s.Env[1][len("EXTRA="):]}
 			if got := s.seen(); got != want {
 				t.Errorf("got  %+v\nwant %+v", got, want)
 			}

@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-// Quote makes one word of s for sh.
+// Quote quotes s as one word for sh.
 func Quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 
-// Sh returns the wrapper for Linux and macOS. It must work with a full disk and with
-// nothing on PATH, so no step but the program's own can end it.
+// Sh returns the wrapper for Linux and macOS. It must work with a full disk and an empty PATH,
+// so it ignores the failure of every step but the program.
 func Sh(spec Spec) []byte {
 	var s strings.Builder
 	s.WriteString("#!/bin/sh\n# Written by `ledger deploy install`, and put back by `ledger verify` if it is changed.\n")

@@ -37,7 +37,7 @@ func Write(path string, data []byte) error {
 
 const tempPrefix = ".partial-"
 
-// Sweep removes what killed writers left in dir. No writer may be at work there.
+// Sweep removes the temporary files of killed writers from dir. No writer may be active there.
 func Sweep(dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -47,8 +47,8 @@ func Sweep(dir string) {
 	}
 }
 
-// Rename is os.Rename, with patience on Windows, which refuses while any process
-// (a reader, a virus scanner) has either name open.
+// Rename is os.Rename with retries on Windows, which refuses while any process (a reader, a
+// virus scanner) has either file open.
 func Rename(from, to string) error {
 	err := os.Rename(from, to)
 	for try := 0; err != nil && runtime.GOOS == "windows" && try < 20; try++ {

@@ -1,4 +1,4 @@
-// Package disk tells what kind of place a folder is.
+// Package disk inspects folders: their file system, real path and access rules.
 package disk
 
 import (
@@ -11,19 +11,19 @@ import (
 // Info describes the file system of a folder.
 type Info struct {
 	Free uint64
-	// Network names its kind, if it is another machine's, where locks and appends may not hold.
+	// Network names the file system if it is remote, where locks and appends may be unreliable.
 	Network string
 }
 
-// Enterable returns why dir cannot be a working folder, without its name, or nil.
+// Enterable returns why dir cannot be a working folder, or nil. The error omits the path.
 func Enterable(dir string) error {
 	// With the dot, a file fails, and so does a folder that may not be searched.
 	_, err := os.Stat(dir + string(os.PathSeparator) + ".")
 	return errors.Unwrap(err)
 }
 
-// Synced returns the part of a path that belongs to a program which copies files as they
-// change, or "". Such a program may hold, or put back, half of the log.
+// Synced returns the part of a path that belongs to a file sync program, or "". Such a program
+// may lock or restore part of the log.
 func Synced(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved

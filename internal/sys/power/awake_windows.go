@@ -53,7 +53,8 @@ func request(why string) (func(), error) {
 		_ = windows.CloseHandle(windows.Handle(handle))
 		return nil, fmt.Errorf("set a power request: %w", err)
 	}
-	// This one keeps Modern Standby from freezing us; the first is worth having without it.
+	// This keeps Modern Standby from pausing the process, except on battery or at a closed lid. The
+	// first request is useful even if this one fails.
 	_, _, _ = powerSetRequest.Call(handle, executionRequired)
 	return func() {
 		_, _, _ = powerClearRequest.Call(handle, executionRequired)
@@ -62,7 +63,7 @@ func request(why string) (func(), error) {
 	}, nil
 }
 
-// holdThread sets the execution state, which belongs to a thread, on one kept for it.
+// holdThread sets the execution state, which belongs to a thread, on a dedicated one.
 func holdThread() (func(), error) {
 	const continuous, systemRequired = 0x80000000, 1
 	held, released := make(chan bool), make(chan struct{})

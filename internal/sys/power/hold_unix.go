@@ -16,8 +16,8 @@ import (
 // hold starts a tool that keeps the machine awake while a command runs. The command is
 // cat, reading a pipe that only this process can write to, so it ends when we do.
 //
-// The tool stays in our session, where package proc takes nothing for an orphan. It has
-// a process group of its own, so that it outlasts a Ctrl-C that we take time to obey.
+// The tool stays in this session, so package proc does not treat it as an orphan. It has its own
+// process group, so it survives a Ctrl-C while ledger shuts down.
 func hold(tool string, args ...string) (release func(), err error) {
 	cat, err := exec.LookPath("cat")
 	if err != nil {

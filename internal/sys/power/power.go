@@ -1,6 +1,6 @@
-// Package power keeps the machine awake, and tells when it booted and slept.
+// Package power keeps the machine awake, and reports when it booted and slept.
 //
-// All of it is best effort. No system lets a user's program outvote a closed lid.
+// All of it is best effort. No system lets a user's program override a closed lid.
 package power
 
 import (
@@ -10,9 +10,9 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// KeepAwake asks the system not to sleep until release is called or this process ends,
-// however it ends. It returns at once, so a refusal that comes later goes unseen. The
-// system shows why to a user who asks what keeps it awake.
+// KeepAwake asks the system not to sleep until release is called or this process ends, however
+// it ends. It returns at once, so it misses a later refusal. The system shows why in its list of
+// what keeps the machine awake.
 //
 // Release is never nil, and may be called twice.
 func KeepAwake(why string) (release func(), err error) {
@@ -23,8 +23,8 @@ func KeepAwake(why string) (release func(), err error) {
 	return sync.OnceFunc(release), nil
 }
 
-// Machine returns when the machine booted and slept, counted back from now, and whether
-// the system told.
+// Machine returns when the machine booted and slept, counted back from now. It returns false if
+// the system does not say.
 func Machine(now time.Time) (events.Machine, bool) {
 	u, ok := readUptime()
 	if !ok {

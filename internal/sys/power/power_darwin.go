@@ -6,7 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// -i holds off idle sleep; -s, on mains power, also holds the machine in a dark wake.
+// keepAwake runs caffeinate. -i prevents idle sleep, but does nothing in a dark wake. -s covers
+// a dark wake, but only on mains power.
 func keepAwake(string) (func(), error) { return hold("caffeinate", "-i", "-s") }
 
 func readUptime() (uptime, bool) {

@@ -2,8 +2,8 @@ package power
 
 import "golang.org/x/sys/unix"
 
-// keepAwake takes its two locks apart: outside a local login, logind grants the one on
-// idling and refuses the one on sleep.
+// keepAwake takes its two locks separately: outside a local login, logind grants the idle lock
+// and refuses the sleep lock.
 func keepAwake(why string) (func(), error) {
 	inhibit := func(what string) (func(), error) {
 		return hold("systemd-inhibit", "--what="+what, "--mode=block", "--who=ledger", "--why="+why)
@@ -20,5 +20,6 @@ func keepAwake(why string) (func(), error) {
 	return func() { idle(); sleep() }, nil
 }
 
-// Linux tells when it last slept only in logs that a user may not be allowed to read.
+// readUptime leaves out the last sleep, which Linux records only in logs that a user may not be
+// allowed to read.
 func readUptime() (uptime, bool) { return readClocks(unix.CLOCK_MONOTONIC, unix.CLOCK_BOOTTIME) }

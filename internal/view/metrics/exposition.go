@@ -21,23 +21,23 @@ type sample struct {
 	labels []label
 }
 
-func of[N int | int64 | float64](value N, labels ...label) sample {
+func number[N int | int64 | float64](value N, labels ...label) sample {
 	return sample{float64(value), labels}
 }
 
-func flag(set bool, labels ...label) sample {
+func boolean(set bool, labels ...label) sample {
 	if set {
-		return of(1, labels...)
+		return number(1, labels...)
 	}
-	return of(0, labels...)
+	return number(0, labels...)
 }
 
-// instant is 0 for a zero time, so that an alert on its age also fires for "never".
-func instant(t time.Time, labels ...label) sample {
+// timestamp is 0 for a zero time, so that an alert on its age also fires for "never".
+func timestamp(t time.Time, labels ...label) sample {
 	if t.IsZero() {
-		return of(0, labels...)
+		return number(0, labels...)
 	}
-	return of(t.Unix(), labels...)
+	return number(t.Unix(), labels...)
 }
 
 var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)

@@ -1,8 +1,8 @@
 // Package metrics shows what the projectors know as Prometheus gauges. [Render] returns
 // them for a scrape, and [Write] leaves them for node_exporter's textfile collector.
 //
-// No label holds a title, a summary or a date, so the series stay few and tell nothing
-// of the work.
+// No label holds a title, a summary or a date, so there are few series and they reveal nothing
+// about the work.
 package metrics
 
 import (
@@ -24,17 +24,17 @@ import (
 func Render(ctx context.Context, w *workspace.Workspace) []byte {
 	x := &exposition{host: w.Config.Host}
 	judged := w.LastVerdict(ctx)
-	x.gauge("last_verdict_timestamp_seconds", "When the newest judged night got its last verdict, or 0 if none has one.", instant(timeOf(judged)))
+	x.gauge("last_verdict_timestamp_seconds", "When the newest judged night got its last verdict, or 0 if none has one.", timestamp(timeOf(judged)))
 	x.gauge("last_result_timestamp_seconds", "When an agent's work last ended as a success or as incomplete, or 0 if it never has.",
-		instant(timeOf(w.LastResult(ctx, stats.Result))))
+		timestamp(timeOf(w.LastResult(ctx, stats.Result))))
 	if judged != nil {
 		v, _ := judged.Data.(events.Verdict)
 		x.verdict(v)
 	}
 	lock := traces.ReadRunLock(w.Home)
-	x.gauge("run_alive", "1 while a run holds the lock.", flag(lock != nil && lock.Held))
-	x.gauge("killswitch_on", "1 while the killswitch stops nights.", flag(traces.Stopped(w.Home)))
-	x.gauge("verdicts_owed", "Verdicts that are still to be sent, counted once for each channel.", of(len(notifier.Owed(ctx, w))))
+	x.gauge("run_alive", "1 while a run holds the lock.", boolean(lock != nil && lock.Held))
+	x.gauge("killswitch_on", "1 while the killswitch stops nights.", boolean(traces.Stopped(w.Home)))
+	x.gauge("verdicts_owed", "Verdicts that are still to be sent, counted once for each channel.", number(len(notifier.Owed(ctx, w))))
 	x.limits(ctx, w)
 	x.tasks(ctx, w)
 	return x.text
@@ -57,36 +57,36 @@ func timeOf(e *events.Event) time.Time {
 func (x *exposition) verdict(v events.Verdict) {
 	var levels []sample
 	for _, level := range []events.Level{events.LevelOK, events.LevelWarn, events.LevelAlarm} {
-		levels = append(levels, flag(v.Level == level, label{"level", string(level)}))
+		levels = append(levels, boolean(v.Level == level, label{"level", string(level)}))
 	}
 	x.gauge("last_verdict_level", "1 for the level of the last verdict, and 0 for the others.", levels...)
-	x.gauge("last_verdict_info", "The level and the code of the last verdict. Always 1.", of(1, label{"level", string(v.Level)}, label{"code", string(v.Code)}))
-	items := func(status events.Status, n int) sample { return of(n, label{"status", string(status)}) }
+	x.gauge("last_verdict_info", "The level and the code of the last verdict. Always 1.", number(1, label{"level", string(v.Level)}, label{"code", string(v.Code)}))
+	items := func(status events.Status, n int) sample { return number(n, label{"status", string(status)}) }
 	c := v.Counts
 	x.gauge("last_night_items", "The planned items of the last judged night, by status.",
 		items(events.StatusSuccess, c.Success), items(events.StatusIncomplete, c.Incomplete), items(events.StatusEmpty, c.Empty),
 		items(events.StatusFailure, c.Failure), items(events.StatusTimeout, c.Timeout), items(events.StatusDeferred, c.Deferred),
 		items(events.StatusInterrupted, c.Interrupted), items(events.StatusRunning, c.Running), items(events.StatusUnprocessed, c.Unprocessed))
-	x.gauge("last_night_cost_usd", "What that night cost in US dollars, as far as the agents told.", of(math.Round(v.Spent.CostUSD*1e6)/1e6))
-	x.gauge("last_night_unpriced_attempts", "That night's attempts that told no cost.", of(v.Spent.Unpriced))
+	x.gauge("last_night_cost_usd", "What that night cost in US dollars, as far as the agents told.", number(math.Round(v.Spent.CostUSD*1e6)/1e6))
+	x.gauge("last_night_unpriced_attempts", "That night's attempts that told no cost.", number(v.Spent.Unpriced))
 	x.gauge("last_night_tokens", "The tokens that the agents read and wrote that night.",
-		of(v.Spent.InputTokens, label{"direction", "input"}), of(v.Spent.OutputTokens, label{"direction", "output"}))
-	x.gauge("last_night_work_seconds", "How long that night's attempts took in all.", of(float64(v.Spent.ElapsedMS)/1000))
+		number(v.Spent.InputTokens, label{"direction", "input"}), number(v.Spent.OutputTokens, label{"direction", "output"}))
+	x.gauge("last_night_work_seconds", "How long that night's attempts took in all.", number(float64(v.Spent.ElapsedMS)/1000))
 }
 
 func (x *exposition) limits(ctx context.Context, w *workspace.Workspace) {
 	var ends []sample
 	for _, cooldown := range w.Cooling(ctx) {
-		ends = append(ends, instant(cooldown.Until, label{"agent", cooldown.Agent}))
+		ends = append(ends, timestamp(cooldown.Until, label{"agent", cooldown.Agent}))
 	}
 	x.gauge("cooldown_end_timestamp_seconds", "When an agent that is cooling down may start again.", ends...)
 	allowance := w.Today(ctx)
-	x.gauge("allowance_cap_calls", "The unattended calls that a day allows.", of(allowance.Cap))
-	x.gauge("allowance_used_calls", "The unattended calls that were granted today.", of(allowance.Used))
-	x.gauge("allowance_remaining_calls", "The unattended calls that are left today.", of(allowance.Remaining))
+	x.gauge("allowance_cap_calls", "The unattended calls that a day allows.", number(allowance.Cap))
+	x.gauge("allowance_used_calls", "The unattended calls that were granted today.", number(allowance.Used))
+	x.gauge("allowance_remaining_calls", "The unattended calls that are left today.", number(allowance.Remaining))
 }
 
-// The states of tasks that have no occurrence to go by.
+// The states of tasks that have no latest occurrence.
 const (
 	pending  slots.State = "pending"
 	disabled slots.State = "disabled"
@@ -108,7 +108,7 @@ func (x *exposition) tasks(ctx context.Context, w *workspace.Workspace) {
 	}
 	var samples []sample
 	for _, state := range []slots.State{pending, slots.Running, slots.Ran, slots.Failed, slots.Deferred, slots.Missed, disabled} {
-		samples = append(samples, of(counts[state], label{"state", string(state)}))
+		samples = append(samples, number(counts[state], label{"state", string(state)}))
 	}
 	x.gauge("scheduled_tasks", "Scheduled tasks, by what became of their latest occurrence.", samples...)
 }

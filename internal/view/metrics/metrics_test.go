@@ -13,7 +13,7 @@ import (
 
 func TestALabelStaysText(t *testing.T) {
 	x := exposition{host: "机"}
-	x.gauge("a", "Help.", of(1798183348, label{"agent", "a\"} 1\n\\b\xff"}))
+	x.gauge("a", "Help.", number(1798183348, label{"agent", "a\"} 1\n\\b\xff"}))
 	want := "# HELP ledger_a Help.\n# TYPE ledger_a gauge\n" + `ledger_a{host="机",agent="a\"} 1\n\\b` + "\ufffd\"} 1798183348\n"
 	if string(x.text) != want {
 		t.Errorf("got %q, want %q", x.text, want)

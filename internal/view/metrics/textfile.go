@@ -9,13 +9,13 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-// Write replaces <home>/metrics.prom. Only one writer may be at work in a home.
+// Write replaces <home>/metrics.prom. Only one writer may be active in a home.
 //
-// Unlike the other views it is readable by all, since an exporter runs as a user of its
-// own. It has that mode before it has its name, so that no scrape is ever refused.
+// Unlike the other views it is readable by all, since an exporter runs as its own user. The mode
+// is set before the rename, so no scrape is ever refused.
 func Write(ctx context.Context, w *workspace.Workspace) error {
 	text := Render(ctx, w)
-	// A reading that was cut short may lack what the log has.
+	// A cancelled read may be incomplete.
 	if err := ctx.Err(); err != nil {
 		return err
 	}

@@ -6,15 +6,15 @@ import (
 	"nightledger.example/ledger/projectors/timeline"
 )
 
-// A row has its words above its bar, which suits a phone as well as a desk.
+// A row's label is above its bar, so the chart also fits a phone.
 const (
 	axisHeight = 26
 	rowHeight  = 36
-	mostRows   = 60
-	mostTicks  = 6
+	maxRows    = 60
+	maxTicks   = 6
 )
 
-// chart is a timeline in SVG's terms.
+// chart is a timeline laid out for SVG.
 type chart struct {
 	Height, Bottom int
 	Ticks          []tick
@@ -34,13 +34,13 @@ type row struct {
 type bar struct{ X, Width, Times string }
 
 func newChart(say wording.Words, t timeline.Timeline) *chart {
-	rows := t.Rows(mostRows)
+	rows := t.Rows(maxRows)
 	if rows == nil {
 		return nil
 	}
 	c := &chart{Bottom: axisHeight + rowHeight*len(rows)}
 	c.Height = c.Bottom + 2
-	ticks, layout := t.Ticks(mostTicks)
+	ticks, layout := t.Ticks(maxTicks)
 	for _, at := range ticks {
 		c.Ticks = append(c.Ticks, newTick(t.Place(at), at.Format(layout)))
 	}
@@ -62,10 +62,10 @@ func newChart(say wording.Words, t timeline.Timeline) *chart {
 			drawn.Link = r.Attempts[0].Attempt
 		}
 		for _, span := range r.Spans() {
-			// The briefest attempt can still be seen.
-			const least = 0.006
-			from := min(t.Place(span.Start), 1-least)
-			drawn.Bars = append(drawn.Bars, bar{percent(from), percent(max(least, t.Place(span.End)-from)), span.Start.Format("15:04:05 – ") + span.End.Format("15:04:05")})
+			// A minimum width keeps the shortest attempt visible.
+			const minWidth = 0.006
+			from := min(t.Place(span.Start), 1-minWidth)
+			drawn.Bars = append(drawn.Bars, bar{percent(from), percent(max(minWidth, t.Place(span.End)-from)), span.Start.Format("15:04:05 – ") + span.End.Format("15:04:05")})
 		}
 		c.Rows = append(c.Rows, drawn)
 	}

@@ -14,7 +14,7 @@ func (Hosts) template() string { return "hosts" }
 
 // Host is a row of the fleet.
 type Host struct {
-	// Root is what the addresses of its pages begin with.
+	// Root is the URL prefix of the host's pages.
 	Name, Root   string
 	Times, Heard string
 	// Verdict is nil for a retired host.

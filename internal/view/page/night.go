@@ -14,12 +14,12 @@ import (
 	"nightledger.example/ledger/projectors/timeline"
 )
 
-// A page holds up to allOutput bytes of output, which goes to the failures first, and up to
-// oneOutput of each stream. It lists the last mostEvents events.
+// A page holds up to maxPageOutput bytes of output, failures first, and up to maxStreamOutput of
+// each stream. It lists the last maxEvents events.
 const (
-	allOutput  = 3 << 20
-	oneOutput  = 16 << 10
-	mostEvents = 500
+	maxPageOutput   = 3 << 20
+	maxStreamOutput = 16 << 10
+	maxEvents       = 500
 )
 
 // Night is the report of one night.
@@ -45,9 +45,9 @@ type Verdict struct {
 	Heading string
 }
 
-// Word words a verdict.
+// Word turns a verdict into text.
 func Word(say wording.Words, host, name string, v events.Verdict) Verdict {
-	// The branches are with their items.
+	// The page shows each branch with its item instead.
 	v.Items = slices.Clone(v.Items)
 	for i := range v.Items {
 		v.Items[i].Branch = nil
@@ -91,7 +91,7 @@ type line struct {
 	Type, Text string
 }
 
-// NewNight lays out a night's events, and the verdict that was drawn from them at a time.
+// NewNight lays out a night's events and its verdict, as of now.
 func NewNight(say wording.Words, host, name string, all []events.Event, v events.Verdict, now time.Time, output workspace.Output) *Night {
 	runs, others := timeline.Fold(all, now)
 	n := &Night{Verdict: Word(say, host, name, v), Name: name, Runs: newChart(say, runs), Others: newChart(say, others)}
@@ -109,9 +109,9 @@ func NewNight(say wording.Words, host, name string, all []events.Event, v events
 		n.Jobs = append(n.Jobs, item{Outcome: events.Outcome{Title: a.Title, Status: a.Status, Reason: a.Reason}})
 		attempts = append(attempts, n.Jobs[i].add(a))
 	}
-	n.unfold()
-	attach(attempts, output)
-	n.read(say, all)
+	n.expandProblems()
+	attachOutput(attempts, output)
+	n.readEvents(say, all)
 	return n
 }
 
@@ -123,13 +123,13 @@ func (i *item) add(a timeline.Attempt) *attempt {
 	return added
 }
 
-// unfold opens the first few items that went wrong, and the one at work.
-func (n *Night) unfold() {
-	const most = 3
+// expandProblems expands the first few items that went wrong, and the running one.
+func (n *Night) expandProblems() {
+	const maxExpanded = 3
 	opened := 0
 	for _, items := range [][]item{n.Items, n.Jobs} {
 		for i := range items {
-			if status := items[i].Status; status == events.StatusRunning || night.Fruitless(status) && status != events.StatusIncomplete && opened < most {
+			if status := items[i].Status; status == events.StatusRunning || night.Fruitless(status) && status != events.StatusIncomplete && opened < maxExpanded {
 				items[i].Open = true
 				opened = opened + 1
 			}
@@ -137,13 +137,13 @@ func (n *Night) unfold() {
 	}
 }
 
-func attach(attempts []*attempt, output workspace.Output) {
+func attachOutput(attempts []*attempt, output workspace.Output) {
 	good := func(a *attempt) int { return map[bool]int{true: 1}[a.Status == events.StatusSuccess] }
 	slices.SortStableFunc(attempts, func(a, b *attempt) int { return good(a) - good(b) })
-	room := int64(allOutput)
+	room := int64(maxPageOutput)
 	for i, a := range attempts {
-		// Each of those left may have its share, and a failure the whole of its due.
-		limit := min(oneOutput, room/int64(1+good(a)*(len(attempts)-i)))
+		// Successes share the remaining room equally. A failure may take all that it needs.
+		limit := min(maxStreamOutput, room/int64(1+good(a)*(len(attempts)-i)))
 		a.Streams = output.Read(a.Attempt.Attempt, max(256, limit))
 		for _, stream := range a.Streams {
 			room -= int64(len(stream.Text))
@@ -151,9 +151,9 @@ func attach(attempts []*attempt, output workspace.Output) {
 	}
 }
 
-func (n *Night) read(say wording.Words, all []events.Event) {
+func (n *Night) readEvents(say wording.Words, all []events.Event) {
 	headlines, titles := map[string]string{}, map[string]string{}
-	n.Earlier = max(0, len(all)-mostEvents)
+	n.Earlier = max(0, len(all)-maxEvents)
 	for i, e := range all {
 		about := ""
 		switch data := e.Data.(type) {

@@ -1,5 +1,5 @@
-// Package page draws nights as HTML: the report that stands alone, and the pages of
-// `ledger web`. It is handed what the projectors found, and concludes nothing itself.
+// Package page renders nights as HTML: the standalone report, and the pages of `ledger web`. It
+// only displays what the projectors found.
 //
 // All text goes through html/template, and no template holds a script or a style attribute.
 package page
@@ -33,21 +33,21 @@ func Assets() fs.FS {
 type Page struct {
 	Lang        text.Lang
 	Title, Host string
-	// Served pages have links to each other, and Tab is the one that they are under.
-	// Any other carries its styles inside it, and asks for nothing.
+	// Served pages link to each other, and Tab is the selected tab. A page that is not served embeds
+	// its styles and loads nothing.
 	Served bool
 	Tab    string
-	// Fleet is whether there are other hosts, and Root what the addresses of one's pages begin with.
+	// Fleet is whether there are other hosts. Root is the URL prefix of this host's pages.
 	Fleet bool
 	Root  string
 	// Body is a [*Night], [Calendar], [Schedule], [Trends], [Hosts] or [Notice].
 	Body Body
 }
 
-// Body is what a page is about.
+// Body is a page's main content.
 type Body interface{ template() string }
 
-// Notice is a page with nothing to show but what to do next.
+// Notice is a page that only says what to do next.
 type Notice struct {
 	Heading, Text, Command string
 }
@@ -76,7 +76,7 @@ func (p Page) Write(out io.Writer) error {
 	return err
 }
 
-// symbols tell a status or a level without its colour. They are text, and not emoji.
+// symbols show a status or a level without colour. They are text, not emoji.
 var symbols = map[string]string{
 	"success": "✓", "ok": "✓", "ran": "✓", "incomplete": "◐", "empty": "○", "deferred": "»", "running": "▸", "unprocessed": "–", "warn": "!", "missed": "!",
 }
@@ -97,7 +97,7 @@ func functions(lang text.Lang, root string) template.FuncMap {
 		"standing": say.Standing,
 		"duration": func(ms int64) string { return say.Duration(time.Duration(ms) * time.Millisecond) },
 		"dollars":  wording.Dollars,
-		// Commands stand between backticks, in every second piece.
+		// spans splits at backticks, so every second piece is a command.
 		"spans": func(line string) []string {
 			if strings.Count(line, "`")%2 != 0 {
 				return []string{line}

@@ -14,7 +14,7 @@ import (
 // Style is a colour.
 type Style string
 
-// The styles. No status is told by colour alone.
+// The styles. Colour is never the only sign of a status.
 const (
 	Plain  Style = ""
 	Bold   Style = "1"
@@ -32,7 +32,7 @@ type Out struct {
 	colour bool
 }
 
-// Interactive reports whether a person types what a file gives.
+// Interactive reports whether a file is a terminal.
 func Interactive(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // HasInput reports, without reading, whether a file is a pipe, a socket, or a plain file that
@@ -49,7 +49,7 @@ func HasInput(file *os.File) bool {
 	return err == nil && offset == 0 && info.Size() > 0
 }
 
-// New looks at what a file is.
+// New detects whether a file is a terminal that takes escapes and colour.
 func New(file *os.File) *Out {
 	live := term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(file)
 	return &Out{file, live, live && os.Getenv("NO_COLOR") == ""}
@@ -57,7 +57,7 @@ func New(file *os.File) *Out {
 
 func (o *Out) Write(p []byte) (int, error) { return o.file.Write(p) }
 
-// Print writes lines. Nothing that ledger does depends on someone reading them.
+// Print writes lines. It ignores errors, so a closed output never stops ledger's work.
 func (o *Out) Print(lines ...string) { _, _ = io.WriteString(o.file, strings.Join(lines, "\n")+"\n") }
 
 // Paint colours s, if colour is wanted.

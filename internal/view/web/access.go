@@ -15,12 +15,12 @@ import (
 type Access struct {
 	// Token, if set, must come with every request.
 	Token string
-	// Names are the host names to answer to, besides localhost and any bare address. Another
-	// name may be a stranger's, pointed at this machine so that their page can read ours.
+	// Names are the accepted host names, besides localhost and IP addresses. Refusing other names
+	// prevents DNS rebinding, by which another site's page could read these.
 	Names []string
 }
 
-// Nothing is loaded but our own two files, and no page may frame ours.
+// policy allows only the server's own style sheet and script, and forbids framing.
 const policy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 func (a Access) guard(next http.Handler) http.Handler {
@@ -30,18 +30,18 @@ func (a Access) guard(next http.Handler) http.Handler {
 		} {
 			w.Header().Set(name, value)
 		}
-		if !a.answersTo(r.Host) {
+		if !a.allowsHost(r.Host) {
 			http.Error(w, "ledger web does not answer to this name; open it by its address, or start it with --allow-host NAME", http.StatusMisdirectedRequest)
 			return
 		}
-		authorized := a.admits(w, r)
+		authorized := a.authorize(w, r)
 		if authorized {
 			next.ServeHTTP(w, r)
 		}
 	})
 }
 
-func (a Access) answersTo(host string) bool {
+func (a Access) allowsHost(host string) bool {
 	if name, _, err := net.SplitHostPort(host); err == nil {
 		host = name
 	}
@@ -49,25 +49,25 @@ func (a Access) answersTo(host string) bool {
 	return notAnAddress == nil || slices.ContainsFunc(append([]string{"localhost"}, a.Names...), func(name string) bool { return strings.EqualFold(name, host) })
 }
 
-// admits checks the token, and answers the request itself unless it may go on. A token in the
-// address is traded for a cookie, so that it is not left in the history or in a shared link.
-func (a Access) admits(w http.ResponseWriter, r *http.Request) bool {
+// authorize checks the token. If it returns false, it has written the response. It exchanges a
+// token in the URL for a cookie, so the token stays out of the history and of shared links.
+func (a Access) authorize(w http.ResponseWriter, r *http.Request) bool {
 	if a.Token == "" {
 		return true
 	}
 	digest := func(token string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(token))) }
 	want := digest(a.Token)
-	right := func(got string) bool { return subtle.ConstantTimeCompare([]byte(got), []byte(want)) == 1 }
-	// Cookies do not go by port, so two homes on one machine need two names.
+	matches := func(got string) bool { return subtle.ConstantTimeCompare([]byte(got), []byte(want)) == 1 }
+	// Cookies ignore the port, so two homes on one machine need different names.
 	name := "ledger-" + digest(want)[:8]
 	cookie, _ := r.Cookie(name)
 	switch query := r.URL.Query(); {
 	// A + that was pasted into the address arrives as a space.
-	case right(digest(query.Get("token"))), right(digest(strings.ReplaceAll(query.Get("token"), " ", "+"))):
+	case matches(digest(query.Get("token"))), matches(digest(strings.ReplaceAll(query.Get("token"), " ", "+"))):
 		http.SetCookie(w, &http.Cookie{Name: name, Value: want, Path: "/", MaxAge: 30 * 24 * 3600, HttpOnly: true, SameSite: http.SameSiteLaxMode})
 		query.Del("token")
 		http.Redirect(w, r, strings.TrimSuffix("/"+strings.TrimLeft(r.URL.EscapedPath(), "/")+"?"+query.Encode(), "?"), http.StatusSeeOther)
-	case cookie != nil && right(cookie.Value), right(digest(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))):
+	case cookie != nil && matches(cookie.Value), matches(digest(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))):
 		return true
 	default:
 		w.Header().Set("WWW-Authenticate", "Bearer")

@@ -10,11 +10,11 @@ import (
 	"nightledger.example/ledger/internal/view/page"
 )
 
-func hosts(ctx context.Context, v visit) page.Page {
+func hosts(ctx context.Context, v pageRequest) page.Page {
 	p := page.Page{Title: v.say.F("Hosts", "ホスト"), Tab: "hosts"}
 	all, err := verifier.Fleet(ctx, v.Workspace)
 	if err != nil {
-		return v.cutOff(err)
+		return v.clusterErrorPage(err)
 	} else if len(all) == 0 {
 		p.Body = page.Notice{Heading: p.Title, Text: v.say.NoHosts()}
 		return p
@@ -34,14 +34,14 @@ func hosts(ctx context.Context, v visit) page.Page {
 	return p
 }
 
-func (v visit) cutOff(err error) page.Page {
+func (v pageRequest) clusterErrorPage(err error) page.Page {
 	heading := v.say.F("Other hosts cannot be read", "他のホストを読み込めません")
 	return page.Page{Title: heading, Tab: "hosts", Body: page.Notice{Heading: heading, Text: v.Masker.Text(v.say.CutOff(store.CutOff(err)))}}
 }
 
-// ofHost makes a view show the host that the address names.
+// ofHost makes a view show the host that the URL names.
 func ofHost(show view) view {
-	return func(ctx context.Context, v visit) page.Page {
+	return func(ctx context.Context, v pageRequest) page.Page {
 		name := v.PathValue("host")
 		if name == v.Config.Host {
 			return show(ctx, v)
@@ -50,16 +50,16 @@ func ofHost(show view) view {
 		if errors.Is(err, fleet.ErrUnknown) {
 			return notFound(ctx, v)
 		} else if err != nil {
-			return v.cutOff(err)
+			return v.clusterErrorPage(err)
 		}
-		// The views read a workspace's host by its calendar, so they are given that host's.
-		theirs, settings := *v.Workspace, *v.Config
+		// Views take the host and its calendar from the workspace, so give them a copy with this host's.
+		hostWorkspace, settings := *v.Workspace, *v.Config
 		settings.Host = m.Name
 		settings.Zone = m.Nights.Zone
 		settings.Night.Start = m.Nights.Start
 		settings.Night.Verify = m.Nights.Verify
-		theirs.Config = &settings
-		v.Workspace = &theirs
+		hostWorkspace.Config = &settings
+		v.Workspace = &hostWorkspace
 		v.other = &m
 		p := show(ctx, v)
 		p.Host = m.Name

@@ -19,22 +19,22 @@ import (
 	"nightledger.example/ledger/projectors/verdict"
 )
 
-// visit is one request for a page.
-type visit struct {
+// pageRequest is one request for a page.
+type pageRequest struct {
 	*workspace.Workspace
 	*http.Request
 	say wording.Words
-	// other is set if the page is about another host, of which only the events can be seen.
+	// other is set if the page is about another host, for which only the events are available.
 	other *fleet.Member
 }
 
-// view draws a page. One without a Tab is not found.
-type view func(context.Context, visit) page.Page
+// view builds a page. A page without a Tab is served as 404.
+type view func(context.Context, pageRequest) page.Page
 
-func (s *Server) draw(show view) http.HandlerFunc {
+func (s *Server) handler(show view) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		lang := language(w, r, s.Workspace.Config.Lang)
-		p := show(r.Context(), visit{s.Workspace, r, wording.In(lang), nil})
+		p := show(r.Context(), pageRequest{s.Workspace, r, wording.In(lang), nil})
 		p.Lang = lang
 		p.Host = cmp.Or(p.Host, s.Workspace.Config.Host)
 		p.Served = true
@@ -52,7 +52,7 @@ func (s *Server) draw(show view) http.HandlerFunc {
 	}
 }
 
-// language is the one that the reader last chose, or else the settings'.
+// language returns the language that the reader last chose, or else the settings'.
 func language(w http.ResponseWriter, r *http.Request, otherwise text.Lang) text.Lang {
 	const name = "ledger-lang"
 	if lang, ok := text.ParseLang(r.URL.Query().Get("lang")); ok {
@@ -67,33 +67,34 @@ func language(w http.ResponseWriter, r *http.Request, otherwise text.Lang) text.
 	return otherwise
 }
 
-func notFound(_ context.Context, v visit) page.Page {
+func notFound(_ context.Context, v pageRequest) page.Page {
 	heading := v.say.F("Nothing is here", "ページが見つかりません")
 	return page.Page{Title: heading, Body: page.Notice{Heading: heading, Text: v.say.F("No such page or night is on record. Nights has those that are.", "該当するページや夜の記録はありません。「履歴」から選んでください。")}}
 }
 
 // running returns the night of the run that is going on, or "".
-func (v visit) running() string {
+func (v pageRequest) running() string {
 	if lock := traces.ReadRunLock(v.Home); v.other == nil && lock != nil && lock.Held && events.ValidNight(lock.Night) {
 		return lock.Night
 	}
 	return ""
 }
 
-// expected reports whether another host is judged on a night now, so that even no event at all is news.
-func (v visit) expected(name string) bool {
+// expected reports whether another host should have run this night by now. If so, a night
+// without events gets a verdict too.
+func (v pageRequest) expected(name string) bool {
 	return v.other != nil && !v.other.Retired && v.other.Overdue(v.Now()) == name
 }
 
-// judge returns the verdict to show on a night's events, and those of them that count.
-func (v visit) judge(ctx context.Context, name string, all []events.Event) (events.Verdict, []events.Event) {
+// judge returns the verdict to show for a night, and the events that it rests on.
+func (v pageRequest) judge(ctx context.Context, name string, all []events.Event) (events.Verdict, []events.Event) {
 	if v.other != nil {
 		return v.other.Judge(v.Workspace, name, all), all
 	}
 	return verifier.Current(ctx, v.Workspace, all)
 }
 
-func (v visit) night(ctx context.Context, name string) *page.Night {
+func (v pageRequest) night(ctx context.Context, name string) *page.Night {
 	all := v.Log.Night(ctx, v.Config.Host, name)
 	if len(all) == 0 && !v.expected(name) {
 		return nil
@@ -105,15 +106,16 @@ func (v visit) night(ctx context.Context, name string) *page.Night {
 	return n
 }
 
-// nights lists the nights on record. Another host's are in no journal here, and need not have a verdict.
-func (v visit) nights(ctx context.Context) []string {
+// nights lists the recorded nights. Another host's are not in the local journal, and may lack a
+// verdict.
+func (v pageRequest) nights(ctx context.Context) []string {
 	if v.other != nil {
 		return v.Log.Nights(ctx, v.Config.Host, "")
 	}
 	return v.Log.Nights(ctx, v.Config.Host, events.TypeVerdict)
 }
 
-func namedNight(ctx context.Context, v visit) page.Page {
+func namedNight(ctx context.Context, v pageRequest) page.Page {
 	name := v.PathValue("night")
 	n := v.night(ctx, name)
 	if n == nil {
@@ -133,7 +135,7 @@ func namedNight(ctx context.Context, v visit) page.Page {
 	return page.Page{Title: name, Tab: "nights", Body: n}
 }
 
-func tonight(ctx context.Context, v visit) page.Page {
+func tonight(ctx context.Context, v pageRequest) page.Page {
 	p := page.Page{Title: v.say.F("Tonight", "今夜"), Tab: "tonight"}
 	name := v.running()
 	if name == "" {
@@ -153,7 +155,7 @@ func tonight(ctx context.Context, v visit) page.Page {
 
 const weeks = 5
 
-func calendar(ctx context.Context, v visit) page.Page {
+func calendar(ctx context.Context, v pageRequest) page.Page {
 	p := page.Page{Title: v.say.F("Nights", "履歴"), Tab: "nights"}
 	nights := v.nights(ctx)
 	if len(nights) == 0 {
@@ -176,10 +178,10 @@ func calendar(ctx context.Context, v visit) page.Page {
 	}
 	i := 0
 	for verdicts := range v.Log.Survey(ctx, v.Config.Host, days, events.TypeVerdict) {
-		day := page.Day{Date: last.AddDate(0, 0, i+1-len(days)), Verdict: v.recorded(verdicts), Tonight: days[i] == v.Tonight()}
+		day := page.Day{Date: last.AddDate(0, 0, i+1-len(days)), Verdict: v.recordedVerdict(verdicts), Tonight: days[i] == v.Tonight()}
 		_, day.Events = slices.BinarySearch(nights, days[i])
 		if day.Verdict == nil && (day.Events || v.expected(days[i])) {
-			day.Verdict = v.unconcluded(ctx, days[i])
+			day.Verdict = v.deriveVerdict(ctx, days[i])
 		}
 		if day.Verdict != nil && !last.Before(today) {
 			c.Latest = day.Verdict
@@ -198,8 +200,8 @@ func calendar(ctx context.Context, v visit) page.Page {
 	return p
 }
 
-// unconcluded words a night that began and has no verdict, as its run died.
-func (v visit) unconcluded(ctx context.Context, name string) *page.Verdict {
+// deriveVerdict returns a verdict for a night whose run died before it recorded one.
+func (v pageRequest) deriveVerdict(ctx context.Context, name string) *page.Verdict {
 	all := v.Log.Night(ctx, v.Config.Host, name)
 	if !slices.ContainsFunc(all, verdict.Concerns) && !v.expected(name) || v.running() == name {
 		return nil
@@ -208,8 +210,9 @@ func (v visit) unconcluded(ctx context.Context, name string) *page.Verdict {
 	return new(page.Word(v.say, v.Config.Host, name, judged))
 }
 
-// recorded words the last of a night's verdicts. A real one outranks a rehearsal's.
-func (v visit) recorded(all []events.Event) *page.Verdict {
+// recordedVerdict returns a night's last recorded verdict. A real one takes priority over a
+// rehearsal's.
+func (v pageRequest) recordedVerdict(all []events.Event) *page.Verdict {
 	for _, e := range slices.Backward(slices.Concat(all, events.Real(all))) {
 		if judged, ok := e.OwnVerdict(); ok {
 			return new(page.Word(v.say, e.Host, e.Night, judged))

@@ -23,7 +23,7 @@ type Server struct {
 	Access
 
 	mu sync.Mutex
-	// changed is closed, and made anew, at each event.
+	// changed is closed and replaced at each event.
 	changed chan struct{}
 }
 
@@ -31,7 +31,7 @@ type Server struct {
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	s.changed = make(chan struct{})
 	go func() {
-		// The last old event is asked for too: it tells the pages once following has begun.
+		// Ask for the last existing event too, so open pages refresh once following has begun.
 		_ = s.Workspace.Log.Follow(ctx, 1, func(events.Event) bool { return true }, func(events.Event) error {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -44,11 +44,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	for pattern, view := range map[string]view{
 		"/{$}": calendar, "/night/{night}": namedNight, "/tonight": tonight, "/trends": trends,
 	} {
-		mux.HandleFunc("GET "+pattern, s.draw(view))
-		mux.HandleFunc("GET /hosts/{host}"+pattern, s.draw(ofHost(view)))
+		mux.HandleFunc("GET "+pattern, s.handler(view))
+		mux.HandleFunc("GET /hosts/{host}"+pattern, s.handler(ofHost(view)))
 	}
 	for pattern, view := range map[string]view{"/schedule": schedule, "/hosts": hosts, "/": notFound} {
-		mux.HandleFunc("GET "+pattern, s.draw(view))
+		mux.HandleFunc("GET "+pattern, s.handler(view))
 	}
 	mux.Handle("GET /assets/{file}", http.StripPrefix("/assets/", http.FileServerFS(page.Assets())))
 	mux.HandleFunc("GET /events", s.stream)
@@ -64,11 +64,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	return nil
 }
 
-// nudge moves the bar of an item that is silent, and shows a run that died without a word.
-const nudge = 15 * time.Second
+// refreshInterval is how often a page refreshes without an event. That extends a silent item's bar, and
+// shows a run that died.
+const refreshInterval = 15 * time.Second
 
-// stream sends a server-sent event whenever the page may have changed. A slow reader only
-// gets fewer.
+// stream sends a server-sent event whenever the page may have changed. A slow reader gets fewer.
 func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	for message := "retry: 2000\n\n"; ; message = "data: changed\n\n" {
@@ -86,7 +86,7 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 		case <-r.Context().Done():
 			return
 		case <-changed:
-		case <-time.After(nudge):
+		case <-time.After(refreshInterval):
 		}
 	}
 }

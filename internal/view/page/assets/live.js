@@ -1,5 +1,5 @@
 // Keeps tonight's page current. The server only says that something happened; the page is
-// then fetched anew, so that all drawing stays on the server.
+// then fetched again, so all rendering stays on the server.
 const connection = document.getElementById("connection");
 let busy = false, again = false;
 
@@ -11,16 +11,16 @@ async function refresh() {
   try {
     const reply = await fetch(location.pathname);
     const next = new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("main");
-    // What is selected would be lost, so that waits.
+    // A refresh would lose the selection, so it waits.
     if (!getSelection().isCollapsed) show("paused");
     else if (reply.ok && next) replace(document.querySelector("main"), next);
   } catch {
-    // The event stream tells of a server that is gone.
+    // The event stream reports a server that is gone.
   }
   setTimeout(() => { busy = false; if (again) { again = false; refresh(); } }, 700);
 }
 
-// replace keeps what the reader has opened and scrolled to, and where the keyboard is.
+// replace keeps what the reader has opened and scrolled to, and the keyboard focus.
 function replace(main, next) {
   const focusable = "a, summary, [tabindex]";
   const owner = document.activeElement.closest("main [id]");

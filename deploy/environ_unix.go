@@ -4,9 +4,9 @@ package deploy
 
 import "os"
 
-// schedulersEnviron is what cron gives, which is the least of the three. TZ stands in for
-// the system's zone.
-func schedulersEnviron() []string {
+// schedulerEnviron returns cron's environment, the smallest of the three Unix schedulers'. TZ
+// stands in for the system's zone.
+func schedulerEnviron() []string {
 	env := []string{"PATH=/usr/bin:/bin", "SHELL=/bin/sh"}
 	for _, name := range []string{"HOME", "LOGNAME", "TZ"} {
 		if value, set := os.LookupEnv(name); set {

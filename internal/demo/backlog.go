@@ -1,7 +1,7 @@
 package demo
 
-// chore is an item of the made-up project, which is a web shop.
-type chore struct {
+// workItem is an item of the made-up project, which is a web shop.
+type workItem struct {
 	title, progress, summary string
 	// pkg is the package that it changes.
 	pkg string
@@ -9,8 +9,8 @@ type chore struct {
 	tried int
 }
 
-// chores returns more work than two weeks get through, in a mixed order.
-func (s *stage) chores() (all []*chore) {
+// newBacklog returns more items than two weeks can finish, shuffled.
+func (s *simulator) newBacklog() (all []*workItem) {
 	l := s.lang
 	for _, area := range [][2]string{
 		{"invoice", l.F("invoice", "請求書")}, {"order", l.F("order", "注文")}, {"customer", l.F("customer", "顧客")},
@@ -18,7 +18,7 @@ func (s *stage) chores() (all []*chore) {
 		{"refund", l.F("refund", "返金")},
 	} {
 		add := func(title, progress, summary string) {
-			all = append(all, &chore{title: title, progress: progress, summary: summary, pkg: area[0]})
+			all = append(all, &workItem{title: title, progress: progress, summary: summary, pkg: area[0]})
 		}
 		name := area[1]
 		add(l.F("Page the %s list", "%s一覧をページに分ける", name),
@@ -58,6 +58,6 @@ func (s *stage) chores() (all []*chore) {
 			l.F("Only one script still calls it", "呼び出し元はスクリプト1つだけでした"),
 			l.F("It is gone, with its two flags. Its last caller uses the new importer.", "関連する2つのフラグごと削除し、残っていた呼び出し元は新しい処理に切り替えました。"))
 	}
-	s.dice.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	s.random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	return all
 }

@@ -15,7 +15,7 @@ import (
 	"nightledger.example/ledger/projectors/stats"
 )
 
-func schedule(ctx context.Context, v visit) page.Page {
+func schedule(ctx context.Context, v pageRequest) page.Page {
 	s := page.Schedule{Allowance: v.Today(ctx), Cooldowns: v.Cooling(ctx)}
 	if v.Config.Night.Enabled {
 		s.NextNight = new(v.Config.Night.Start.After(v.Now(), v.Config.Zone))
@@ -36,7 +36,7 @@ func schedule(ctx context.Context, v visit) page.Page {
 	return page.Page{Title: v.say.F("Schedule", "予定"), Tab: "schedule", Body: s}
 }
 
-func trends(ctx context.Context, v visit) page.Page {
+func trends(ctx context.Context, v pageRequest) page.Page {
 	t := page.Trends{Days: 30}
 	if days, _ := strconv.Atoi(v.URL.Query().Get("days")); slices.Contains(t.Ranges(), days) {
 		t.Days = days
@@ -50,7 +50,7 @@ func trends(ctx context.Context, v visit) page.Page {
 	for _, name := range names {
 		fold.nights[name] = new(stats.Stats)
 	}
-	// Only here can a delegation that was killed be told from one at work.
+	// Only its own host can tell a killed delegation from a running one.
 	if v.other == nil {
 		delegate.Survey(ctx, v.Workspace, fold, names, stats.Types()...)
 	} else {
@@ -65,7 +65,7 @@ func trends(ctx context.Context, v visit) page.Page {
 	return page.Page{Title: v.say.F("Trends", "推移"), Tab: "trends", Body: t}
 }
 
-// byNight keeps the figures of each night beside those of all.
+// byNight keeps each night's figures and the totals.
 type byNight struct {
 	whole  stats.Stats
 	nights map[string]*stats.Stats

@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// schedulersEnviron is the user's stored environment, without what a shell has added.
-func schedulersEnviron() []string {
+// schedulerEnviron is the user's stored environment, without what a shell has added.
+func schedulerEnviron() []string {
 	var token windows.Token
 	if err := windows.OpenProcessToken(windows.CurrentProcess(), windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE|windows.TOKEN_IMPERSONATE, &token); err == nil {
 		defer token.Close()

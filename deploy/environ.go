@@ -13,10 +13,9 @@ import (
 	"nightledger.example/ledger/internal/proc"
 )
 
-// Environ returns the environment that a job finds at night: the scheduler's, and then
-// what its wrapper sets.
+// Environ returns a scheduled job's environment: the scheduler's, plus what the wrapper sets.
 func (d *Description) Environ() []string {
-	return slices.Concat(schedulersEnviron(), d.Env, []string{"LEDGER_HOME=" + string(d.Home)})
+	return slices.Concat(schedulerEnviron(), d.Env, []string{"LEDGER_HOME=" + string(d.Home)})
 }
 
 // Lingers reports whether the entries fire while the user is logged out.
@@ -28,9 +27,9 @@ func (d *Description) Lingers() bool {
 	return err == nil && systemd.Lingers(account.Username)
 }
 
-// Rehearsal writes this description's wrappers into a scratch home, and returns how a
-// scheduler would start the night and the verifier there. No entry is made, and the scratch
-// home gets no description, so nothing can be repaired into being.
+// Rehearsal writes this description's wrappers into a scratch home, and returns the commands
+// that start the night and the verifier there. It registers no entry and saves no description,
+// so the scratch verifier cannot register one as a repair.
 func (d *Description) Rehearsal(ctx context.Context, scratch home.Dir) (night, verify proc.Spec, err error) {
 	r := *d
 	r.Home = scratch
@@ -40,14 +39,14 @@ func (d *Description) Rehearsal(ctx context.Context, scratch home.Dir) (night, v
 		r.Scheduler = Windows
 	}
 	if _, missing := exec.LookPath(r.Binary); missing == nil {
-		err = r.renew()
+		err = r.renewCopy()
 	}
 	start := func(name string, args ...string) proc.Spec {
 		j := job{Name: name, Args: args}
 		if err == nil {
-			err = r.put(ctx, j, false)
+			err = r.writeJob(ctx, j, false)
 		}
-		return proc.Spec{Argv: append([]string{r.entry(j).Wrapper}, args...), Env: schedulersEnviron(), Peer: true}
+		return proc.Spec{Argv: append([]string{r.entry(j).Wrapper}, args...), Env: schedulerEnviron(), Peer: true}
 	}
 	night = start(nightJob, "run", "--scheduled")
 	verify = start(verifyJob, "verify", "--scheduled")
