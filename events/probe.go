@@ -66,7 +66,7 @@ const (
 	RemedyEntry   Remedy = "entry"
 )
 
-// Repair says that something was mended.
+// Repair says that something was repaired.
 type Repair struct {
 	Remedy Remedy `json:"remedy"`
 	// Subject is the file that was removed, the entry that was registered, or where a damaged store was put.
@@ -75,7 +75,7 @@ type Repair struct {
 	Events int `json:"events,omitempty"`
 }
 
-// Loss says that a night's record has a hole which neither copy can fill.
+// Loss says that a night's record has events that are missing from both copies.
 type Loss struct {
 	// Events is the least number of events that are missing.
 	Events int    `json:"events"`

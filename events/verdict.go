@@ -40,7 +40,7 @@ const (
 )
 
 // Verdict is what was concluded about a night. It holds codes and figures, and
-// is put into words when it is shown, in the reader's language.
+// becomes text when it is shown, in the reader's language.
 type Verdict struct {
 	// Host is the host that was judged. It is set on a cluster, where a verifier records under
 	// its own host, in the night of the same name; see [Event.OwnVerdict].
@@ -78,7 +78,7 @@ type Counts struct {
 	LeftOut     int `json:"left_out"`
 }
 
-// Outcome is how an item stands after its last attempt.
+// Outcome is an item's state after its last attempt.
 type Outcome struct {
 	ID     string `json:"id"`
 	Title  string `json:"title"`
@@ -175,7 +175,7 @@ type Note struct {
 	ElapsedMS int64 `json:"elapsed_ms,omitempty"`
 }
 
-// Delivery is what became of a verdict on one channel.
+// Delivery is the result of a verdict on one channel.
 type Delivery string
 
 // The deliveries. After DeliveryFailed the verdict stays owed.
@@ -191,7 +191,7 @@ const (
 	ReasonFirst     Reason = "first"
 	ReasonChanged   Reason = "changed"
 	ReasonUnchanged Reason = "unchanged"
-	// ReasonElsewhere means that another host has sent the same news to the same address.
+	// ReasonElsewhere means that another host has sent the same verdict to the same address.
 	ReasonElsewhere Reason = "elsewhere"
 )
 

@@ -10,7 +10,7 @@ import (
 func TestACommandGetsTheFieldsAndOnlyTheSecretsThatItIsGiven(t *testing.T) {
 	t.Setenv("HUSH", secret)
 	t.Setenv("GROQ_API_KEY", "not-for-a-command")
-	r := newRig(t, commandTable("record", "$(id) & echo")+"env = { GIVEN = '${HUSH}' }")
+	r := newFixture(t, commandTable("record", "$(id) & echo")+"env = { GIVEN = '${HUSH}' }")
 	r.must(r.announce("evidence"))
 	got := "\n" + r.read("environment")
 	for _, line := range []string{
@@ -27,10 +27,10 @@ func TestACommandGetsTheFieldsAndOnlyTheSecretsThatItIsGiven(t *testing.T) {
 }
 
 func TestACommandThatFailsOrHangsSaysSo(t *testing.T) {
-	if err := newRig(t, commandTable("fail", "this")).announce(); fmt.Sprint(err) != "refused: exit status 3: no luck with [this]; try the channel's command by hand" {
+	if err := newFixture(t, commandTable("fail", "this")).announce(); fmt.Sprint(err) != "refused: exit status 3: no luck with [this]; try the channel's command by hand" {
 		t.Errorf("got %v", err)
 	}
-	r := newRig(t, commandTable("hang")+"timeout = '2s'").racing()
+	r := newFixture(t, commandTable("hang")+"timeout = '2s'").racing()
 	if err := r.announce(); fmt.Sprint(err) != "the program was ended after 2s; check the channel's command and timeout" || r.clock.Awake() != 2*time.Second {
 		t.Errorf("after %s: %v", r.clock.Awake(), err)
 	}

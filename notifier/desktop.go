@@ -15,15 +15,15 @@ import (
 const (
 	// desktopUnits is more than any desktop shows, and keeps a toast within its 5 KB.
 	desktopUnits = 600
-	// desktopTime allows for PowerShell's start on a machine that has just woken.
-	desktopTime = 20 * time.Second
+	// desktopTimeout allows for PowerShell's start on a machine that has just woken.
+	desktopTimeout = 20 * time.Second
 )
 
-// DefaultDesktop names the channel that stands in when the settings have none. No
+// DefaultDesktop names the channel that is used when the settings have none. No
 // [[notify]] table can have this name.
 const DefaultDesktop = "desktop (default)"
 
-// Tests put a desktop of their own here.
+// Tests replace these with a fake desktop.
 var (
 	findDesktop   = desktop.Find
 	showOnDesktop = desktop.Show
@@ -38,8 +38,8 @@ func channels(w *workspace.Workspace) []config.Channel {
 	return []config.Channel{{Name: DefaultDesktop, Kind: config.KindDesktop}}
 }
 
-// reachable is channels without a default desktop that is not there.
-func reachable(ctx context.Context, w *workspace.Workspace) []config.Channel {
+// activeChannels returns the channels, less the default desktop if no desktop is available.
+func activeChannels(ctx context.Context, w *workspace.Workspace) []config.Channel {
 	all := channels(w)
 	if len(all) == 1 && all[0].Name == DefaultDesktop && findDesktop(ctx) != nil {
 		return nil
@@ -48,15 +48,15 @@ func reachable(ctx context.Context, w *workspace.Workspace) []config.Channel {
 }
 
 func init() {
-	register(config.KindDesktop, func(c channelSettings) sender { return screen{c.w} })
+	register(config.KindDesktop, func(c channelSettings) sender { return desktopSender{c.w} })
 }
 
-// screen shows a notification. The headline is in its body, as a title is cut to one line.
-type screen struct{ w *workspace.Workspace }
+// desktopSender shows a notification. The headline is in its body, as a title is cut to one line.
+type desktopSender struct{ w *workspace.Workspace }
 
-func (s screen) send(ctx context.Context, m message) error {
-	note := desktop.Note{Title: m.title(), Body: m.within(desktopUnits, utf16Count, asItIs), Urgent: m.Level == events.LevelAlarm}
-	run := program.Runner{Clock: s.w.Clock, Timeout: desktopTime, Masker: s.w.Masker}
+func (s desktopSender) send(ctx context.Context, m message) error {
+	note := desktop.Note{Title: m.title(), Body: m.within(desktopUnits, utf16Count, noEscape), Urgent: m.Level == events.LevelAlarm}
+	run := program.Runner{Clock: s.w.Clock, Timeout: desktopTimeout, Masker: s.w.Masker}
 	if err := showOnDesktop(ctx, note, run, s.w.Config.Environ()); err != nil {
 		return fmt.Errorf("%w; log in and allow notifications, or add a [[notify]] channel of another kind", err)
 	}

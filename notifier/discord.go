@@ -36,7 +36,7 @@ type discordBody struct {
 var (
 	// A bare URL is escaped too, or the backslashes in it would be shown.
 	discordInline = regexp.MustCompile("[\\\\*_~`\\[<]|\\|\\||://")
-	// Discord would count a numbered list afresh, from its first number.
+	// Discord would renumber a numbered list, from its first number.
 	discordBlock = regexp.MustCompile(`(?m)^([ \t]*)(?:([#>-])|(\d+)(\.[ \t]))`)
 )
 
@@ -61,7 +61,7 @@ func (d discord) send(ctx context.Context, m message) error {
 	content := m.within(discordCodePoints, utf8.RuneCountInString, escapeDiscord)
 	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {discordAgent}}
 	r, err := d.request(ctx, http.MethodPost, header, encode(discordBody{Content: content, Flags: discordNoPreviews}))
-	// Discord bans an address that keeps asking, so the messages behind this one wait too.
+	// Discord bans an address that keeps asking, so later messages wait too.
 	if r.status == http.StatusNotFound || r.status == http.StatusUnauthorized {
 		return fmt.Errorf("HTTP %d: Discord knows no such webhook; make a new one", r.status)
 	}

@@ -33,7 +33,7 @@ func init() {
 type email struct {
 	config.Channel
 	now func() time.Time
-	// local reports whether a peer is on this machine, where nobody can listen in.
+	// local reports whether a peer is on this machine, where the traffic cannot be intercepted.
 	local func(net.Addr) bool
 	// roots is nil for the system's certificates.
 	roots *x509.CertPool
@@ -42,7 +42,7 @@ type email struct {
 // send has no limit of its own on a try, as a mail server may pause on purpose.
 func (e email) send(ctx context.Context, m message) error {
 	scheme, server, _ := strings.Cut(e.URL, "://")
-	conn, err := (&net.Dialer{Timeout: tryTime}).DialContext(ctx, "tcp", server)
+	conn, err := (&net.Dialer{Timeout: tryTimeout}).DialContext(ctx, "tcp", server)
 	if err != nil {
 		return connectionError(err)
 	}
@@ -92,7 +92,7 @@ func (e email) open(conn net.Conn, server string, encrypted bool) (*smtp.Client,
 		if exchangeHost.MatchString(host) {
 			advice = exchangeAdvice
 		}
-		// This is no refusal of one message: more tries would lock the account.
+		// This ends the channel's flush, since more tries would lock the account.
 		return nil, errors.New(mailError("log in", err, advice).Error())
 	}
 	return c, nil
@@ -121,7 +121,7 @@ var (
 	passwordsOff = regexp.MustCompile(`^5\.7\.(?:30|139) .*(?i:authentication)`)
 )
 
-func (e email) submit(c *smtp.Client, letter *gomail.Msg) error {
+func (e email) submit(c *smtp.Client, msg *gomail.Msg) error {
 	if err := c.Mail("<" + e.From + ">"); err != nil {
 		return mailError("name the sender", err, "check from, user and password")
 	}
@@ -132,7 +132,7 @@ func (e email) submit(c *smtp.Client, letter *gomail.Msg) error {
 	}
 	body, err := c.Data()
 	if err == nil {
-		_, err = letter.WriteTo(body)
+		_, err = msg.WriteTo(body)
 	}
 	if err == nil {
 		err = body.Close()
@@ -140,13 +140,13 @@ func (e email) submit(c *smtp.Client, letter *gomail.Msg) error {
 	if err != nil {
 		return mailError("hand over the mail", err, "check that this account may send in the name of from")
 	}
-	_ = c.Quit() // The mail is accepted, whatever becomes of the goodbye.
+	_ = c.Quit() // The mail is accepted, even if QUIT fails.
 	return nil
 }
 
-// mailError gives a reply's code alone, since its text may repeat the password. The cure
-// is for a reply that is final.
-func mailError(step string, err error, cure string) error {
+// mailError reports only a reply's code, since its text may repeat the password. The advice
+// is added to a permanent failure.
+func mailError(step string, err error, advice string) error {
 	answer, answered := errors.AsType[*textproto.Error](err)
 	_, garbled := errors.AsType[textproto.ProtocolError](err)
 	switch {
@@ -159,28 +159,28 @@ func mailError(step string, err error, cure string) error {
 		failure.error = fmt.Errorf("%s: %w", step, failure.error)
 		return failure
 	case answer.Code/100 == 4:
-		return passing{error: fmt.Errorf("%s: SMTP %d; try again later", step, answer.Code)}
+		return retryableError{error: fmt.Errorf("%s: SMTP %d; try again later", step, answer.Code)}
 	case passwordsOff.MatchString(answer.Msg):
-		cure = exchangeAdvice
+		advice = exchangeAdvice
 	}
-	return fmt.Errorf("%w: %s: SMTP %d; %s", errRefused, step, answer.Code, cure)
+	return fmt.Errorf("%w: %s: SMTP %d; %s", errRefused, step, answer.Code, advice)
 }
 
 // compose builds the mail, as plain text with the headline for its subject.
 func (e email) compose(m message) *gomail.Msg {
 	lines := m.lines()
-	letter := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
-	letter.FromMailAddress(&mail.Address{Name: m.title(), Address: e.From})
+	msg := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
+	msg.FromMailAddress(&mail.Address{Name: m.title(), Address: e.From})
 	for _, to := range e.To {
-		letter.AddToMailAddress(&mail.Address{Address: to})
+		msg.AddToMailAddress(&mail.Address{Address: to})
 	}
-	letter.Subject(text.Head(lines[0], subjectCharacters))
-	letter.SetDateWithValue(e.now())
+	msg.Subject(text.Head(lines[0], subjectCharacters))
+	msg.SetDateWithValue(e.now())
 	// The default ID would hold this machine's name.
-	letter.SetMessageIDWithValue(rand.Text() + e.From[strings.LastIndex(e.From, "@"):])
-	letter.SetGenHeader("Auto-Submitted", "auto-generated")
-	letter.SetBodyString(gomail.TypeTextPlain, strings.Join(lines, "\n")+"\n")
-	return letter
+	msg.SetMessageIDWithValue(rand.Text() + e.From[strings.LastIndex(e.From, "@"):])
+	msg.SetGenHeader("Auto-Submitted", "auto-generated")
+	msg.SetBodyString(gomail.TypeTextPlain, strings.Join(lines, "\n")+"\n")
+	return msg
 }
 
 // auth chooses PLAIN, or LOGIN for a server such as Exchange that has only that. The caller

@@ -49,7 +49,7 @@ func TestMailGreetsWithAFullNameOrAnAddress(t *testing.T) {
 		}
 		return "504 5.5.2 no"
 	})
-	if err := newRig(t, strict).announce(); !strings.HasPrefix(fmt.Sprint(err), "refused: name the sender") {
+	if err := newFixture(t, strict).announce(); !strings.HasPrefix(fmt.Sprint(err), "refused: name the sender") {
 		t.Errorf("the greeting did not pass: %v", err)
 	}
 }
@@ -61,7 +61,7 @@ func TestAnExtraLoginChallengeIsNotQuoted(t *testing.T) {
 		}
 		return "334 " + base64.StdEncoding.EncodeToString([]byte("server's words"))
 	})
-	got := fmt.Sprint(newRig(t, settings+"password = '${HUSH}'").announce())
+	got := fmt.Sprint(newFixture(t, settings+"password = '${HUSH}'").announce())
 	if !strings.Contains(got, "more than a password") || strings.Contains(got, "words") {
 		t.Errorf("got %s", got)
 	}
@@ -79,7 +79,7 @@ func TestARefusalByExchangeOnlineNamesOtherChannels(t *testing.T) {
 			}
 			return refusal
 		})
-		got := fmt.Sprint(newRig(t, settings+"password = '${HUSH}'").announce())
+		got := fmt.Sprint(newFixture(t, settings+"password = '${HUSH}'").announce())
 		if !strings.Contains(got, "log in: SMTP 5") || strings.Contains(got, `"teams" or "command"`) != exchange || strings.Contains(got, "5.7.") {
 			t.Errorf("%s: %s", refusal, got)
 		}

@@ -51,7 +51,9 @@ func newMailServer(t *testing.T, options mailOptions) *mailServer {
 		s.conn = c
 		return s, nil
 	}))
-	server.AllowInsecureAuth, server.MaxLineLength, server.ErrorLog = true, 1000, log.New(io.Discard, "", 0)
+	server.AllowInsecureAuth = true
+	server.MaxLineLength = 1000
+	server.ErrorLog = log.New(io.Discard, "", 0)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -64,7 +66,8 @@ func newMailServer(t *testing.T, options mailOptions) *mailServer {
 		server.TLSConfig = &tls.Config{Certificates: certified.TLS.Certificates}
 	}
 	if options.tls == "implicit" {
-		s.url, listener = "smtps://"+listener.Addr().String(), tls.NewListener(listener, server.TLSConfig)
+		s.url = "smtps://" + listener.Addr().String()
+		listener = tls.NewListener(listener, server.TLSConfig)
 	}
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() { _ = server.Close() })
@@ -104,14 +107,15 @@ func (s *mailServer) check(user, password string) error {
 
 type loginServer struct {
 	check func(user, password string) error
-	said  []string
+	seen  []string
 }
 
 func (l *loginServer) Next(response []byte) (challenge []byte, done bool, err error) {
-	if l.said = append(l.said, string(response)); len(l.said) < 3 {
-		return []byte([]string{"Username:", "Password:"}[len(l.said)-1]), false, nil
+	l.seen = append(l.seen, string(response))
+	if len(l.seen) < 3 {
+		return []byte([]string{"Username:", "Password:"}[len(l.seen)-1]), false, nil
 	}
-	return nil, true, l.check(l.said[1], l.said[2])
+	return nil, true, l.check(l.seen[1], l.seen[2])
 }
 
 func (*mailServer) Reset()                               {}
@@ -121,7 +125,8 @@ func (*mailServer) Mail(string, *smtp.MailOptions) error { return nil }
 func (s *mailServer) Rcpt(to string, _ *smtp.RcptOptions) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.busy--; s.busy >= 0 {
+	s.busy--
+	if s.busy >= 0 {
 		return &smtp.SMTPError{Code: 451, Message: "later"}
 	}
 	s.recipients = append(s.recipients, to)
@@ -137,24 +142,24 @@ func (s *mailServer) Data(r io.Reader) error {
 	return err
 }
 
-func (s *mailServer) letter(t *testing.T) (mail.Header, string) {
+func (s *mailServer) lastMail(t *testing.T) (mail.Header, string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	letter, err := mail.ReadMessage(strings.NewReader(s.raw))
+	msg, err := mail.ReadMessage(strings.NewReader(s.raw))
 	if err != nil || strings.ContainsFunc(s.raw, func(r rune) bool { return r > '~' }) {
 		t.Fatalf("%v: %s", err, s.raw)
 	}
-	body, _ := io.ReadAll(quotedprintable.NewReader(letter.Body))
-	return letter.Header, strings.ReplaceAll(string(body), "\r\n", "\n")
+	body, _ := io.ReadAll(quotedprintable.NewReader(msg.Body))
+	return msg.Header, strings.ReplaceAll(string(body), "\r\n", "\n")
 }
 
 func TestAMailArrivesWholeAndItsTextMakesNoHeader(t *testing.T) {
 	s := newMailServer(t, mailOptions{busy: 1})
-	r := newRig(t, s.table()).racing()
+	r := newFixture(t, s.table()).racing()
 	sent := report(".", "Bcc: other@example.com")
 	sent.Headline += strings.Repeat("長", 200) + "\r\nBcc: other@example.com"
 	r.must(Announce(t.Context(), r.w, sent)[0].Err)
-	header, body := s.letter(t)
+	header, body := s.lastMail(t)
 	subject, _ := new(mime.WordDecoder).DecodeHeader(header.Get("Subject"))
 	if _, err := header.Date(); err != nil || subject != text.Line(sent.Headline) || header.Get("Bcc") != "" ||
 		body != subject+"\n.\nBcc: other@example.com\n" || fmt.Sprint(s.recipients) != "[me@example.com you@example.com]" {
@@ -180,7 +185,7 @@ func TestAPasswordLeavesTheMachineOnlyUnderTLS(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			row.password = secret
 			s := newMailServer(t, row.mailOptions)
-			r := newRig(t, s.table()+"password = '${HUSH}'")
+			r := newFixture(t, s.table()+"password = '${HUSH}'")
 			to := email{Channel: r.w.Config.Notify[0], now: r.w.Now, local: func(peer net.Addr) bool { return row.local && isLoopback(peer) }, roots: s.roots}
 			if row.untrusted {
 				to.roots = x509.NewCertPool()

@@ -35,7 +35,7 @@ func googleChatMessage(lines []string) googleChatBody {
 }
 
 func (g googleChat) send(ctx context.Context, m message) error {
-	g.pace = googleChatPace
+	g.minRetryWait = googleChatPace
 	_, err := g.postJSON(ctx, payload(m, googleChatBytes, googleChatMessage))
 	return err
 }

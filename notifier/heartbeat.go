@@ -12,8 +12,8 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-// beatTime leaves room for another try after one that timed out.
-const beatTime = 12 * time.Second
+// pingTimeout leaves room for another try after one that timed out.
+const pingTimeout = 12 * time.Second
 
 // Beat pings the heartbeat, if there is one, or its /fail while a verdict is owed.
 // A monitor on another machine can then report a dead machine or a dead channel.
@@ -64,7 +64,7 @@ func ping(ctx context.Context, w *workspace.Workspace, settled bool) error {
 	if !settled {
 		address = address.JoinPath("fail")
 	}
-	ctx, b, cancel := newBudget(ctx, w.Clock, beatTime)
+	ctx, b, cancel := newBudget(ctx, w.Clock, pingTimeout)
 	defer cancel()
 	return b.retry(ctx, func() error {
 		r, err := endpoint{url: address.String(), clock: w.Clock}.request(ctx, http.MethodGet, nil, nil)

@@ -23,7 +23,7 @@ func TestTheHeartbeatFollowsHealthchecks(t *testing.T) {
 		{"/key/slug", true, 409, "ambiguous slug", "/key/slug refused: HTTP 409"},
 	} {
 		s := newServer(t, answer(503, ""), answer(row.status, row.body))
-		r := newRig(t, fmt.Sprintf("heartbeat = %q", s.URL+row.typed)).racing()
+		r := newFixture(t, fmt.Sprintf("heartbeat = %q", s.URL+row.typed)).racing()
 		err := Beat(t.Context(), r.w, row.settled)
 		if got := s.requests(); len(got) != 2 || !strings.HasPrefix(fmt.Sprint(got[1].uri, " ", err), row.want) {
 			t.Errorf("%+v: %v, %v", row, got, err)

@@ -20,14 +20,14 @@ import (
 )
 
 var client = &http.Client{
-	Timeout:   tryTime,
+	Timeout:   tryTimeout,
 	Transport: newTransport(),
 	// After a 301 or 302 the client would GET, drop the message and call it a success.
 	CheckRedirect: func(next *http.Request, before []*http.Request) error {
 		if next.Method != before[0].Method || len(before) > 5 {
 			return http.ErrUseLastResponse
 		}
-		next.Header.Del("Referer") // It would hand the URL on.
+		next.Header.Del("Referer") // It would leak the URL.
 		return nil
 	},
 }
@@ -49,8 +49,8 @@ func newTransport() *http.Transport {
 type endpoint struct {
 	url   string
 	clock clock.Clock
-	// pace is the least wait after a 429, for a service that may name none.
-	pace time.Duration
+	// minRetryWait is the least wait after a 429, for a service that may name none.
+	minRetryWait time.Duration
 }
 
 // reply is a server's answer, or zero if there was none. Its body is never quoted.
@@ -99,21 +99,21 @@ func (e endpoint) request(ctx context.Context, method string, header http.Header
 	}
 	defer response.Body.Close()
 	r := reply{status: response.StatusCode}
-	r.body, _ = io.ReadAll(io.LimitReader(response.Body, 4<<10)) // The status has said what matters most.
+	r.body, _ = io.ReadAll(io.LimitReader(response.Body, 4<<10)) // A partial body will do; the status decides.
 	wait := retryAfter(response.Header, r.body, e.clock)
 	if r.status == http.StatusTooManyRequests {
-		wait = max(wait, e.pace)
+		wait = max(wait, e.minRetryWait)
 	}
 	return r, statusError(r.status, wait)
 }
 
-// statusError words a status with its usual cure, and is nil for a 2xx.
+// statusError returns the error for a status, with its usual fix, or nil for a 2xx.
 func statusError(status int, wait time.Duration) error {
 	switch {
 	case status/100 == 2:
 		return nil
 	case status >= 500 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout:
-		return passing{error: fmt.Errorf("HTTP %d %s; try again later", status, http.StatusText(status)), wait: wait}
+		return retryableError{error: fmt.Errorf("HTTP %d %s; try again later", status, http.StatusText(status)), wait: wait}
 	case status == http.StatusProxyAuthRequired:
 		return errProxyLogin
 	case status/100 == 3:
@@ -126,21 +126,21 @@ func statusError(status int, wait time.Duration) error {
 	return refusal(status, "check that the URL is whole, and is for this kind of message")
 }
 
-func refusal(status int, cure string) error {
-	return fmt.Errorf("%w: HTTP %d %s; %s", errRefused, status, http.StatusText(status), cure)
+func refusal(status int, advice string) error {
+	return fmt.Errorf("%w: HTTP %d %s; %s", errRefused, status, http.StatusText(status), advice)
 }
 
 // retryAfter returns the longest wait that a reply asks for: in its header, as seconds
 // or a date, or in its body, as Discord and Telegram put it.
 func retryAfter(header http.Header, body []byte, c clock.Clock) time.Duration {
-	var said struct {
+	var parsed struct {
 		Seconds    float64 `json:"retry_after"`
 		Parameters struct {
 			Seconds float64 `json:"retry_after"`
 		} `json:"parameters"`
 	}
-	_ = json.Unmarshal(body, &said)
-	seconds := max(said.Seconds, said.Parameters.Seconds, 0)
+	_ = json.Unmarshal(body, &parsed)
+	seconds := max(parsed.Seconds, parsed.Parameters.Seconds, 0)
 	if n, err := strconv.ParseFloat(header.Get("Retry-After"), 64); err == nil && n > seconds {
 		seconds = n
 	} else if until, err := http.ParseTime(header.Get("Retry-After")); err == nil {

@@ -23,7 +23,7 @@ const (
 // home cannot be written: a repeated message is better than none.
 func lockSending(ctx context.Context, w *workspace.Workspace) (release func()) {
 	path := w.Home.State(lockName + ".lock")
-	for waited := time.Duration(0); waited <= sendTime; waited += frozenAfter {
+	for waited := time.Duration(0); waited <= sendTimeout; waited += frozenAfter {
 		before := modTime(path)
 		lock, err := traces.Acquire(ctx, w.Home, lockName, frozenAfter)
 		if err == nil {

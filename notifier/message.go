@@ -17,7 +17,7 @@ type message struct {
 	lang text.Lang
 }
 
-// title says who speaks, where a channel shows that apart from the text.
+// title names the sender, for a channel that shows it apart from the text.
 func (m message) title() string { return strings.TrimSpace("Nightledger " + text.Line(m.Host)) }
 
 // lines returns the headline and then the evidence, as valid UTF-8 without control codes.
@@ -76,7 +76,7 @@ func (m message) cut(fits func(lines []string) bool) []string {
 	}
 	whole := sort.Search(len(lines)-1, func(n int) bool { return !fits(keep(n+1, 0)) })
 	characters := sort.Search(len(lines[ranked[whole]]), func(n int) bool { return !fits(keep(whole, n+1)) })
-	// A few characters of a line say nothing, and part of a command must not be pasted.
+	// A few characters of a line are useless, and part of a command must not be pasted.
 	if characters < 20 && whole > 0 || ranks[ranked[whole]] == wording.RankResume {
 		characters = 0
 	}
@@ -94,7 +94,7 @@ func payload[T any](m message, limit int, build func(lines []string) T) []byte {
 	return encode(build(m.cut(func(lines []string) bool { return len(encode(build(lines))) <= limit })))
 }
 
-func asItIs(s string) string { return s }
+func noEscape(s string) string { return s }
 
 func byteCount(s string) int { return len(s) }
 

@@ -27,7 +27,7 @@ func TestAShortMessageDropsResumeLinesFirstAndKeepsTheCost(t *testing.T) {
 	}
 	m := message{wording.In(text.English).Report("desk", "2026-01-01", v), text.English}
 	for limit := desktopUnits; limit < len(m.Text()); limit += 37 {
-		got := m.within(limit, byteCount, asItIs)
+		got := m.within(limit, byteCount, noEscape)
 		resumes := strings.Count(got, "• resume")
 		switch {
 		case !strings.Contains(got, "$12.50") || !strings.Contains(got, `• left: "last"`) || !strings.Contains(got, `"item 0" — 0 error`):
@@ -42,7 +42,7 @@ func TestAShortMessageDropsResumeLinesFirstAndKeepsTheCost(t *testing.T) {
 
 func TestTheMessageOfACutVerdictIsWhole(t *testing.T) {
 	s := newServer(t)
-	r := newRig(t, table("webhook", s.URL))
+	r := newFixture(t, table("webhook", s.URL))
 	rec := r.w.Recorder("2026-01-01")
 	const count = 4000
 	var items []events.Item

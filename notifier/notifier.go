@@ -1,4 +1,4 @@
-// Package notifier tells people the verdicts that they are owed.
+// Package notifier sends verdicts to the user's channels.
 //
 // Each kind of channel is a sender in a file of its own, which knows its limit and its
 // markup. Retries and the masking of errors are common to all.
@@ -24,38 +24,40 @@ import (
 	"nightledger.example/ledger/projectors/verdict"
 )
 
-// sendTime bounds the sending of one flush.
-const sendTime = 25 * time.Second
+// sendTimeout bounds the sending of one flush.
+const sendTimeout = 25 * time.Second
 
-// Owed returns what the channels in the settings are owed, oldest first.
+// Owed returns the verdicts that the channels in the settings have not received, oldest first.
 func Owed(ctx context.Context, w *workspace.Workspace) []outbox.Debt {
-	return owed(w, recall(ctx, w))
+	return owed(w, loadOutbox(ctx, w))
 }
 
 const checkpoint = "outbox-1"
 
-// Forget makes the next flush fold the whole log again. Nothing is sent twice for it.
+// Forget makes the next flush fold the whole log again. No message is sent twice because of it.
 func Forget(w *workspace.Workspace) { _ = os.Remove(w.Checkpoint(checkpoint)) }
 
-// debts is the outbox, in which the default desktop is owed only the latest verdict on each host.
-// Nobody asked for that channel, so nothing may pile up where it does not work.
-type debts struct{ outbox.Outbox }
+// pendingBox is the outbox, in which the default desktop is owed only the latest verdict on each host.
+// The user did not ask for that channel, so verdicts must not accumulate where it fails.
+type pendingBox struct{ outbox.Outbox }
 
-func (d *debts) Apply(e events.Event) {
+func (d *pendingBox) Apply(e events.Event) {
 	if newer, ok := e.Data.(events.Verdict); ok {
 		judged := cmp.Or(newer.Host, e.Host)
-		d.Owed = slices.DeleteFunc(d.Owed, func(older outbox.Debt) bool { return toDefault(older) && cmp.Or(older.Watched, e.Host) == judged })
+		d.Owed = slices.DeleteFunc(d.Owed, func(older outbox.Debt) bool {
+			return isDefaultDesktop(older) && cmp.Or(older.Watched, e.Host) == judged
+		})
 	}
 	d.Outbox.Apply(e)
 }
 
-func toDefault(d outbox.Debt) bool { return d.Channel == DefaultDesktop }
+func isDefaultDesktop(d outbox.Debt) bool { return d.Channel == DefaultDesktop }
 
-func recall(ctx context.Context, w *workspace.Workspace) *debts {
-	return workspace.Recall[debts](ctx, w, checkpoint, events.TypeVerdict, events.TypeNotified)
+func loadOutbox(ctx context.Context, w *workspace.Workspace) *pendingBox {
+	return workspace.Recall[pendingBox](ctx, w, checkpoint, events.TypeVerdict, events.TypeNotified)
 }
 
-func owed(w *workspace.Workspace, box *debts) []outbox.Debt {
+func owed(w *workspace.Workspace, box *pendingBox) []outbox.Debt {
 	return slices.DeleteFunc(slices.Clone(box.Owed), func(d outbox.Debt) bool {
 		return !slices.ContainsFunc(channels(w), func(c config.Channel) bool { return c.Name == d.Channel })
 	})
@@ -81,34 +83,34 @@ type flushResult struct {
 
 // flushChannels flushes the named channels, or all if only is nil.
 func flushChannels(ctx context.Context, w *workspace.Workspace, run string, only []string) flushResult {
-	told := awaitTwins(ctx, w)
-	to := reachable(ctx, w)
+	sentByPeers := awaitPeerVerifiers(ctx, w)
+	to := activeChannels(ctx, w)
 	if len(to) == 0 {
 		return flushResult{}
 	}
 	release := lockSending(ctx, w)
 	defer release()
 	claim := events.NewID()
-	_ = os.WriteFile(paidUp(w), []byte(claim), 0o600)
-	f := flush{w: w, run: run, box: recall(ctx, w), told: told}
+	_ = os.WriteFile(settledMarker(w), []byte(claim), 0o600)
+	f := flush{w: w, run: run, box: loadOutbox(ctx, w), sentByPeers: sentByPeers}
 	due := owed(w, f.box)
 	restoreCutVerdicts(ctx, w, due)
 	// The time for sending starts now, however long the lock and the log took.
-	ctx, b, cancel := newBudget(ctx, w.Clock, sendTime)
+	ctx, b, cancel := newBudget(ctx, w.Clock, sendTimeout)
 	defer cancel()
 	f.budget = b
-	// Channels go side by side, so that a dead one takes no time from the others.
+	// Channels are sent to concurrently, so that a dead one does not delay the others.
 	var all sync.WaitGroup
 	for _, channel := range to {
 		if only == nil || slices.Contains(only, channel.Name) {
-			all.Go(func() { f.pay(ctx, channel, due) })
+			all.Go(func() { f.sendPending(ctx, channel, due) })
 		}
 	}
 	all.Wait()
-	f.pending = len(slices.DeleteFunc(owed(w, f.box), toDefault)) > 0
+	f.pending = len(slices.DeleteFunc(owed(w, f.box), isDefaultDesktop)) > 0
 	// If the claim is gone, a verdict was recorded that this flush has not seen.
-	if marker, _ := os.ReadFile(paidUp(w)); !f.pending && string(marker) == claim {
-		_ = os.WriteFile(paidUp(w), []byte(names(w)), 0o600)
+	if marker, _ := os.ReadFile(settledMarker(w)); !f.pending && string(marker) == claim {
+		_ = os.WriteFile(settledMarker(w), []byte(channelNames(w)), 0o600)
 	}
 	return f.flushResult
 }
@@ -134,60 +136,63 @@ func restoreCutVerdicts(ctx context.Context, w *workspace.Workspace, due []outbo
 
 func shortHash(address string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(address))) }
 
-// paidUp is a file that the last flush left if it settled all. It can be deleted.
-func paidUp(w *workspace.Workspace) string { return w.Checkpoint("paid") }
+// settledMarker is a file that lists the channels if the last flush left nothing owed. It can be deleted.
+func settledMarker(w *workspace.Workspace) string { return w.Checkpoint("paid") }
 
-func names(w *workspace.Workspace) (all string) {
+func channelNames(w *workspace.Workspace) (all string) {
 	for _, channel := range w.Config.Notify {
 		all += channel.Name + "\n"
 	}
 	return all
 }
 
-// Expect says that a verdict is about to be owed.
-func Expect(w *workspace.Workspace) { _ = os.Remove(paidUp(w)) }
+// Expect makes [MayOwe] true. Call it before recording a verdict.
+func Expect(w *workspace.Workspace) { _ = os.Remove(settledMarker(w)) }
 
 // MayOwe reports whether a flush could have anything to do. It does not open the log.
 func MayOwe(w *workspace.Workspace) bool {
-	paid, err := os.ReadFile(paidUp(w))
-	return err != nil && len(w.Config.Notify) > 0 || err == nil && string(paid) != names(w)
+	marker, err := os.ReadFile(settledMarker(w))
+	return err != nil && len(w.Config.Notify) > 0 || err == nil && string(marker) != channelNames(w)
 }
 
 type flush struct {
 	w      *workspace.Workspace
 	run    string
 	budget budget
-	// told holds, by verdict, the targets to which other hosts have sent its news.
-	told map[string][]string
+	// sentByPeers holds, by verdict, the targets to which other hosts have sent the same verdict.
+	sentByPeers map[string][]string
 
 	mu  sync.Mutex
-	box *debts
+	box *pendingBox
 	flushResult
 }
 
-func (f *flush) pay(ctx context.Context, channel config.Channel, due []outbox.Debt) {
+// sendPending sends a channel its verdicts in order, and records each decision.
+func (f *flush) sendPending(ctx context.Context, channel config.Channel, due []outbox.Debt) {
 	address := strings.Join(slices.Concat([]string{channel.URL + channel.ChatID}, channel.To, channel.Command), "\n")
 	target := shortHash(address)
 	for _, debt := range due {
 		if debt.Channel != channel.Name {
 			continue
 		}
-		var told []string
+		var sentByPeers []string
 		if !local(channel) {
-			told = f.told[debt.ID]
+			sentByPeers = f.sentByPeers[debt.ID]
 		}
 		f.mu.Lock()
-		decision := f.box.Decide(debt, target, told...)
+		decision := f.box.Decide(debt, target, sentByPeers...)
 		f.mu.Unlock()
 		var err error
 		if decision.Delivery == events.DeliverySent {
 			report := wording.In(f.w.Config.Lang).Report(cmp.Or(debt.Watched, f.w.Config.Host), debt.Night, debt.Verdict)
-			if err = f.budget.tell(ctx, f.w, channel, report); err != nil {
-				decision.Delivery, decision.Turn, decision.Error = events.DeliveryFailed, 0, err.Error()
+			if err = f.budget.deliver(ctx, f.w, channel, report); err != nil {
+				decision.Delivery = events.DeliveryFailed
+				decision.Turn = 0
+				decision.Error = err.Error()
 			}
 		}
 		f.record(debt, decision, err)
-		// A message that was refused must not hold back those behind it.
+		// A message that was refused must not block later ones.
 		if err != nil && !errors.Is(err, errRefused) {
 			return
 		}

@@ -34,8 +34,8 @@ func (n ntfy) send(ctx context.Context, m message) error {
 	} else if n.login.Password != "" {
 		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(n.login.User+":"+n.login.Password)))
 	}
-	n.pace = ntfyRefill
-	r, err := n.request(ctx, http.MethodPost, header, []byte(m.within(ntfyBytes, byteCount, asItIs)))
+	n.minRetryWait = ntfyRefill
+	r, err := n.request(ctx, http.MethodPost, header, []byte(m.within(ntfyBytes, byteCount, noEscape)))
 	// Without a topic, ntfy takes the text for JSON that names one.
 	if r.status == http.StatusBadRequest {
 		return refusal(r.status, "check that the URL ends in a topic")

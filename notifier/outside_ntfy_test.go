@@ -4,6 +4,7 @@ package notifier
 
 import (
 	"encoding/json"
+	"errors"
 	"net"
 	"net/http"
 	"os"
@@ -23,7 +24,10 @@ func startNtfy(t *testing.T, flags ...string) string {
 	}
 	settings := filepath.Join(t.TempDir(), "empty.yml")
 	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil || os.WriteFile(settings, nil, 0o600) != nil || free.Close() != nil {
+	if err == nil {
+		err = errors.Join(os.WriteFile(settings, nil, 0o600), free.Close())
+	}
+	if err != nil {
 		t.Fatalf("prepare the server: %v", err)
 	}
 	address := free.Addr().String()
@@ -46,7 +50,7 @@ func startNtfy(t *testing.T, flags ...string) string {
 
 func TestOutsideNtfyReceivesALongJapaneseMessage(t *testing.T) {
 	topic := startNtfy(t) + "/night"
-	r := newRig(t, table("ntfy", topic))
+	r := newFixture(t, table("ntfy", topic))
 	long := report(append(slices.Repeat([]string{strings.Repeat("失敗しました<😀>", 8)}, 200), repair)...)
 	long.Host = "書斎"
 	// The longest that needs no cut.
@@ -72,9 +76,9 @@ func TestOutsideNtfyReceivesALongJapaneseMessage(t *testing.T) {
 
 func TestOutsideNtfyKeepsAVerdictOwedPastItsRateLimit(t *testing.T) {
 	url := startNtfy(t, "--visitor-request-limit-burst", "1", "--visitor-request-limit-replenish", "1h")
-	r := newRig(t, table("ntfy", url+"/night")).racing()
+	r := newFixture(t, table("ntfy", url+"/night")).racing()
 	r.must(r.announce())
-	_, settled := r.conclude()
+	_, settled := r.recordAndFlush()
 	if owed := Owed(t.Context(), r.w); settled || len(owed) != 1 || !strings.Contains(owed[0].Error, "429") || r.clock.Awake() != 2*ntfyRefill {
 		t.Errorf("after %s, owed %v", r.clock.Awake(), owed)
 	}

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	tries   = 3
-	tryTime = 7 * time.Second
+	maxTries   = 3
+	tryTimeout = 7 * time.Second
 )
 
 // sender makes one try at delivering a message. Its errors never hold the channel's
@@ -45,12 +45,12 @@ func senderFor(w *workspace.Workspace, c config.Channel) (sender, error) {
 	return newSender(channelSettings{c, w}), nil
 }
 
-// errRefused marks a message that was turned down. Those behind it may still get through.
+// errRefused marks a message that the service rejected. Later messages may still get through.
 var errRefused = errors.New("refused")
 
-// passing is trouble that is worth another try, after at least a wait. Any other
+// retryableError is a transient error, to be retried after at least wait. Any other
 // error is left for the next flush.
-type passing struct {
+type retryableError struct {
 	error
 	wait time.Duration
 	// network is set if the server could not be reached, or the connection broke.
@@ -58,11 +58,11 @@ type passing struct {
 }
 
 func isNetworkFault(err error) bool {
-	retryable, ok := errors.AsType[passing](err)
+	retryable, ok := errors.AsType[retryableError](err)
 	return ok && retryable.network
 }
 
-// budget is the time that some sending has.
+// budget is a time limit for sending.
 type budget struct {
 	clock clock.Clock
 	// end is in awake time.
@@ -74,36 +74,40 @@ func newBudget(ctx context.Context, c clock.Clock, d time.Duration) (context.Con
 	return ctx, budget{c, c.Awake() + d}, cancel
 }
 
-// retry tries again after passing trouble, unless the wait would outlast the budget.
+// retry calls once again after a transient error, unless the wait would exceed the budget.
 func (b budget) retry(ctx context.Context, once func() error) error {
 	for try := 1; ; try++ {
 		err := once()
-		trouble, again := errors.AsType[passing](err)
-		wait := max(trouble.wait, time.Duration(try)*500*time.Millisecond)
-		if !again || try == tries || wait >= b.end-b.clock.Awake() || !clock.Wait(ctx, b.clock, wait) {
+		retryable, again := errors.AsType[retryableError](err)
+		wait := max(retryable.wait, time.Duration(try)*500*time.Millisecond)
+		if !again || try == maxTries || wait >= b.end-b.clock.Awake() {
+			return err
+		}
+		waited := clock.Wait(ctx, b.clock, wait)
+		if !waited {
 			return err
 		}
 	}
 }
 
-// tell delivers a report on a channel.
-func (b budget) tell(ctx context.Context, w *workspace.Workspace, c config.Channel, report wording.Report) error {
+// deliver sends a report to a channel, with retries.
+func (b budget) deliver(ctx context.Context, w *workspace.Workspace, c config.Channel, report wording.Report) error {
 	to, err := senderFor(w, c)
 	if err != nil {
 		return err
 	}
 	if err = b.retry(ctx, func() error { return to.send(ctx, message{report, w.Config.Lang}) }); err != nil {
-		return masked{err, w.Masker.Text(err.Error())}
+		return maskedError{err, w.Masker.Text(err.Error())}
 	}
 	return nil
 }
 
-// masked is an error without the secrets that a program or a library put in its text.
-type masked struct {
+// maskedError is an error without the secrets that a program or a library put in its text.
+type maskedError struct {
 	cause error
 	text  string
 }
 
-func (m masked) Error() string { return m.text }
+func (m maskedError) Error() string { return m.text }
 
-func (m masked) Unwrap() error { return m.cause }
+func (m maskedError) Unwrap() error { return m.cause }

@@ -17,26 +17,26 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// arrival sends on a kind of channel, and returns the text that came and its size in the service's unit.
-func arrival(t *testing.T, kind string, evidence []string) (shown string, size int) {
+// sendAndReceive sends on a kind of channel, and returns the text that came and its size in the service's unit.
+func sendAndReceive(t *testing.T, kind string, evidence []string) (shown string, size int) {
 	switch kind {
 	case "desktop":
-		d, r := newDesktop(t), newRig(t, "[[notify]]\nkind = 'desktop'")
+		d, r := newDesktop(t), newFixture(t, "[[notify]]\nkind = 'desktop'")
 		r.must(r.announce(evidence...))
 		return d.notes[0].Body, len(utf16.Encode([]rune(d.notes[0].Body)))
 	case "command":
-		r := newRig(t, commandTable("record"))
+		r := newFixture(t, commandTable("record"))
 		r.must(r.announce(evidence...))
 		return r.read("stdin"), 0
 	case "email":
 		box := newMailServer(t, mailOptions{})
-		r := newRig(t, box.table())
+		r := newFixture(t, box.table())
 		r.must(r.announce(evidence...))
-		_, body := box.letter(t)
+		_, body := box.lastMail(t)
 		return body, 0
 	}
 	s := newServer(t)
-	r := newRig(t, table(kind, s.URL))
+	r := newFixture(t, table(kind, s.URL))
 	r.must(r.announce(evidence...))
 	got := s.requests()[0]
 	switch kind {
@@ -65,7 +65,7 @@ func TestEverySenderKeepsToItsLimit(t *testing.T) {
 			"escapes":    slices.Repeat([]string{strings.Repeat(`<&*"\`, 10) + "\xff"}, 800),
 		} {
 			t.Run(kind+"/"+name, func(t *testing.T) {
-				shown, size := arrival(t, kind, append(evidence, repair))
+				shown, size := sendAndReceive(t, kind, append(evidence, repair))
 				if !strings.HasPrefix(shown, headline+"\n") || !strings.Contains(shown, "\n"+repair) || !utf8.ValidString(shown) {
 					t.Errorf("the headline or the repair is harmed: %s … %s", text.Head(shown, 80), text.Tail(shown, 120))
 				}
@@ -80,7 +80,7 @@ func TestEverySenderKeepsToItsLimit(t *testing.T) {
 func TestCuttingAtEverySize(t *testing.T) {
 	m := message{report("first", strings.Repeat("長", 60), repair, "last"), text.English}
 	for limit := 100; limit <= len(m.Text()); limit++ {
-		got := m.within(limit, byteCount, asItIs)
+		got := m.within(limit, byteCount, noEscape)
 		if len(got) > limit || !utf8.ValidString(got) || (got == m.Text()) != (limit == len(m.Text())) ||
 			limit >= len(headline+"\n…") && !strings.HasPrefix(got, headline+"\n") {
 			t.Fatalf("at %d: %q", limit, got)
@@ -123,17 +123,17 @@ func TestNoSenderLeaksItsSecrets(t *testing.T) {
 	}
 	for name, settings := range tables {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, settings)
+			r := newFixture(t, settings)
 			if !strings.HasPrefix(name, "command") {
 				r.racing()
 			}
 			err := r.announce()
-			decisions, settled := r.conclude()
-			if said := fmt.Sprintf("%v %+v", err, decisions); err == nil || settled || strings.Contains(said, "Zq81") || strings.Contains(said, "127.0.0.1") {
-				t.Errorf("settled %v: %s", settled, said)
+			decisions, settled := r.recordAndFlush()
+			if seen := fmt.Sprintf("%v %+v", err, decisions); err == nil || settled || strings.Contains(seen, "Zq81") || strings.Contains(seen, "127.0.0.1") {
+				t.Errorf("settled %v: %s", settled, seen)
 			}
 			if !strings.Contains(fmt.Sprint(err), "; ") {
-				t.Errorf("no cure in %v", err)
+				t.Errorf("no fix in %v", err)
 			}
 		})
 	}
@@ -153,7 +153,7 @@ func TestTextStaysText(t *testing.T) {
 		"ntfy":        {typed, "text/plain"},
 	} {
 		s := newServer(t)
-		r := newRig(t, table(kind, s.URL+"/?thread_id=7"))
+		r := newFixture(t, table(kind, s.URL+"/?thread_id=7"))
 		r.must(r.announce(typed, "and "+secret))
 		got := s.requests()[0]
 		all := fmt.Sprintln(got.shown(), got.body, got.uri, got.header)
@@ -188,8 +188,8 @@ func TestA429IsWaitedOutOrStaysOwed(t *testing.T) {
 	for _, row := range rows {
 		t.Run(fmt.Sprint(row.kind, "/", row.wait), func(t *testing.T) {
 			s := newServer(t, row.first, answer(200, ""))
-			r := newRig(t, table(row.kind, s.URL)).racing()
-			_, settled := r.conclude()
+			r := newFixture(t, table(row.kind, s.URL)).racing()
+			_, settled := r.recordAndFlush()
 			if settled != (row.wait > 0) || r.clock.Awake() != row.wait || len(Owed(t.Context(), r.w))+len(s.requests()) != 2 {
 				t.Errorf("settled %v after %s and %d requests", settled, r.clock.Awake(), len(s.requests()))
 			}
@@ -211,9 +211,9 @@ func TestDiscordMakesNoBlockOfALine(t *testing.T) {
 
 func TestDiscordIsNotAskedAgainForAWebhookThatIsGone(t *testing.T) {
 	s := newServer(t, answer(404, ""))
-	r := newRig(t, table("discord", s.URL))
+	r := newFixture(t, table("discord", s.URL))
 	for range 3 {
-		r.conclude()
+		r.recordAndFlush()
 	}
 	if owed := Owed(t.Context(), r.w); len(owed) != 3 || len(s.requests()) != 3 {
 		t.Errorf("%d owed after %d requests", len(owed), len(s.requests()))
@@ -227,7 +227,7 @@ func TestTokensGoWhereEachServiceWantsThem(t *testing.T) {
 		{"telegram", "token = '1:${HUSH}'\nchat_id = -100", "/bot1:" + secret + `/sendMessage {"chat_id":"-100"`},
 	} {
 		s := newServer(t)
-		r := newRig(t, table(row.kind, s.URL)+row.keys)
+		r := newFixture(t, table(row.kind, s.URL)+row.keys)
 		r.must(r.announce())
 		if got := fmt.Sprint(s.requests()[0]); !strings.Contains(got, row.want) {
 			t.Errorf("want %s in %s", row.want, got)
@@ -235,7 +235,7 @@ func TestTokensGoWhereEachServiceWantsThem(t *testing.T) {
 	}
 }
 
-func TestARefusalNamesItsCure(t *testing.T) {
+func TestARefusalNamesItsFix(t *testing.T) {
 	for _, row := range []struct {
 		kind       string
 		status     int
@@ -252,7 +252,7 @@ func TestARefusalNamesItsCure(t *testing.T) {
 		{"telegram", 404, `{"description": "Not Found"}`, "@BotFather"},
 	} {
 		s := newServer(t, answer(row.status, row.body))
-		err := newRig(t, table(row.kind, s.URL)).announce()
+		err := newFixture(t, table(row.kind, s.URL)).announce()
 		if !errors.Is(err, errRefused) || !strings.Contains(err.Error(), row.want) {
 			t.Errorf("%+v: got %v", row, err)
 		}

@@ -51,14 +51,16 @@ func (s *Session) flush(ctx context.Context, only []string) {
 func (s *Session) Finish(ctx context.Context, heartbeat bool) error {
 	w := s.Workspace
 	pauses := s.backoff()
-	for len(s.last.offline) > 0 && pauses.wait(ctx) {
+	for len(s.last.offline) > 0 && pauses.hasTime(ctx) {
+		pauses.wait(ctx)
 		s.flush(ctx, s.last.offline)
 	}
 	if !heartbeat || w.Config.Heartbeat == "" {
 		return nil
 	}
 	err := ping(ctx, w, !s.last.pending)
-	for isNetworkFault(err) && pauses.wait(ctx) {
+	for isNetworkFault(err) && pauses.hasTime(ctx) {
+		pauses.wait(ctx)
 		err = ping(ctx, w, !s.last.pending)
 	}
 	recordPing(ctx, w, err)
@@ -81,9 +83,12 @@ func (s *Session) backoff() *backoff {
 	return b
 }
 
-// wait makes the next pause, and reports whether there was time for it.
-func (b *backoff) wait(ctx context.Context) bool {
-	pause := b.next
-	b.next = min(2*pause, longestPause)
-	return b.clock.Awake()+pause <= b.end && clock.Wait(ctx, b.clock, pause)
+// hasTime reports whether the next pause fits.
+func (b *backoff) hasTime(ctx context.Context) bool {
+	return ctx.Err() == nil && b.clock.Awake()+b.next <= b.end
+}
+
+func (b *backoff) wait(ctx context.Context) {
+	clock.Wait(ctx, b.clock, b.next)
+	b.next = min(2*b.next, longestPause)
 }

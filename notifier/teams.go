@@ -47,7 +47,7 @@ type teamsRun struct {
 	Weight string `json:"weight,omitempty"`
 }
 
-// A card would still work these out.
+// teamsFunctions disables the date and time functions, which a card evaluates even in a text run.
 var teamsFunctions = strings.NewReplacer("{{DATE(", "{{ DATE(", "{{TIME(", "{{ TIME(")
 
 func teamsMessage(lines []string) teamsBody {
@@ -62,7 +62,7 @@ func teamsMessage(lines []string) teamsBody {
 	return teamsBody{"message", []teamsAttachment{{"application/vnd.microsoft.card.adaptive", card}}}
 }
 
-// An older connector tells of a failure in the body of a 200.
+// teamsFailure matches a failure that an older connector reports in the body of a 200.
 var teamsFailure = regexp.MustCompile(`Microsoft Teams endpoint returned HTTP error ([45]\d\d)`)
 
 func (t teams) send(ctx context.Context, m message) error {

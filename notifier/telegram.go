@@ -31,7 +31,7 @@ type telegramBody struct {
 	} `json:"link_preview_options"`
 }
 
-// Telegram finds an @name in plain text too, and tells its owner.
+// telegramMention matches an @name. Telegram notifies its owner even in plain text.
 var telegramMention = regexp.MustCompile(`\B@\b`)
 
 func escapeTelegram(s string) string { return telegramMention.ReplaceAllString(s, "＠") }
@@ -43,21 +43,21 @@ func (t telegram) send(ctx context.Context, m message) error {
 	if !errors.Is(err, errRefused) {
 		return err
 	}
-	var said struct {
+	var parsed struct {
 		Description string
 		Parameters  struct {
 			NewChat int64 `json:"migrate_to_chat_id"`
 		}
 	}
-	_ = json.Unmarshal(r.body, &said)
+	_ = json.Unmarshal(r.body, &parsed)
 	switch {
-	case said.Parameters.NewChat != 0:
-		return refusal(r.status, fmt.Sprintf("the group has become a supergroup, so write chat_id = %d", said.Parameters.NewChat))
+	case parsed.Parameters.NewChat != 0:
+		return refusal(r.status, fmt.Sprintf("the group has become a supergroup, so write chat_id = %d", parsed.Parameters.NewChat))
 	case r.status == http.StatusUnauthorized || r.status == http.StatusNotFound:
 		return refusal(r.status, "copy the token again from @BotFather")
 	case r.status == http.StatusForbidden:
 		return refusal(r.status, "send the bot a message, or add it to the chat again")
-	case strings.Contains(said.Description, "chat"):
+	case strings.Contains(parsed.Description, "chat"):
 		return refusal(r.status, "check chat_id, and send the bot a message first")
 	}
 	return err

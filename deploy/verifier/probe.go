@@ -13,22 +13,24 @@ import (
 
 const traceLines = 20
 
-// look takes a probe. It comes after reading the night's events, so that every run
-// among them had taken its lock before the lock is looked at.
-func look(ctx context.Context, w *workspace.Workspace, name string, read []events.Event, seen *entries) events.Probe {
+// takeProbe observes the state outside the log. Call it after reading the night's events, so that every run
+// among them had taken its lock before the lock is checked.
+func takeProbe(ctx context.Context, w *workspace.Workspace, name string, read []events.Event, seen *entries) events.Probe {
 	due, _ := w.Config.Nights().Named(name)
 	probe := events.Probe{
 		Start:    events.At(due.Start),
 		Disabled: !w.Config.Night.Enabled,
 		Lock:     traces.ReadRunLock(w.Home),
-		Trace:    trace(w, due),
+		Trace:    bootLogLines(w, due),
 	}
 	// The entries are taken as they were before their repair.
 	if seen == nil {
 		seen = lookAtEntries(ctx, w, name)
 	}
-	probe.Deployment, probe.Undescribed, probe.Dead = seen.deployment, seen.undescribed, deadJobs(ctx, w, name, read)
-	// The machine's boot has no place on a shifted clock.
+	probe.Deployment = seen.deployment
+	probe.Undescribed = seen.undescribed
+	probe.Dead = deadJobs(ctx, w, name, read)
+	// The machine's boot time is meaningless on a shifted clock.
 	if machine, known := power.Machine(w.Now()); known && !w.Shifted() {
 		probe.Machine = &machine
 	}
@@ -54,9 +56,9 @@ func look(ctx context.Context, w *workspace.Workspace, name string, read []event
 	return probe
 }
 
-// trace returns the end of what boot.log holds for a night. A line that names no
+// bootLogLines returns the end of what boot.log holds for a night. A line that names no
 // night belongs to the one that holds its time.
-func trace(w *workspace.Workspace, n calendar.Night) (lines []events.TraceLine) {
+func bootLogLines(w *workspace.Workspace, n calendar.Night) (lines []events.TraceLine) {
 	for _, line := range traces.Read(w.Home) {
 		// A wrapper runs only for the scheduler, and so for the latest start.
 		if line.Reason == events.ReasonWrapper {

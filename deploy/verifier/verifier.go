@@ -1,5 +1,5 @@
 // Package verifier concludes a night: it looks at what the log cannot know, records
-// that, mends what it may, and records the verdict. It reads traces only, and
+// that, repairs what it may, and records the verdict. It reads traces only, and
 // cannot start an agent.
 package verifier
 
@@ -26,7 +26,7 @@ func Due(ctx context.Context, w *workspace.Workspace, scheduled bool) string {
 	}
 	started := nights.Started(now).Name
 	if tonight := nights.Of(now); tonight.Name != started &&
-		(len(trace(w, tonight)) > 0 || len(night.Fold(w.Night(ctx, tonight.Name)).Runs) > 0) {
+		(len(bootLogLines(w, tonight)) > 0 || len(night.Fold(w.Night(ctx, tonight.Name)).Runs) > 0) {
 		return tonight.Name
 	}
 	return started
@@ -34,23 +34,24 @@ func Due(ctx context.Context, w *workspace.Workspace, scheduled bool) string {
 
 // A scheduler that catches up after a sleep fires the night and the verifier at once.
 const (
-	showUp   = 5 * time.Second
-	starting = time.Minute
+	startGrace = 5 * time.Second
+	planGrace  = time.Minute
 )
 
 // AwaitStart gives a run that is only starting a minute to record its plan.
 func AwaitStart(ctx context.Context, w *workspace.Workspace, name string) {
 	due, _ := w.Config.Nights().Named(name)
 	catchingUp := w.Now().After(due.End.Add(calendar.Early))
-	for waited := time.Duration(0); waited < starting; waited += clock.Poll {
+	for waited := time.Duration(0); waited < planGrace; waited += clock.Poll {
 		runs := night.Fold(w.Night(ctx, name)).Runs
-		expected := len(runs) == 0 && catchingUp && w.Config.Night.Enabled && waited < showUp
-		young := slices.ContainsFunc(runs, func(r *night.Run) bool {
-			return r.Manifest == nil && r.Abort == nil && r.Exit == nil && w.Now().Sub(r.First) < starting
+		expected := len(runs) == 0 && catchingUp && w.Config.Night.Enabled && waited < startGrace
+		starting := slices.ContainsFunc(runs, func(r *night.Run) bool {
+			return r.Manifest == nil && r.Abort == nil && r.Exit == nil && w.Now().Sub(r.First) < planGrace
 		})
-		if !expected && !young || !clock.Wait(ctx, w.Clock, clock.Poll) {
+		if !expected && !starting || ctx.Err() != nil {
 			return
 		}
+		clock.Wait(ctx, w.Clock, clock.Poll)
 	}
 }
 
@@ -59,10 +60,11 @@ func Preview(ctx context.Context, w *workspace.Workspace, name string) events.Ve
 	cluster := lookAtCluster(ctx, w, name)
 	overdue := w.Jobs(ctx).Overdue(w.Now())
 	all := w.Night(ctx, name)
-	seen := look(ctx, w, name, all, nil)
-	seen.Overdue, seen.Cluster = overdue, cluster
+	seen := takeProbe(ctx, w, name, all, nil)
+	seen.Overdue = overdue
+	seen.Cluster = cluster
 	probe := w.Recorder(name).Event(seen)
-	// A run that ended while we looked must not be taken for one that died.
+	// A run that ended during the probe must not be reported as dead.
 	if len(night.Fold(all).Runs) > 0 {
 		all = w.Night(ctx, name)
 	}
@@ -72,8 +74,10 @@ func Preview(ctx context.Context, w *workspace.Workspace, name string) events.Ve
 // Conclude records a probe and the verdict, which is then owed to every channel.
 func Conclude(ctx context.Context, r *workspace.Recorder, found Findings) events.Verdict {
 	cluster := lookAtCluster(ctx, r.Workspace, r.NightName)
-	probe := look(ctx, r.Workspace, r.NightName, r.Night(ctx, r.NightName), found.entries)
-	probe.Damaged, probe.Healing, probe.Overdue = found.damaged, found.healing, r.Jobs(ctx).Overdue(r.Now())
+	probe := takeProbe(ctx, r.Workspace, r.NightName, r.Night(ctx, r.NightName), found.entries)
+	probe.Damaged = found.damaged
+	probe.Healing = found.healing
+	probe.Overdue = r.Jobs(ctx).Overdue(r.Now())
 	probe.Cluster = cluster
 	r.Record(probe)
 	v := verdict.Judge(r.Night(ctx, r.NightName), r.Now())

@@ -16,17 +16,17 @@ import (
 
 // A command has to end within a flush.
 const (
-	commandTime        = 15 * time.Second
-	longestCommandTime = 20 * time.Second
+	commandTimeout    = 15 * time.Second
+	maxCommandTimeout = 20 * time.Second
 )
 
-// channelReader reads what one kind of channel needs. Except for a webhook, what is
-// lacking is a warning, so that the night still runs.
+// channelReader reads what one kind of channel needs. Except for a webhook, a missing
+// value is only a warning, so that the night still runs.
 type channelReader struct {
 	*reader
-	key   string
-	typed channelTable
-	lacks bool
+	key    string
+	typed  channelTable
+	faulty bool
 }
 
 // read fills a channel in, and reports whether it can be sent to.
@@ -36,7 +36,7 @@ func (r *channelReader) read(c *Channel) bool {
 	} else {
 		r.commonKeys(c, kind.keys)
 	}
-	return !r.lacks
+	return !r.faulty
 }
 
 // commonKeys reads those of url, token, user, password and chat_id that the kind takes.
@@ -59,7 +59,7 @@ func (r *channelReader) commonKeys(c *Channel, keys []string) {
 
 func (r *channelReader) webhook(c *Channel) {
 	c.URL = r.address(r.key+"url", r.typed.URL)
-	r.lacks = c.URL == ""
+	r.faulty = c.URL == ""
 }
 
 func (r *channelReader) chatID() string {
@@ -69,18 +69,18 @@ func (r *channelReader) chatID() string {
 	return r.text("chat_id", r.typed.ChatID.text)
 }
 
-// lack reports a channel's first fault only, as the others often follow from it.
-func (r *channelReader) lack(key, problem string) {
-	if !r.lacks {
+// reportFault reports a channel's first fault only, as the others often follow from it.
+func (r *channelReader) reportFault(key, problem string) {
+	if !r.faulty {
 		r.warn(r.key+key, problem+". Until then the channel has its last good settings, or is passed over")
 	}
-	r.lacks = true
+	r.faulty = true
 }
 
 func (r *channelReader) filled(key, typed string) string {
 	for _, name := range References(typed) {
 		if r.config.Lookup(name) == "" {
-			r.lack(key, fmt.Sprintf("${%[1]s} has no value; add a line %[1]s=… to %[2]s", name, r.home.Secrets()))
+			r.reportFault(key, fmt.Sprintf("${%[1]s} has no value; add a line %[1]s=… to %[2]s", name, r.home.Secrets()))
 		}
 	}
 	return r.fill(typed)
@@ -93,7 +93,7 @@ func (r *channelReader) text(key, typed string) string {
 func (r *channelReader) url(typed string) string {
 	address := r.text("url", typed)
 	if !isHTTP(address) {
-		r.lack("url", errNoURL.Error())
+		r.reportFault("url", errNoURL.Error())
 	}
 	return address
 }
@@ -101,7 +101,7 @@ func (r *channelReader) url(typed string) string {
 func (r *channelReader) token() string {
 	token := r.text("token", r.typed.Token)
 	if strings.ContainsFunc(token, func(c rune) bool { return c <= ' ' || c >= unicode.MaxASCII }) {
-		r.lack("token", "it has a space or a character that no token has; copy it again")
+		r.reportFault("token", "it has a space or a character that no token has; copy it again")
 	}
 	return token
 }
@@ -111,14 +111,15 @@ func (r *channelReader) telegram(c *Channel) {
 	c.Token = strings.TrimPrefix(r.token(), "bot")
 	c.ChatID = r.chatID()
 	if r.typed.URL == "" && c.Token == "" {
-		r.lack("token", `it is missing; write token = "${TELEGRAM_TOKEN}", with the one from @BotFather in secrets.env`)
+		r.reportFault("token", `it is missing; write token = "${TELEGRAM_TOKEN}", with the one from @BotFather in secrets.env`)
 	}
 	u, err := url.Parse(r.url(cmp.Or(r.typed.URL, "https://api.telegram.org")))
 	if err != nil {
 		return
 	}
-	if c.ChatID = cmp.Or(c.ChatID, u.Query().Get("chat_id")); c.ChatID == "" && r.typed.URL == "" {
-		r.lack("chat_id", "it is missing; write the chat's number, like chat_id = 123456789")
+	c.ChatID = cmp.Or(c.ChatID, u.Query().Get("chat_id"))
+	if c.ChatID == "" && r.typed.URL == "" {
+		r.reportFault("chat_id", "it is missing; write the chat's number, like chat_id = 123456789")
 	}
 	switch last := path.Base(u.Path); {
 	case strings.HasPrefix(last, "bot") && strings.Contains(last, ":"):
@@ -132,16 +133,17 @@ func (r *channelReader) telegram(c *Channel) {
 func (r *channelReader) email(c *Channel) {
 	u, err := url.Parse(r.text("url", r.typed.URL))
 	if err != nil || u.Hostname() == "" || u.Scheme != "smtp" && u.Scheme != "smtps" {
-		r.lack("url", `this is not a mail server; write "smtp://HOST:587" for STARTTLS, or "smtps://HOST:465"`)
+		r.reportFault("url", `this is not a mail server; write "smtp://HOST:587" for STARTTLS, or "smtps://HOST:465"`)
 		u = &url.URL{}
 	}
 	port := cmp.Or(u.Port(), map[string]string{"smtp": "587", "smtps": "465"}[u.Scheme])
 	if port == "465" {
-		u.Scheme = "smtps" // That port never greets in the clear.
+		u.Scheme = "smtps" // That port always starts with TLS.
 	}
 	c.URL = u.Scheme + "://" + net.JoinHostPort(u.Hostname(), port)
 	password, _ := u.User.Password()
-	c.User, c.Password = cmp.Or(r.text("user", r.typed.User), u.User.Username()), cmp.Or(r.text("password", r.typed.Password), password)
+	c.User = cmp.Or(r.text("user", r.typed.User), u.User.Username())
+	c.Password = cmp.Or(r.text("password", r.typed.Password), password)
 	to, isList := r.typed.To.([]any)
 	if !isList {
 		to = []any{r.typed.To}
@@ -151,7 +153,7 @@ func (r *channelReader) email(c *Channel) {
 		c.To = append(c.To, r.mailboxes("to", typed)...)
 	}
 	if len(c.To) == 0 {
-		r.lack("to", `it is empty; write to = "me@example.com"`)
+		r.reportFault("to", `it is empty; write to = "me@example.com"`)
 		return
 	}
 	// Most servers send only in the name of whoever logged in.
@@ -165,14 +167,14 @@ func (r *channelReader) email(c *Channel) {
 	if c.Password != "" {
 		c.User = cmp.Or(c.User, c.From)
 	} else if c.User != "" {
-		r.lack("password", `it is missing; write password = "${SMTP_PASSWORD}", or remove user`)
+		r.reportFault("password", `it is missing; write password = "${SMTP_PASSWORD}", or remove user`)
 	}
 }
 
 func (r *channelReader) mailboxes(key, typed string) (addresses []string) {
 	list, err := mail.ParseAddressList(r.text(key, typed))
 	if err != nil || len(list) == 0 {
-		r.lack(key, fmt.Sprintf(`this is not a mail address; write %s = "me@example.com"`, key))
+		r.reportFault(key, fmt.Sprintf(`this is not a mail address; write %s = "me@example.com"`, key))
 	}
 	for _, mailbox := range list {
 		addresses = append(addresses, mailbox.Address)
@@ -183,7 +185,7 @@ func (r *channelReader) mailboxes(key, typed string) (addresses []string) {
 func (r *channelReader) command(c *Channel) {
 	secret := func(key, typed string) string {
 		r.conceal(typed)
-		for _, name := range slices.DeleteFunc(References(typed), everyday.MatchString) {
+		for _, name := range slices.DeleteFunc(References(typed), publicVariable.MatchString) {
 			c.Filled = append(c.Filled, r.config.Lookup(name))
 		}
 		return r.filled(key, typed)
@@ -193,22 +195,23 @@ func (r *channelReader) command(c *Channel) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.typed.Env)) {
 		value := secret("env", r.typed.Env[name])
-		if c.Env = append(c.Env, name+"="+value); secretName.MatchString(name) {
+		c.Env = append(c.Env, name+"="+value)
+		if secretName.MatchString(name) {
 			c.Filled = append(c.Filled, value)
 		}
 	}
 	if len(c.Command) == 0 || c.Command[0] == "" {
-		r.lack("command", `it is missing; write the program and its arguments, like command = ["./tell-me", "--loud"]`)
+		r.reportFault("command", `it is missing; write the program and its arguments, like command = ["./tell-me", "--loud"]`)
 	} else if strings.ContainsAny(c.Command[0], `/\`) {
 		c.Command[0] = r.home.Resolve(c.Command[0])
 	}
-	c.Timeout = commandTime
+	c.Timeout = commandTimeout
 	if r.typed.Timeout == nil {
 		return
 	}
-	if timeout, err := ParseDuration(r.typed.Timeout.text); err == nil && timeout <= longestCommandTime {
+	if timeout, err := ParseDuration(r.typed.Timeout.text); err == nil && timeout <= maxCommandTimeout {
 		c.Timeout = timeout
 	} else {
-		r.warn(r.key+"timeout", fmt.Sprintf(`%s is used instead; write a time up to "%s"`, commandTime, longestCommandTime))
+		r.warn(r.key+"timeout", fmt.Sprintf(`%s is used instead; write a time up to "%s"`, commandTimeout, maxCommandTimeout))
 	}
 }

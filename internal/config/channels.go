@@ -71,7 +71,8 @@ func (r *reader) channels(f file) {
 		if !events.ValidName(channel.Name) && typed.Name != "" {
 			r.fail(key+"name", errors.New(`it is not a plain name; use letters, digits, "-" and "_"`))
 		}
-		if taken[channel.Name]++; taken[channel.Name] > 1 {
+		taken[channel.Name]++
+		if taken[channel.Name] > 1 {
 			channel.Name += fmt.Sprintf("#%d", taken[channel.Name])
 		}
 		for _, secret := range []string{typed.URL, typed.Token, typed.Password} {
@@ -81,8 +82,9 @@ func (r *reader) channels(f file) {
 		if _, known := channelKinds[channel.Kind]; !known {
 			continue
 		}
-		r.uselessKeys(key, channel.Kind, typed)
-		if (&channelReader{reader: r, key: key, typed: typed}).read(&channel) {
+		r.warnUnusedKeys(key, channel.Kind, typed)
+		usable := (&channelReader{reader: r, key: key, typed: typed}).read(&channel)
+		if usable {
 			c.Notify = append(c.Notify, channel)
 		} else {
 			c.lacking = append(c.lacking, Channel{Name: channel.Name, Kind: channel.Kind})
@@ -91,7 +93,7 @@ func (r *reader) channels(f file) {
 	}
 }
 
-func (r *reader) uselessKeys(key, kind string, typed channelTable) {
+func (r *reader) warnUnusedKeys(key, kind string, typed channelTable) {
 	for field, value := range reflect.ValueOf(typed).Fields() {
 		name := field.Tag.Get("toml")
 		if !value.IsZero() && name != "kind" && name != "name" && !slices.Contains(channelKinds[kind].keys, name) {

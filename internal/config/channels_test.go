@@ -21,7 +21,7 @@ func TestChannelsAreReadAsPeopleTypeThem(t *testing.T) {
 		"kind = 'telegram'\ntoken = 'bot1:abc'\nchat_id = -5":    {Kind: "telegram", URL: bot, Token: "1:abc", ChatID: "-5"},
 		"kind = 'telegram'\nurl = '" + bot + "?chat_id=5'":       {Kind: "telegram", URL: bot + "?chat_id=5", ChatID: "5"},
 		"kind = 'telegram'\nurl = 'http://a/bot1:abc/'":          {Kind: "telegram", URL: "http://a/bot1:abc/sendMessage"},
-		"kind = 'command'\ncommand = ['tell']":                   {Kind: KindCommand, Command: []string{"tell"}, Timeout: commandTime},
+		"kind = 'command'\ncommand = ['tell']":                   {Kind: KindCommand, Command: []string{"tell"}, Timeout: commandTimeout},
 		"kind = 'e-mail'\nurl = 'smtp://a'\nto = 'b@c, 私 <d@e>'": {Kind: KindEmail, URL: "smtp://a:587", From: "b@c", To: []string{"b@c", "d@e"}},
 		"kind = 'smtp'\nurl = 'smtp://u%40c:p@a:465'\nto = ['b@c']": {
 			Kind: KindEmail, URL: "smtps://a:465", User: "u@c", Password: "p", From: "u@c", To: []string{"b@c"},
@@ -35,7 +35,7 @@ func TestChannelsAreReadAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
-func TestAChannelThatLacksSomethingIsAWarningWithItsCure(t *testing.T) {
+func TestAChannelThatLacksSomethingIsAWarningWithItsFix(t *testing.T) {
 	for toml, want := range map[string]string{
 		"kind = 'discord'":                                          "url: this is not a URL; write",
 		"kind = 'slack'\nurl = 'hunter2'":                           "url: this is not a URL; write",

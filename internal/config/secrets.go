@@ -14,9 +14,9 @@ var (
 	// An unquoted value ends at a comment; a quoted one is taken as it stands.
 	envValue  = regexp.MustCompile(`^(?:"(.*?)"|'(.*?)'|([^"'].*?|))(?:\s+#.*)?$`)
 	reference = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}`)
-	// everyday variables are no secret, and a child cannot do without them.
-	everyday   = regexp.MustCompile(`(?i)^(?:PATH|HOME|USER|USERPROFILE|SHELL|TZ|LANG|LC_\w+|TMPDIR|TEMP|TMP|(?:HTTPS?|NO)_PROXY)$`)
-	secretName = regexp.MustCompile(`(?i)(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD)$`)
+	// publicVariable matches the variables that are not secret, and that a child needs.
+	publicVariable = regexp.MustCompile(`(?i)^(?:PATH|HOME|USER|USERPROFILE|SHELL|TZ|LANG|LC_\w+|TMPDIR|TEMP|TMP|(?:HTTPS?|NO)_PROXY)$`)
+	secretName     = regexp.MustCompile(`(?i)(?:^|_)(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD)$`)
 )
 
 // ownVariables are secret whether or not the settings name them.
@@ -25,10 +25,12 @@ var ownVariables = []string{"LEDGER_SCHEDULE_KEY", "LEDGER_WEB_TOKEN", "GEMINI_A
 // readSecrets reads secrets.env. Its errors never quote a line.
 func (r *reader) readSecrets() {
 	c := r.config
-	c.Values, c.Private = map[string]string{}, append(c.Private, ownVariables...)
+	c.Values = map[string]string{}
+	c.Private = append(c.Private, ownVariables...)
 	proxies := map[string]string{}
 	for i, line := range strings.Split(r.source.Secrets, "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		var value []string
@@ -43,8 +45,9 @@ func (r *reader) readSecrets() {
 		c.Values[parts[1]] = value[1] + value[2] + value[3]
 		if isProxyVariable(parts[1]) {
 			proxies[strings.ToUpper(parts[1])] = c.Values[parts[1]]
-		} else if !everyday.MatchString(parts[1]) {
-			c.Private, c.Secrets = append(c.Private, parts[1]), append(c.Secrets, c.Values[parts[1]])
+		} else if !publicVariable.MatchString(parts[1]) {
+			c.Private = append(c.Private, parts[1])
+			c.Secrets = append(c.Secrets, c.Values[parts[1]])
 		} else if !strings.Contains(r.source.TOML, "${"+parts[1]+"}") {
 			r.warn("secrets.env", parts[1]+" here only fills ${"+parts[1]+"}; to give it to an agent, use agents.NAME.env")
 		}
@@ -102,9 +105,10 @@ func (r *reader) fill(s string) string {
 	return reference.ReplaceAllStringFunc(s, func(ref string) string { return r.config.Lookup(ref[2 : len(ref)-1]) })
 }
 
-// conceal notes that the variables in s, and their values, are secret.
+// conceal marks the variables in s, and their values, as secret.
 func (r *reader) conceal(s string) {
-	for _, name := range slices.DeleteFunc(References(s), everyday.MatchString) {
-		r.config.Private, r.config.Secrets = append(r.config.Private, name), append(r.config.Secrets, r.config.Lookup(name))
+	for _, name := range slices.DeleteFunc(References(s), publicVariable.MatchString) {
+		r.config.Private = append(r.config.Private, name)
+		r.config.Secrets = append(r.config.Secrets, r.config.Lookup(name))
 	}
 }

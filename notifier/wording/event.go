@@ -9,7 +9,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// Event words what an event says, on one line.
+// Event describes an event on one line.
 func (w Words) Event(e events.Event) string {
 	line := w.data(e)
 	if e.Cut {

@@ -7,7 +7,7 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-func TestALongDetailKeepsTheEndThatTellsTheCause(t *testing.T) {
+func TestALongDetailKeepsTheEndThatNamesTheCause(t *testing.T) {
 	detail := "first " + strings.Repeat("filler ", 100) + "last"
 	for reason, want := range map[events.Reason]string{events.ReasonLaunch: "first", events.ReasonError: "last"} {
 		exit := events.Exit{Status: events.StatusFailure, Reason: reason, Detail: detail}

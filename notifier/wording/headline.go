@@ -9,12 +9,12 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// Icon is what a message of a level begins with.
+// Icon returns the symbol that starts a message of a level.
 func Icon(level events.Level) string {
 	return cmp.Or(map[events.Level]string{events.LevelOK: "✅", events.LevelWarn: "⚠️"}[level], "🚨")
 }
 
-// Headline words the conclusion.
+// Headline returns the first line of a verdict's message.
 func (w Words) Headline(night string, v events.Verdict) string {
 	if v.Host != "" {
 		night = w.F("%s on %s", "%s（%s）", night, text.Line(v.Host))
@@ -29,11 +29,11 @@ func (w Words) conclusion(v events.Verdict) string {
 	nothing := func(cause string) string {
 		return w.F("nothing ran | cause: %s", "1件も起動していません｜主因: %s", cause) + w.extras(c)
 	}
-	// With no item, the scheduled tasks are what there is to tell.
-	idle, noticed := w.F("nothing to do", "実行する項目はありません"), w.F("nothing ran", "実行した項目はありません")
+	// With no item, the headline reports the scheduled tasks.
+	idle, attention := w.F("nothing to do", "実行する項目はありません"), w.F("nothing ran", "実行した項目はありません")
 	if t := v.Tasks; t.Planned > 0 {
 		idle = w.F("%s ran (success %d / failure %d)", "定期タスク%s実行（成功%d / 失敗%d）", w.Count(t.Planned, "task"), t.Success, t.Failure)
-		noticed = idle
+		attention = idle
 	}
 	if silence := w.silence(v, ran); silence != "" {
 		return silence
@@ -45,7 +45,7 @@ func (w Words) conclusion(v events.Verdict) string {
 		return idle + w.extras(c)
 	case events.CodeAttention:
 		if c.Planned == 0 {
-			return w.F("%s | needs a look", "%s｜要確認", noticed) + w.extras(c)
+			return w.F("%s | needs a look", "%s｜要確認", attention) + w.extras(c)
 		}
 		return w.F("%s ran%s | needs a look", "%s 実行%s｜要確認", ran, w.tally(c))
 	case events.CodeDeadlineCut:
@@ -109,7 +109,7 @@ func (w Words) tally(c events.Counts) string {
 	return w.F(" (%s)", "（%s）", strings.Join(parts, " / "))
 }
 
-// extras is for a headline that has no tally.
+// extras returns the less common counts, for a headline that has no tally.
 func (w Words) extras(c events.Counts) string {
 	if parts := w.rarer(c); len(parts) > 0 {
 		return w.F(" | %s", "｜%s", strings.Join(parts, " / "))

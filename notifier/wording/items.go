@@ -22,7 +22,7 @@ type group struct {
 	titles []string
 }
 
-// groups joins the items that ended alike, in the order of their statuses.
+// groups joins the items that ended the same way, in the order of their statuses.
 func (w Words) groups(items []events.Outcome, statuses ...events.Status) (lines []string, shown []int) {
 	var groups []group
 	for _, status := range statuses {
@@ -33,13 +33,15 @@ func (w Words) groups(items []events.Outcome, statuses ...events.Status) (lines 
 			}
 			key := w.Reason(item.Reason) + dayAndTime(item.Until) + item.Detail
 			if _, known := index[key]; !known {
-				index[key], groups = len(groups), append(groups, group{Outcome: item})
+				index[key] = len(groups)
+				groups = append(groups, group{Outcome: item})
 			}
 			groups[index[key]].titles = append(groups[index[key]].titles, item.Title)
 		}
 	}
 	for _, g := range groups {
-		lines, shown = append(lines, text.Line(w.group(g))), append(shown, len(g.titles))
+		lines = append(lines, text.Line(w.group(g)))
+		shown = append(shown, len(g.titles))
 	}
 	return lines, shown
 }
@@ -49,7 +51,8 @@ func (w Words) group(g group) string {
 	if more := len(g.titles) - mostTitles; more > 0 {
 		titles += w.F(" and %d more", "ほか%d件", more)
 	}
-	status, detail := w.label(g.Status, g.Reason), g.Detail
+	status := w.label(g.Status, g.Reason)
+	detail := g.Detail
 	switch {
 	case g.Until != nil:
 		detail = w.F("until %s", "%s まで", dayAndTime(g.Until))
@@ -71,7 +74,7 @@ func (w Words) label(status events.Status, reason events.Reason) string {
 
 func (w Words) failures(v events.Verdict) []string {
 	lines, shown := w.groups(v.Items, events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusEmpty, events.StatusIncomplete)
-	// The counts are whole even where a huge night's list of items was cut.
+	// The counts are complete even if the list of items was cut.
 	c := v.Counts
 	hidden := c.Failure + c.Timeout + c.Interrupted + c.Empty + c.Incomplete
 	for _, n := range shown[:min(len(shown), mostLines)] {
@@ -82,7 +85,8 @@ func (w Words) failures(v events.Verdict) []string {
 
 // most keeps the first lines, and says how many of total things are not shown.
 func (w Words) most(lines []string, total int) []string {
-	if lines = slices.Clip(lines[:min(len(lines), mostLines)]); total > mostLines {
+	lines = slices.Clip(lines[:min(len(lines), mostLines)])
+	if total > mostLines {
 		return append(lines, w.F("… and %d more; see `ledger replay`", "…ほか%d件（`ledger replay` で確認できます）", total-mostLines))
 	}
 	return lines

@@ -8,7 +8,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// Note words a piece of evidence.
+// Note describes a piece of evidence.
 func (w Words) Note(n events.Note) string {
 	switch n.Topic {
 	case events.TopicLoss:
@@ -78,8 +78,8 @@ func (w Words) since(n events.Note) string {
 	return w.F("%s (%s)", "%s（経過 %s）", dayAndTime(n.At), w.Duration(milliseconds(n.ElapsedMS)))
 }
 
-// gist shortens a failure's detail. A program's output has the error at its end, but our own
-// account of one that could not start begins with the cause and the cure.
+// gist shortens a failure's detail. A program's output has the error at its end, but
+// ledger's own message about a failed start begins with the cause and the fix.
 func gist(reason events.Reason, detail string, characters int) string {
 	if reason == events.ReasonLaunch {
 		return text.Head(detail, characters)
@@ -87,7 +87,7 @@ func gist(reason events.Reason, detail string, characters int) string {
 	return text.Tail(detail, characters)
 }
 
-// Loss words a hole in the log.
+// Loss describes a gap in the log.
 func (w Words) Loss(l events.Loss) string {
 	if l.Unwritten {
 		return w.F("Events could be written nowhere: %s. Free some space, or make the home writable.", "イベントをどこにも書き込めませんでした: %s。空き容量とホームの書き込み権限を確認してください。", text.Line(l.Detail))
@@ -105,7 +105,7 @@ func (w Words) Killswitch(path string) string {
 	return w.F("The killswitch %s is set. `ledger resume` clears it.", "キルスイッチ %s が置かれています。`ledger resume` で解除できます。", path)
 }
 
-// Trouble words why the launcher warned or aborted, or why a run died, with the cure.
+// Trouble explains why the launcher warned or aborted, or why a run died, with the fix.
 func (w Words) Trouble(reason events.Reason, subject, detail string) string {
 	switch reason {
 	case events.ReasonSettings:

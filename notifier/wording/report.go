@@ -48,20 +48,20 @@ func (r *Report) add(rank Rank, lines ...string) {
 // Text is the message: the headline, then the evidence.
 func (r Report) Text() string { return strings.Join(append([]string{r.Headline}, r.Evidence...), "\n") }
 
-// Words speaks one language.
+// Words produces text in one language.
 type Words struct{ text.Lang }
 
 // In returns the Words of a language.
 func In(lang text.Lang) Words { return Words{lang} }
 
-// Report words a verdict: the conclusion and its cause, what failed and why, what
-// is left, what it cost, and what was mended.
+// Report describes a verdict: the conclusion and its cause, what failed and why, what
+// is left, what it cost, and what was repaired.
 func (w Words) Report(host, night string, v events.Verdict) Report {
 	r := Report{
 		Night: night, Host: host, Level: v.Level, Code: v.Code, Headline: w.Headline(night, v), Counts: v.Counts,
 		Items: append([]events.Outcome{}, v.Items...), Evidence: []string{}, Repairs: []string{}, Spent: v.Spent, Shifted: v.Shifted,
 	}
-	var causes, asides, stuck, jobs []string
+	var causes, remarks, stuck, jobs []string
 	for _, note := range v.Evidence {
 		switch line := text.Line(w.Note(note)); note.Topic {
 		case events.TopicJobFailed, events.TopicJobMissed, events.TopicOverdue, events.TopicAhead, events.TopicTaskWaits:
@@ -69,7 +69,7 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 		case events.TopicStuck:
 			stuck = append(stuck, line)
 		case events.TopicWarning, events.TopicAlone, events.TopicUnhealed, events.TopicSlept, events.TopicLimit, events.TopicWaited, events.TopicRequests:
-			asides = append(asides, line)
+			remarks = append(remarks, line)
 		default:
 			causes = append(causes, line)
 		}
@@ -87,7 +87,7 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 	}
 	r.add(RankResume, w.resumes(v)...)
 	r.add(RankDetail, w.most(stuck, len(stuck))...)
-	r.add(RankDetail, asides...)
+	r.add(RankDetail, remarks...)
 	r.add(RankCount, w.left(v)...)
 	work := w.work(v)
 	branches := len(w.work(withoutAnswers(v)))
@@ -112,7 +112,7 @@ func withoutAnswers(v events.Verdict) events.Verdict {
 	return v
 }
 
-// Repair words a repair.
+// Repair describes a repair.
 func (w Words) Repair(r events.Repair) string {
 	what := string(r.Remedy) + " " + r.Subject
 	switch r.Remedy {

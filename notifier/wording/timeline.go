@@ -6,7 +6,7 @@ import (
 	"nightledger.example/ledger/projectors/timeline"
 )
 
-// Row words a row of a timeline: what it is, and how it ended.
+// Row describes a row of a timeline: what it is, and how it ended.
 func (w Words) Row(row timeline.Row) (what, how string) {
 	if p := row.Pause; p != nil {
 		length := w.Duration(p.End.Sub(p.Start))
@@ -26,7 +26,7 @@ func (w Words) Row(row timeline.Row) (what, how string) {
 	return text.Line(first.Title), w.Status(first.Status, "") + " " + w.Duration(first.End.Sub(first.Start))
 }
 
-// Decision words why a verdict was sent or held back, or why it did not arrive.
+// Decision explains why a verdict was sent or suppressed, or why it did not arrive.
 func (w Words) Decision(n events.Notified) (what, why string) {
 	why = map[events.Reason]string{
 		events.ReasonNotOK:     w.F("bad news is always sent", "警告と異常は必ず送ります"),

@@ -1,5 +1,5 @@
 // Package outbox folds verdicts and notifications into what each channel is owed,
-// and decides what is worth sending: good news once, bad news always.
+// and decides what to send: an ok verdict when it differs from the last, and any other always.
 package outbox
 
 import (
@@ -8,7 +8,7 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// Outbox is the fold's state, for one host. It survives JSON.
+// Outbox is the fold's state, for one host. It can be saved as JSON.
 type Outbox struct {
 	// Owed is oldest first.
 	Owed []Debt `json:"owed"`
@@ -16,7 +16,7 @@ type Outbox struct {
 	Last map[string]Receipt `json:"last"`
 }
 
-// Debt is a verdict that one channel has neither received nor been spared.
+// Debt is a verdict that is still to be sent to one channel, or suppressed.
 type Debt struct {
 	// ID is that of the verdict's event.
 	ID      string         `json:"id"`
@@ -31,7 +31,7 @@ type Debt struct {
 	Error string `json:"error,omitempty"`
 }
 
-// thread names what a debt is the latest of.
+// thread returns the key in [Outbox.Last]: the channel, and the watched host if there is one.
 func (d Debt) thread() string {
 	if d.Watched == "" {
 		return d.Channel
@@ -56,7 +56,8 @@ func (o *Outbox) Apply(e events.Event) {
 		if _, own := e.OwnVerdict(); !own {
 			debt.Watched = data.Host
 		}
-		for _, debt.Channel = range data.Channels {
+		for _, channel := range data.Channels {
+			debt.Channel = channel
 			o.Owed = append(o.Owed, debt)
 		}
 	case events.Notified:
@@ -81,23 +82,29 @@ func (o *Outbox) Apply(e events.Event) {
 
 // Decide returns what to do with a debt, for a channel that now points at target:
 // the event to record once that is done. Told lists the targets to which other hosts have
-// sent the same news. Another host tells its own good news, so that is sent only after bad.
+// sent the same verdict. A watched host reports its own good nights, so an ok verdict on it is
+// sent only after a bad one.
 func (o *Outbox) Decide(d Debt, target string, told ...string) events.Notified {
-	last, before := o.Last[d.thread()]
+	last, hasLast := o.Last[d.thread()]
 	n := events.Notified{Verdict: d.ID, Channel: d.Channel, Target: target, Delivery: events.DeliverySent, Turn: last.Turn + 1}
 	switch {
 	case slices.Contains(told, target):
-		n.Delivery, n.Reason = events.DeliveryHeld, events.ReasonElsewhere
+		n.Delivery = events.DeliveryHeld
+		n.Reason = events.ReasonElsewhere
 	case d.Verdict.Level != events.LevelOK:
 		n.Reason = events.ReasonNotOK
 	case d.Watched != "" && !last.Bad:
-		n.Delivery, n.Reason, n.Turn = events.DeliveryHeld, events.ReasonUnchanged, 0
-	case !before || last.Target != target:
+		n.Reason = events.ReasonUnchanged
+	case !hasLast || last.Target != target:
 		n.Reason = events.ReasonFirst
 	case last.Code != d.Verdict.Code || last.Counts != d.Verdict.Counts:
 		n.Reason = events.ReasonChanged
 	default:
-		n.Delivery, n.Reason, n.Turn = events.DeliveryHeld, events.ReasonUnchanged, 0
+		n.Reason = events.ReasonUnchanged
+	}
+	if n.Reason == events.ReasonUnchanged {
+		n.Delivery = events.DeliveryHeld
+		n.Turn = 0
 	}
 	return n
 }

@@ -24,11 +24,14 @@ func TestGoodNewsOnceAndBadNewsAlways(t *testing.T) {
 		box.Apply(events.Event{ID: events.NewID(), Data: step.verdict})
 		decision := box.Decide(box.Owed[0], step.target)
 		failed := decision
-		failed.Delivery, failed.Error = events.DeliveryFailed, "HTTP 503"
-		if box.Apply(events.Event{Data: failed}); len(box.Owed) != 1 || box.Decide(box.Owed[0], step.target) != decision {
+		failed.Delivery = events.DeliveryFailed
+		failed.Error = "HTTP 503"
+		box.Apply(events.Event{Data: failed})
+		if len(box.Owed) != 1 || box.Decide(box.Owed[0], step.target) != decision {
 			t.Fatalf("step %d: a failed delivery changed what is owed", i)
 		}
-		if box.Apply(events.Event{Data: decision}); decision.Reason != step.want || len(box.Owed) > 0 {
+		box.Apply(events.Event{Data: decision})
+		if decision.Reason != step.want || len(box.Owed) > 0 {
 			t.Errorf("step %d: %s, want %s; %d owed", i, decision.Reason, step.want, len(box.Owed))
 		}
 	}

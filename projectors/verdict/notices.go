@@ -8,7 +8,7 @@ import (
 
 // notices returns what keeps a verdict from being ok, whatever its code.
 func (j judge) notices(outcomes []events.Outcome) (notes []events.Note) {
-	// Broken settings that stopped the launch are its cause, and are told there.
+	// Broken settings that stopped the launch are its cause, and are reported there.
 	if abort := j.LastAbort(); j.probe.Settings != "" && (abort == nil || abort.Reason != events.ReasonSettings) {
 		notes = append(notes, events.Note{Topic: events.TopicSettings, Detail: j.probe.Settings})
 	}
@@ -27,7 +27,7 @@ func (j judge) notices(outcomes []events.Outcome) (notes []events.Note) {
 	return slices.Concat(notes, j.laterAborts(), j.entryNotices(), j.scheduleNotices(), j.jobNotices(), j.planNotices(outcomes))
 }
 
-// laterAborts tells of runs that came to nothing after an earlier one had its plan.
+// laterAborts reports the runs that failed to start after an earlier one had recorded its plan.
 func (j judge) laterAborts() (notes []events.Note) {
 	if len(j.planned) == 0 {
 		return nil
@@ -49,7 +49,7 @@ func (j judge) laterAborts() (notes []events.Note) {
 	return notes
 }
 
-// remarks returns what is worth knowing, and changes no code.
+// remarks returns the notes that are shown but do not change the verdict's code.
 func (j judge) remarks() (notes []events.Note) {
 	for _, r := range j.Runs {
 		for _, warning := range r.Warnings {

@@ -33,16 +33,18 @@ func Judge(all []events.Event, now time.Time) events.Verdict {
 	}
 	notices := j.notices(v.Items)
 	code, why := j.cause(len(notices)+len(n.Repairs) > 0)
-	v.Code, v.Level = code, levelOf(code)
+	v.Code = code
+	v.Level = levelOf(code)
 	v.Evidence = append([]events.Note{}, why...)
 	for _, note := range slices.Concat(j.logins(), notices, j.remarks()) {
-		// What is the cause is no notice besides.
+		// A note that is already the cause is not repeated as a notice.
 		if note.Topic != events.TopicEntry && note.Topic != events.TopicKillswitch || !slices.Contains(v.Evidence, note) {
 			v.Evidence = append(v.Evidence, note)
 		}
 	}
 	for i, item := range v.Items {
-		if v.Items[i].Detail = text.Tail(item.Detail, longestDetail); item.Answered {
+		v.Items[i].Detail = text.Tail(item.Detail, longestDetail)
+		if item.Answered {
 			v.Items[i].Detail = text.Head(item.Detail, longestDetail)
 		}
 	}
@@ -59,8 +61,8 @@ func Judge(all []events.Event, now time.Time) events.Verdict {
 	return v
 }
 
-// Replay judges a night again, from the very events that its last recorded verdict
-// was drawn from, and returns those and that verdict too. If there is none, it
+// Replay judges a night again, from the same events as its last recorded
+// verdict, and returns those and that verdict too. If there is none, it
 // judges them all. A real run or verdict outranks any rehearsal in the same night.
 func Replay(all []events.Event, now time.Time) (again events.Verdict, recorded *events.Verdict, judged []events.Event) {
 	judged = genuine(all)
@@ -69,9 +71,11 @@ func Replay(all []events.Event, now time.Time) (again events.Verdict, recorded *
 			if through := slices.IndexFunc(judged[:i], func(e events.Event) bool { return e.ID == v.Through }); through >= 0 {
 				i = through + 1
 			}
-			// A hole that was found later may lie before the verdict.
+			// A loss that was found later may lie before the verdict.
 			losses := slices.DeleteFunc(slices.Clone(judged[i:]), func(e events.Event) bool { return e.Data.Type() != events.TypeLoss })
-			judged, recorded, now = slices.Concat(judged[:i], losses), &v, e.Time
+			judged = slices.Concat(judged[:i], losses)
+			recorded = &v
+			now = e.Time
 			break
 		}
 	}

@@ -13,50 +13,51 @@ import (
 
 var start = time.Date(2026, 1, 1, 0, 30, 0, 0, time.UTC)
 
-type story struct {
+type eventList struct {
 	all     []events.Event
 	run     string
 	shifted bool
 }
 
-func (s *story) add(data events.Data) {
+func (s *eventList) add(data events.Data) {
 	n := len(s.all)
 	s.all = append(s.all, events.Event{ID: fmt.Sprint(n), Time: start.Add(time.Duration(n) * time.Minute), Run: s.run, Shifted: s.shifted, Data: data})
 }
 
-func pick[T any](dice *rand.Rand, from ...T) T { return from[dice.IntN(len(from))] }
+func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
 
 // randomNight has up to three runs, which die at random, among jobs and probes.
-func randomNight(dice *rand.Rand) []events.Event {
-	var s story
-	for run := range 1 + dice.IntN(3) {
+func randomNight(random *rand.Rand) []events.Event {
+	var s eventList
+	for run := range 1 + random.IntN(3) {
 		s.run = fmt.Sprint("run", run)
 		s.add(events.Boot{Phase: events.PhaseStart})
 		var items []events.Item
-		for _, id := range dice.Perm(8)[:dice.IntN(8)] {
+		for _, id := range random.Perm(8)[:random.IntN(8)] {
 			items = append(items, events.Item{ID: fmt.Sprint(id)})
 		}
-		split := dice.IntN(len(items) + 1)
-		if dice.IntN(8) > 0 {
+		split := random.IntN(len(items) + 1)
+		if random.IntN(8) > 0 {
 			s.add(events.ManifestPart{Items: items[split:]})
-			s.add(events.Manifest{Items: items[:split], Late: dice.IntN(10) == 0})
+			s.add(events.Manifest{Items: items[:split], Late: random.IntN(10) == 0})
 		}
-		for _, item := range items[:dice.IntN(len(items)+1)] {
-			switch dice.IntN(6) {
+		for _, item := range items[:random.IntN(len(items)+1)] {
+			switch random.IntN(6) {
 			case 0:
 				s.add(events.Deferred{Source: events.SourceNight, Item: item.ID})
 			case 1:
-				s.add(events.Spawn{Source: pick(dice, events.SourceExec, events.SourceDelegate, events.SourceSchedule), Item: "job"})
+				s.add(events.Spawn{Source: pick(random, events.SourceExec, events.SourceDelegate, events.SourceSchedule), Item: "job"})
 			case 2:
-				s.add(events.Probe{After: s.all[len(s.all)-1].ID, Lock: &events.Lock{Run: s.run, Held: dice.IntN(2) == 0}})
+				s.add(events.Probe{After: s.all[len(s.all)-1].ID, Lock: &events.Lock{Run: s.run, Held: random.IntN(2) == 0}})
 			}
-			if s.add(events.Spawn{Source: events.SourceNight, Item: item.ID}); dice.IntN(10) > 0 {
-				s.add(events.Exit{Source: events.SourceNight, Item: item.ID, Status: pick(dice, events.StatusSuccess, events.StatusIncomplete,
+			s.add(events.Spawn{Source: events.SourceNight, Item: item.ID})
+			if random.IntN(10) > 0 {
+				s.add(events.Exit{Source: events.SourceNight, Item: item.ID, Status: pick(random, events.StatusSuccess, events.StatusIncomplete,
 					events.StatusEmpty, events.StatusFailure, events.StatusTimeout, events.StatusDeferred, events.StatusInterrupted, "newer")})
 			}
 		}
-		if dice.IntN(4) > 0 {
-			s.add(events.BatchEnd{Reason: pick(dice, "", events.ReasonDeadline, events.ReasonKillswitch, events.ReasonSignal)})
+		if random.IntN(4) > 0 {
+			s.add(events.BatchEnd{Reason: pick(random, "", events.ReasonDeadline, events.ReasonKillswitch, events.ReasonSignal)})
 		}
 	}
 	return s.all
@@ -96,8 +97,8 @@ func TestCountsAddUpForEveryPrefix(t *testing.T) {
 
 func TestAReplayGivesTheRecordedVerdictWhateverCameAfter(t *testing.T) {
 	for seed := range uint64(200) {
-		dice := rand.New(rand.NewPCG(seed, 1))
-		s := story{all: randomNight(dice), run: "verify"}
+		random := rand.New(rand.NewPCG(seed, 1))
+		s := eventList{all: randomNight(random), run: "verify"}
 		s.add(events.Probe{After: s.all[len(s.all)-1].ID})
 		then := Judge(s.all, start)
 		s.add(events.Spawn{Source: events.SourceNight, Item: "between the judging and the record"})

@@ -18,12 +18,12 @@ type Note struct {
 	Urgent      bool
 }
 
-var errNone = errors.New("this user is not logged in to a desktop")
+var errNoDesktop = errors.New("this user is not logged in to a desktop")
 
 // Find returns nil if there is a desktop, and otherwise why not. It shows nothing.
 func Find(ctx context.Context) error {
 	if testing.Testing() {
-		return errNone
+		return errNoDesktop
 	}
 	return find(ctx)
 }

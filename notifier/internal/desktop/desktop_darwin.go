@@ -9,11 +9,12 @@ import (
 	"nightledger.example/ledger/notifier/internal/program"
 )
 
-// find goes by the console, which belongs to whoever is logged in at the screen.
+// find checks the owner of the console, who is the user logged in at the screen.
 func find(context.Context) error {
 	var console unix.Stat_t
-	if unix.Stat("/dev/console", &console) != nil || console.Uid == 0 || int(console.Uid) != os.Getuid() {
-		return errNone
+	err := unix.Stat("/dev/console", &console)
+	if err != nil || console.Uid == 0 || int(console.Uid) != os.Getuid() {
+		return errNoDesktop
 	}
 	return nil
 }

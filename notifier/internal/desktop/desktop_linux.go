@@ -19,9 +19,9 @@ const (
 	service     = "org.freedesktop.Notifications"
 	servicePath = "/org/freedesktop/Notifications"
 
-	findTime = 2 * time.Second
-	// showTime lets the bus start a service that was not running.
-	showTime = 10 * time.Second
+	findTimeout = 2 * time.Second
+	// showTimeout lets the bus start a service that was not running.
+	showTimeout = 10 * time.Second
 )
 
 // busAddress finds the session bus, also under cron, which sets neither variable.
@@ -33,18 +33,19 @@ func busAddress() string {
 	return "unix:path=" + dbus.EscapeBusAddressValue(folder+"/bus")
 }
 
-// find asks for the service, since a server has a session bus too.
+// find looks for the notification service, since a machine without a desktop has a session bus too.
 func find(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, findTime)
+	ctx, cancel := context.WithTimeout(ctx, findTimeout)
 	defer cancel()
 	bus, err := dbus.Connect(busAddress(), dbus.WithContext(ctx))
 	if err != nil {
-		return errNone
+		return errNoDesktop
 	}
 	defer bus.Close()
 	for _, method := range []string{"ListNames", "ListActivatableNames"} {
 		var names []string
-		if bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus."+method, 0).Store(&names) == nil && slices.Contains(names, service) {
+		err := bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus."+method, 0).Store(&names)
+		if err == nil && slices.Contains(names, service) {
 			return nil
 		}
 	}
@@ -54,11 +55,11 @@ func find(ctx context.Context) error {
 var entities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 func show(ctx context.Context, note Note, _ program.Runner, _ []string) error {
-	ctx, cancel := context.WithTimeout(ctx, showTime)
+	ctx, cancel := context.WithTimeout(ctx, showTimeout)
 	defer cancel()
 	bus, err := dbus.Connect(busAddress(), dbus.WithContext(ctx))
 	if err != nil {
-		return errNone
+		return errNoDesktop
 	}
 	defer bus.Close()
 	server := bus.Object(service, servicePath)
@@ -72,7 +73,7 @@ func show(ctx context.Context, note Note, _ program.Runner, _ []string) error {
 	const (
 		normal, critical = byte(1), byte(2)
 		replacesNone     = uint32(0)
-		// Nobody is looking when a night ends.
+		// The user is away when a night ends, so the notification must stay.
 		neverExpires = int32(0)
 	)
 	hints := map[string]dbus.Variant{"urgency": dbus.MakeVariant(normal)}

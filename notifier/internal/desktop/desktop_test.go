@@ -14,7 +14,7 @@ var awkward = Note{Title: "-e 夜間", Body: "🚨 \" & quit --\n'; $(exit) <b>�
 
 func TestATestHasNoDesktop(t *testing.T) {
 	// Show is not called unless Find has refused, so that a failure here shows nothing either.
-	if !errors.Is(Find(t.Context()), errNone) || !errors.Is(Show(t.Context(), awkward, program.Runner{}, nil), errNone) {
+	if !errors.Is(Find(t.Context()), errNoDesktop) || !errors.Is(Show(t.Context(), awkward, program.Runner{}, nil), errNoDesktop) {
 		t.Error("a test could reach the desktop")
 	}
 }

@@ -17,11 +17,12 @@ func powerShell() string {
 	return filepath.Join(system, "WindowsPowerShell", "v1.0", "powershell.exe")
 }
 
-// find goes by the session: services and SSH logins are in session 0, which has no screen.
+// find checks the session: services and SSH logins are in session 0, which has no screen.
 func find(context.Context) error {
 	var session uint32
-	if windows.ProcessIdToSessionId(windows.GetCurrentProcessId(), &session) != nil || session == 0 {
-		return errNone
+	err := windows.ProcessIdToSessionId(windows.GetCurrentProcessId(), &session)
+	if err != nil || session == 0 {
+		return errNoDesktop
 	}
 	if _, err := os.Stat(powerShell()); err != nil {
 		return errors.New("a toast needs Windows PowerShell, which is not installed")

@@ -16,12 +16,14 @@ import (
 	"nightledger.example/ledger/notifier/internal/program"
 )
 
-// shower plays a desktop's notification service.
-type shower chan string
+// fakeService plays a desktop's notification service.
+type fakeService chan string
 
-func (shower) GetCapabilities() ([]string, *dbus.Error) { return []string{"body", "body-markup"}, nil }
+func (fakeService) GetCapabilities() ([]string, *dbus.Error) {
+	return []string{"body", "body-markup"}, nil
+}
 
-func (s shower) Notify(app string, _ uint32, _, title, body string, _ []string, hints map[string]dbus.Variant, expiry int32) (uint32, *dbus.Error) {
+func (s fakeService) Notify(app string, _ uint32, _, title, body string, _ []string, hints map[string]dbus.Variant, expiry int32) (uint32, *dbus.Error) {
 	s <- fmt.Sprintf("%s|%s|%s|%v|%d", app, title, body, hints["urgency"].Value(), expiry)
 	return 1, nil
 }
@@ -68,7 +70,7 @@ func TestOutsideABusIsFoundWithoutItsAddress(t *testing.T) {
 	bus, err := dbus.Connect(busAddress())
 	must(err)
 	defer bus.Close()
-	shown := make(shower, 1)
+	shown := make(fakeService, 1)
 	must(bus.Export(shown, servicePath, service))
 	_, err = bus.RequestName(service, 0)
 	must(err)

@@ -17,7 +17,7 @@ func osascript(note Note, env []string) proc.Spec {
 	}}
 }
 
-// toastScript speaks in PowerShell's name, since Windows drops a toast from an
+// toastScript uses PowerShell's application ID, since Windows drops a toast from an
 // application that is not registered. It has no double quotes for a command line to mangle.
 const toastScript = `$ErrorActionPreference = 'Stop'; try { ` +
 	`$null = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ContentType = WindowsRuntime]; ` +
@@ -39,7 +39,8 @@ type toastContent struct {
 
 func toast(powerShell string, note Note, env []string) proc.Spec {
 	var content toastContent
-	content.Binding.Template, content.Binding.Texts = "ToastGeneric", []string{note.Title, note.Body}
+	content.Binding.Template = "ToastGeneric"
+	content.Binding.Texts = []string{note.Title, note.Body}
 	encoded, _ := xml.Marshal(content) // It holds only strings.
 	return proc.Spec{
 		Argv: []string{powerShell, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", toastScript},

@@ -1,4 +1,4 @@
-// Package program runs a short-lived program that delivers a message, and words its failure.
+// Package program runs a short-lived program that delivers a message, and describes its failure.
 package program
 
 import (
@@ -24,14 +24,14 @@ func (e ExitError) Error() string { return string(e) }
 type Runner struct {
 	Clock   clock.Clock
 	Timeout time.Duration
-	// Masker masks what a program complains of, before that is shortened.
+	// Masker masks the program's standard error, before that is shortened.
 	Masker *redact.Masker
 }
 
 // Run returns nil if the program exits 0. Nothing that it started is left running.
 func (r Runner) Run(ctx context.Context, spec proc.Spec) error {
-	var complaints head
-	spec.Stderr = &complaints
+	var stderr headBuffer
+	spec.Stderr = &stderr
 	result, err := proc.Run(ctx, spec, proc.Watch{Clock: r.Clock, Timeout: r.Timeout})
 	switch {
 	case err != nil:
@@ -43,22 +43,22 @@ func (r Runner) Run(ctx context.Context, spec proc.Spec) error {
 	case result.Code == 0:
 		return nil
 	}
-	last := text.Line(text.LastLines(r.Masker.Text(text.Decode(complaints.lines())), 1))
+	last := text.Line(text.LastLines(r.Masker.Text(text.Decode(stderr.lines())), 1))
 	return ExitError(strings.TrimSuffix(result.State+": "+text.Head(last, 200), ": "))
 }
 
-// head keeps the beginning of a stream.
-type head []byte
+// headBuffer keeps the beginning of a stream.
+type headBuffer []byte
 
 const headBytes = 64 << 10
 
-func (h *head) Write(p []byte) (int, error) {
+func (h *headBuffer) Write(p []byte) (int, error) {
 	*h = append(*h, p[:min(len(p), headBytes-len(*h))]...)
 	return len(p), nil
 }
 
 // lines leaves out a line that was cut, as half a secret would not be masked.
-func (h *head) lines() []byte {
+func (h *headBuffer) lines() []byte {
 	if len(*h) < headBytes {
 		return *h
 	}

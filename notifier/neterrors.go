@@ -10,16 +10,16 @@ import (
 	"regexp"
 )
 
-// quoted is how Go's clients repeat a reply that they cannot read.
+// quoted matches the text in which Go's clients repeat a reply that they cannot parse.
 var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 // connectionError wraps an error that came in place of a server's answer.
-func connectionError(err error) passing {
+func connectionError(err error) retryableError {
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
-	return passing{error: withoutAddress(err), network: !badCertificate}
+	return retryableError{error: withoutAddress(err), network: !badCertificate}
 }
 
-// withoutAddress words a network fault without the URL, the host or the reply.
+// withoutAddress describes a network fault without the URL, the host or the reply.
 func withoutAddress(err error) error {
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "proxyconnect" {
 		return errors.New("the proxy cannot be reached; check HTTPS_PROXY, HTTP_PROXY and the network")

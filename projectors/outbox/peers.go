@@ -7,10 +7,10 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// Twins is what other hosts have done about the news of one verdict. A verifier appends its
+// Twins is what other hosts have done about verdicts equal to one of this host's. A verifier appends its
 // verdict and then reads all hosts' back, so they agree on who goes first without a lock.
 type Twins struct {
-	// Sent holds the targets that have received the news.
+	// Sent holds the targets that have received such a verdict.
 	Sent []string
 	// Ahead counts the verdicts before this one that their hosts are still sending. Last is the time of the latest.
 	Ahead int
@@ -19,12 +19,12 @@ type Twins struct {
 
 // News indexes every host's verdicts and notifications of one night.
 type News struct {
-	alike     map[news][]events.Event
+	equal     map[verdictKey][]events.Event
 	decisions map[string][]events.Notified
 }
 
-// news is what makes two verdicts of a night say the same.
-type news struct {
+// verdictKey holds the fields that make two verdicts of a night equal.
+type verdictKey struct {
 	host   string
 	code   events.Code
 	counts events.Counts
@@ -32,12 +32,12 @@ type news struct {
 
 // ReadNews takes the events, with the verdicts in log order.
 func ReadNews(all []events.Event) News {
-	n := News{map[news][]events.Event{}, map[string][]events.Notified{}}
+	n := News{map[verdictKey][]events.Event{}, map[string][]events.Notified{}}
 	for _, e := range all {
 		switch data := e.Data.(type) {
 		case events.Verdict:
-			key := news{data.Host, data.Code, data.Counts}
-			n.alike[key] = append(n.alike[key], e)
+			key := verdictKey{data.Host, data.Code, data.Counts}
+			n.equal[key] = append(n.equal[key], e)
 		case events.Notified:
 			n.decisions[data.Verdict] = append(n.decisions[data.Verdict], data)
 		}
@@ -45,11 +45,12 @@ func ReadNews(all []events.Event) News {
 	return n
 }
 
-// Twins returns what the hosts other than self have done about a debt's news.
+// Twins returns what the hosts other than self have done about verdicts equal to a debt's.
 func (n News) Twins(d Debt, self string) (t Twins) {
 	before := true
-	for _, e := range n.alike[news{d.Verdict.Host, d.Verdict.Code, d.Verdict.Counts}] {
-		if before = before && e.ID != d.ID; e.Host == self {
+	for _, e := range n.equal[verdictKey{d.Verdict.Host, d.Verdict.Code, d.Verdict.Counts}] {
+		before = before && e.ID != d.ID
+		if e.Host == self {
 			continue
 		}
 		open := slices.Clone(e.Data.(events.Verdict).Channels)
@@ -60,7 +61,8 @@ func (n News) Twins(d Debt, self string) (t Twins) {
 			}
 		}
 		if before && len(open) > 0 {
-			t.Ahead, t.Last = t.Ahead+1, e.Time
+			t.Ahead++
+			t.Last = e.Time
 		}
 	}
 	return t

@@ -63,41 +63,43 @@ func table(kind, url string) string {
 	return fmt.Sprintf("[[notify]]\nkind = %q\nurl = %q\n", kind, url)
 }
 
-// rig is a scratch home whose clock stands still until it is told to race.
-type rig struct {
+// fixture is a scratch home whose clock stands still until it is told to race.
+type fixture struct {
 	*testing.T
 	clock *clocktest.Fake
 	w     *workspace.Workspace
 }
 
-func newRig(t *testing.T, settings string) *rig {
+func newFixture(t *testing.T, settings string) *fixture {
 	t.Helper()
 	t.Setenv("LEDGER_LANG", "ja")
-	r, dir := &rig{T: t, clock: clocktest.New("2026-01-01T07:45:00+09:00")}, home.Dir(t.TempDir())
+	r := &fixture{T: t, clock: clocktest.New("2026-01-01T07:45:00+09:00")}
+	dir := home.Dir(t.TempDir())
 	r.must(os.WriteFile(dir.Settings(), []byte("host = 'desk'\n"+settings), 0o600))
 	r.must(os.WriteFile(dir.Secrets(), []byte("HUSH="+secret), 0o600))
 	r.w = workspace.Open(dir, r.clock)
 	t.Cleanup(r.w.Close)
-	if r.must(r.w.Broken); len(r.w.Config.Warnings) > 0 {
+	r.must(r.w.Broken)
+	if len(r.w.Config.Warnings) > 0 {
 		t.Fatal(r.w.Config.Warnings)
 	}
 	return r
 }
 
 // racing lets the waits between tries pass at once.
-func (r *rig) racing() *rig {
+func (r *fixture) racing() *fixture {
 	r.clock.Race(250 * time.Millisecond)
 	return r
 }
 
-func (r *rig) must(err error) {
+func (r *fixture) must(err error) {
 	r.Helper()
 	if err != nil {
 		r.Fatal(err)
 	}
 }
 
-func (r *rig) read(name string) string {
+func (r *fixture) read(name string) string {
 	content, err := os.ReadFile(r.w.Home.Resolve(name))
 	r.must(err)
 	return string(content)
@@ -108,7 +110,7 @@ func report(evidence ...string) wording.Report {
 }
 
 // announce sends to the only channel.
-func (r *rig) announce(evidence ...string) error {
+func (r *fixture) announce(evidence ...string) error {
 	r.Helper()
 	deliveries := Announce(r.Context(), r.w, report(evidence...))
 	if len(deliveries) != 1 {
@@ -117,8 +119,8 @@ func (r *rig) announce(evidence ...string) error {
 	return deliveries[0].Err
 }
 
-// conclude records an alarm, and flushes.
-func (r *rig) conclude() ([]events.Event, bool) {
+// recordAndFlush records an alarm, and flushes.
+func (r *fixture) recordAndFlush() ([]events.Event, bool) {
 	r.w.Recorder("2026-01-01").Record(events.Verdict{Level: events.LevelAlarm, Code: events.CodeNotFired, Channels: Channels(r.w)})
 	return Flush(r.Context(), r.w, events.NewID())
 }
@@ -142,7 +144,8 @@ func newServer(t *testing.T, answers ...http.HandlerFunc) *server {
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.got = append(s.got, received{r.RequestURI, string(body), r.Header}); len(answers) > 0 {
+		s.got = append(s.got, received{r.RequestURI, string(body), r.Header})
+		if len(answers) > 0 {
 			answers[min(len(s.got), len(answers))-1](w, r)
 		}
 	}))
