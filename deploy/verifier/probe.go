@@ -21,7 +21,7 @@ func takeProbe(ctx context.Context, w *workspace.Workspace, name string, read []
 		Start:    events.At(due.Start),
 		Disabled: !w.Config.Night.Enabled,
 		Lock:     traces.ReadRunLock(w.Home),
-		Trace:    bootLogLines(w, due),
+		Trace:    trace(w, due),
 	}
 	// The entries are taken as they were before their repair.
 	if seen == nil {
@@ -56,9 +56,9 @@ func takeProbe(ctx context.Context, w *workspace.Workspace, name string, read []
 	return probe
 }
 
-// bootLogLines returns the end of what boot.log holds for a night. A line that names no
+// trace returns the end of what boot.log holds for a night. A line that names no
 // night belongs to the one that holds its time.
-func bootLogLines(w *workspace.Workspace, n calendar.Night) (lines []events.TraceLine) {
+func trace(w *workspace.Workspace, n calendar.Night) (lines []events.TraceLine) {
 	for _, line := range traces.Read(w.Home) {
 		// A wrapper runs only for the scheduler, and so for the latest start.
 		if line.Reason == events.ReasonWrapper {

@@ -26,7 +26,7 @@ func Due(ctx context.Context, w *workspace.Workspace, scheduled bool) string {
 	}
 	started := nights.Started(now).Name
 	if tonight := nights.Of(now); tonight.Name != started &&
-		(len(bootLogLines(w, tonight)) > 0 || len(night.Fold(w.Night(ctx, tonight.Name)).Runs) > 0) {
+		(len(trace(w, tonight)) > 0 || len(night.Fold(w.Night(ctx, tonight.Name)).Runs) > 0) {
 		return tonight.Name
 	}
 	return started
