@@ -22,6 +22,9 @@ const (
 	ReasonTodoUnreadable Reason = "todo-unreadable"
 	ReasonTodoTooBig     Reason = "todo-too-big"
 	ReasonTodoUnknown    Reason = "todo-unknown"
+	ReasonTodoLines      Reason = "todo-lines"     // Detail is the limit
+	ReasonTodoEntries    Reason = "todo-entries"   // Detail is the limit
+	ReasonTodoLongLine   Reason = "todo-long-line" // Detail is the line's number
 	ReasonTrace          Reason = "trace"
 	ReasonUnrecorded     Reason = "unrecorded"
 	ReasonDeadline       Reason = "deadline"
@@ -57,6 +60,11 @@ type Manifest struct {
 	PID      int       `json:"pid"`
 	// Late marks a scheduled run that fired after its deadline.
 	Late bool `json:"late,omitempty"`
+	// Unread are the first of the lists that gave no item, and UnreadCount counts them all.
+	Unread      []Unread `json:"unread,omitempty"`
+	UnreadCount int      `json:"unread_count,omitempty"`
+	// Empty marks a TODO file that has no text.
+	Empty bool `json:"empty,omitempty"`
 }
 
 // ManifestPart holds the items that did not fit in a [Manifest]. A run's parts
@@ -108,6 +116,34 @@ type Dropped struct {
 	Reason Reason `json:"reason"`
 	Line   int    `json:"line"`
 }
+
+// Why a list of the TODO file gave no item.
+const (
+	ReasonNoBoxes     Reason = "no-boxes"     // it has no checkbox, and its heading does not name tasks
+	ReasonLegend      Reason = "legend"       // its heading names a legend or a format
+	ReasonUnderTicked Reason = "under-ticked" // it is open boxes inside a ticked item
+)
+
+// Unread is a list of the TODO file that gave no item, although no heading ruled it out.
+type Unread struct {
+	Heading string `json:"heading"`
+	// Line is where the list starts, and Length counts its entries.
+	Line   int    `json:"line"`
+	Length int    `json:"length"`
+	Reason Reason `json:"reason"`
+}
+
+// Note returns the notice about this list of the TODO file at path.
+func (u Unread) Note(path string) Note {
+	return Note{Topic: TopicUnreadList, Reason: u.Reason, Subject: path, Detail: u.Heading, Number: u.Line}
+}
+
+// The notices of a night that has no item, although its TODO file may be meant to give some.
+const (
+	TopicTodoEmpty  Topic = "todo-empty"  // the file Subject has no text
+	TopicUnreadList Topic = "unread-list" // the list at line Number of Subject, under the heading Detail, gave no item
+	TopicMoreUnread Topic = "more-unread" // Number more lists gave no item
+)
 
 // DeadlineCut says that too little time was left to start another item.
 type DeadlineCut struct {

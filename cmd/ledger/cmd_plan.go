@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/view/term"
@@ -67,11 +68,29 @@ func (a *app) plan(ctx context.Context, flags *nightFlags) error {
 	if w.Config.Night.Enabled && traces.Stopped(w.Home) {
 		a.warn(say.Killswitch(w.Home.Killswitch()))
 	}
+	for _, notice := range idleNotices(say, plan) {
+		a.warn(notice)
+	}
 	if flags.json {
 		return writeJSON(a.out, plan)
 	}
 	a.out.Print(planLines(say, plan, request)...)
 	return nil
+}
+
+// idleNotices says what would give a plan without items something to run.
+func idleNotices(say wording.Words, plan batch.Plan) []string {
+	switch {
+	case plan.Empty:
+		return []string{say.Note(events.Note{Topic: events.TopicTodoEmpty, Subject: plan.Todo})}
+	case len(plan.Items) > 0 || len(plan.Unread) == 0:
+		return nil
+	}
+	notices := []string{say.Note(plan.Unread[0].Note(plan.Todo))}
+	if more := len(plan.Unread) - 1; more > 0 {
+		notices = append(notices, say.Note(events.Note{Topic: events.TopicMoreUnread, Number: more}))
+	}
+	return notices
 }
 
 func planLines(say wording.Words, plan batch.Plan, request batch.Request) []string {
@@ -106,10 +125,21 @@ func planLines(say wording.Words, plan batch.Plan, request batch.Request) []stri
 	if len(rows) > 0 {
 		lines = append(append(lines, "", say.F("Dropped:", "実行しない行:")), term.Table(rows)...)
 	}
+	rows = nil
+	for _, list := range plan.Unread {
+		heading := text.Line(list.Heading)
+		if list.Reason == events.ReasonUnderTicked {
+			heading += say.F("  (inside a ticked item)", "（完了済みの項目の中）")
+		}
+		rows = append(rows, []string{"  " + at(list.Line), say.Count(list.Length, "bullet"), strings.TrimSpace(heading)})
+	}
+	if len(rows) > 0 {
+		lines = append(append(lines, "", say.F("Unread lists:", "項目にならなかったリスト:")), term.Table(rows)...)
+	}
 	return lines
 }
 
-// ownSettings words what sets an item apart from the others.
+// ownSettings lists the settings that only this item has.
 func ownSettings(say wording.Words, item batch.Item, routed bool) string {
 	own := []string{"", item.Agent, "", item.Workdir}
 	if routed {

@@ -6,6 +6,7 @@ import (
 	"nightledger.example/ledger/producers/batch"
 )
 
+// todo checks that the TODO file can be read, and that its items fit in the night.
 func (e *doctor) todo(ctx context.Context, request batch.Request) {
 	say := e.say
 	plan, abort := batch.MakePlan(ctx, e.Workspace, request)
@@ -23,6 +24,12 @@ func (e *doctor) todo(ctx context.Context, request batch.Request) {
 	}
 	for _, warning := range plan.Warnings {
 		e.add("settings", checkNote, warning)
+	}
+	for _, notice := range idleNotices(say, plan) {
+		e.add("todo", checkNote, notice)
+	}
+	if len(plan.Items) > 0 && len(plan.Unread) > 0 {
+		e.add("todo", checkNote, say.F("%s has %s that gave no item; `ledger plan` shows where.", "%s には項目にならなかったリストが%sあります。場所は `ledger plan` で確認できます。", plan.Todo, say.Count(len(plan.Unread), "list")))
 	}
 	window := plan.Deadline.Sub(e.night.Start)
 	switch items, slots := say.Count(len(plan.Items), "item"), int(window/request.Settings.Timeout); {

@@ -12,15 +12,22 @@ const (
 	// entry takes up to entrySize besides its title, which escaping may double.
 	partSize  = events.MaxSize * 3 / 4
 	entrySize = 100
+	// mostUnread is how many unread lists a manifest names. It counts the rest.
+	mostUnread = 20
 )
 
+// recordManifest records the plan, in several events if it is long.
 func (b *batch) recordManifest(late bool) {
 	empty := events.ManifestPart{Items: []events.Item{}, Dropped: []events.Dropped{}}
-	parts, size := []events.ManifestPart{empty}, 0
+	parts := []events.ManifestPart{empty}
+	size := 0
 	roomFor := func(title string) *events.ManifestPart {
-		if size += entrySize + 2*len(title); size > partSize {
-			parts, size = append(parts, empty), entrySize+2*len(title)
+		needed := entrySize + 2*len(title)
+		if size+needed > partSize {
+			parts = append(parts, empty)
+			size = 0
 		}
+		size += needed
 		return &parts[len(parts)-1]
 	}
 	for _, item := range b.plan.Items {
@@ -36,14 +43,20 @@ func (b *batch) recordManifest(late bool) {
 	for _, part := range parts[1:] {
 		b.rec.Record(part)
 	}
+	var unread []events.Unread
+	for _, list := range b.plan.Unread[:min(len(b.plan.Unread), mostUnread)] {
+		list.Heading = attempt.Title(b.rec, list.Heading)
+		unread = append(unread, list)
+	}
 	settings := b.request.Settings
 	b.rec.Record(events.Manifest{
 		Options: events.Options{
-			Todo: b.plan.Todo, TodoID: hash(b.plan.Todo), Workdir: b.request.Workdir(), Count: settings.Count, Agents: settings.Agents,
+			Todo: b.plan.Todo, TodoID: b.plan.sourceID, Workdir: b.request.Workdir(), Count: settings.Count, Agents: settings.Agents,
 			TimeoutMS: settings.Timeout.Milliseconds(), MinSlotMS: settings.MinSlot.Milliseconds(),
 			Redo: b.request.Redo, Scheduled: b.request.Scheduled,
 		},
 		Count: len(b.plan.Items), Items: parts[0].Items, Dropped: parts[0].Dropped,
+		Unread: unread, UnreadCount: len(b.plan.Unread), Empty: b.plan.Empty,
 		Deadline: events.At(b.plan.Deadline), PID: os.Getpid(), Late: late,
 	})
 }

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -9,44 +10,79 @@ import (
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/todo"
 )
 
-// override reads the settings in an item's body. A bad one fails that item alone: to
-// run it in another folder, or with another agent, than was meant would be worse.
-func (item *Item) override(settings *config.Config, todoPath string) {
+// override reads the settings in an item's body. A bad one fails that item alone, since
+// running it in the wrong folder or with the wrong agent would be worse.
+func (item *Item) override(w *workspace.Workspace, todoPath string) {
 	for _, line := range todo.Overrides(item.Text) {
-		// "timeout: the request hangs" describes the task.
-		prose := strings.ContainsAny(line.Value, " \u3000") || strings.ContainsFunc(line.Value, func(r rune) bool { return 'ぁ' <= r && r <= 'ゖ' })
 		var err error
 		switch line.Key {
 		case "workdir":
-			item.Workdir, err = folder(line.Value, filepath.Dir(todoPath))
-			prose = prose && !strings.ContainsAny(line.Value, `/\`) && (len(strings.Fields(line.Value)) > 3 || len(line.Value) > 30)
-			if err != nil && prose {
-				item.Workdir = ""
-			}
+			err = item.setWorkdir(line.Value, filepath.Dir(todoPath))
 		case "agent":
-			var agent config.Agent
-			if agent, err = settings.Agent(line.Value); err == nil {
-				item.Agent = agent.Name
-			}
-			// "agent: codex, claude" is a setting, and a wrong one.
-			_, unknown := settings.Agent(line.Value[:strings.IndexAny(line.Value+" ", " \u3000,、(（/")])
-			prose = prose && unknown != nil
+			err = item.setAgent(line.Value, w.Config)
 		case "timeout":
-			if timeout, bad := config.ParseDuration(line.Value); bad == nil {
-				item.TimeoutMS = max(1, timeout.Milliseconds())
-			} else {
-				// "timeout: 2 days" is a setting, and a wrong one.
-				first := text.Fold(line.Value)[0]
-				err, prose = bad, prose && (first < '0' || first > '9' || len(strings.Fields(line.Value)) > 2)
-			}
+			err = item.setTimeout(line.Value)
 		}
-		if err != nil && !prose && item.Fault == "" {
-			item.Fault = fmt.Sprintf("%s:%d: %s: %v", todoPath, item.Line, line.Key, err)
+		if err == nil {
+			continue
 		}
+		// The value has lost its Markdown and the error may cut it, so a secret in it could no longer be masked.
+		if w.Masker.Text(line.Line) != line.Line {
+			err = errors.New(w.Config.Lang.F("the value cannot be used, and is not shown because the line holds a secret; correct the line",
+				"値を使えません（行に秘密の値が含まれるため表示しません）。この行を直してください"))
+			item.Workdir = ""
+		}
+		item.Fault = fmt.Sprintf("%s:%d: %s: %v", todoPath, item.Line, line.Key, err)
+		return
 	}
+}
+
+// isSentence reports whether a value may describe the task, as in "timeout: the request hangs".
+// Such a value is no error when it is not a valid setting.
+func isSentence(value string) bool {
+	return strings.ContainsAny(value, " \u3000") || strings.ContainsFunc(value, func(r rune) bool { return 'ぁ' <= r && r <= 'ゖ' })
+}
+
+func (item *Item) setWorkdir(value, base string) error {
+	dir, err := folder(value, base)
+	sentence := isSentence(value) && !strings.ContainsAny(value, `/\`) && (len(strings.Fields(value)) > 3 || len(value) > 30)
+	if err == nil || !sentence {
+		item.Workdir = dir
+		return err
+	}
+	return nil
+}
+
+func (item *Item) setAgent(value string, settings *config.Config) error {
+	agent, err := settings.Agent(value)
+	if err == nil {
+		item.Agent = agent.Name
+		return nil
+	}
+	// "agent: codex, claude" is a setting, and a wrong one.
+	_, unknown := settings.Agent(value[:strings.IndexAny(value+" ", " \u3000,、(（/")])
+	if startsWithAgent := unknown == nil; startsWithAgent || !isSentence(value) {
+		return err
+	}
+	return nil
+}
+
+func (item *Item) setTimeout(value string) error {
+	timeout, err := config.ParseDuration(value)
+	if err == nil {
+		item.TimeoutMS = max(1, timeout.Milliseconds())
+		return nil
+	}
+	// "timeout: 2 days" is a setting, and a wrong one.
+	first := text.Fold(value)[0]
+	if !isSentence(value) || '0' <= first && first <= '9' && len(strings.Fields(value)) <= 2 {
+		return err
+	}
+	return nil
 }
 
 // folder finds a working folder that was typed in the TODO file.

@@ -4,13 +4,9 @@ package batch
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -18,13 +14,16 @@ import (
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/sys/git"
-	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/agents"
 	"nightledger.example/ledger/producers/internal/kinds"
+	"nightledger.example/ledger/producers/internal/source"
 	"nightledger.example/ledger/producers/internal/todo"
-	"nightledger.example/ledger/projectors/history"
 )
+
+// mostClassified is how many bytes of item text a plan classifies, since that is slow. Later
+// items get the kind that any agent with tools can do.
+const mostClassified = 256 << 10
 
 // Request is what a run was asked to do.
 type Request struct {
@@ -49,7 +48,7 @@ func (r Request) Times(w *workspace.Workspace) (night string, deadline time.Time
 func (r Request) Workdir() string { return cmp.Or(r.Settings.Workdir, filepath.Dir(r.Settings.Todo)) }
 
 // Obstacle returns what aborts the run before its prepare steps, which may take minutes, or
-// nil. They may also write the TODO file, so only [MakePlan] asks that it be there.
+// nil. Those steps may write the TODO file, so only [MakePlan] requires it to exist.
 func (r Request) Obstacle() *events.Boot {
 	if info, err := os.Stat(r.Settings.Todo); err == nil && info.Size() > todo.MaxSize {
 		return &events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonTodoTooBig, Subject: r.Settings.Todo}
@@ -77,10 +76,15 @@ type Plan struct {
 	Items      []Item           `json:"items"`
 	Dropped    []events.Dropped `json:"dropped"`
 	Background string           `json:"background,omitempty"`
+	// Unread are the lists that gave no item, and Empty is true if the file has no text.
+	Unread []events.Unread `json:"unread"`
+	Empty  bool            `json:"empty,omitempty"`
 	// Unready says, for each of night.agents that cannot be started, why.
 	Unready []string `json:"unready,omitempty"`
 	// Warnings name the settings that will not do what they seem to.
 	Warnings []string `json:"warnings,omitempty"`
+
+	sourceID string
 }
 
 // Item is an item to run.
@@ -102,45 +106,42 @@ type Item struct {
 // MakePlan reads the TODO file and the history, and records nothing. If there can
 // be no plan, it returns the abort that says why.
 func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *events.Boot) {
-	file, abort := readTodo(r.Settings, w.Now())
-	if abort != nil {
+	file := source.NewTodoFile(r.Settings.Todo, todo.Options{Headings: r.Settings.Headings, Today: w.Now(), Mask: w.Masker.Text})
+	p, err := planFrom(ctx, w, r, file)
+	if err != nil {
+		abort := &events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonTodoUnreadable, Subject: r.Settings.Todo, Detail: err.Error()}
+		if cause, ok := errors.AsType[*source.Error](err); ok {
+			abort.Reason, abort.Detail = cause.Reason, cause.Detail
+		}
 		return Plan{}, abort
 	}
-	p := Plan{Todo: r.Settings.Todo, Items: []Item{}, Dropped: []events.Dropped{}, Background: file.Background}
-	// One file has one history, by whichever link or spelling it is reached.
-	if resolved, err := filepath.EvalSymlinks(p.Todo); err == nil {
-		p.Todo = resolved
+	p.Todo = file.Path()
+	return p, nil
+}
+
+// planFrom plans a run from the items of a source.
+func planFrom(ctx context.Context, w *workspace.Workspace, r Request, from source.Source) (Plan, error) {
+	listing, err := from.Items(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
+	known := w.History(ctx).Files[from.ID()]
+	run, dropped := orderItems(listing.Items, known, r.Redo, r.Settings.Count)
+	// The lists are never nil, so that JSON shows [] for an empty one.
+	p := Plan{
+		Items: make([]Item, len(run)), Dropped: append([]events.Dropped{}, dropped...), Unread: append([]events.Unread{}, listing.Unread...),
+		Background: listing.Background, Empty: listing.Empty, sourceID: from.ID(),
 	}
 	p.Night, p.Deadline = r.Times(w)
 	p.Slots = int(max(0, p.Deadline.Sub(w.Now())) / r.Settings.Timeout)
-	known := w.History(ctx).Files[hash(p.Todo)]
-	var stuck []Item
-	for _, entry := range file.Entries {
-		id := hash(p.Todo + "\x00" + entry.Text)
-		item := Item{ID: id, Title: entry.Title, Text: entry.Text, Line: entry.Line, Tried: known[id].TriedBefore(p.Night)}
-		switch {
-		case entry.Dropped == events.ReasonBlocked:
-			p.drop(item, entry.Dropped)
-		case entry.Dropped != "":
-			p.drop(Item{Title: item.Title, Line: item.Line}, entry.Dropped)
-		case known[id].Finished && !r.Redo:
-			p.drop(item, events.ReasonFinished)
-		case known[id].Tried >= history.Patience:
-			stuck = append(stuck, item)
-		default:
-			p.Items = append(p.Items, item)
+	classified := 0
+	for i, item := range run {
+		p.Items[i] = Item{ID: item.ID, Title: item.Title, Text: item.Text, Line: item.Line, Tried: known[item.ID].TriedBefore(p.Night), Kind: events.KindImplement}
+		if classified < mostClassified {
+			p.Items[i].Kind = kinds.Of(item.Text)
+			classified += min(len(item.Text), kinds.MostRead)
 		}
-	}
-	p.Items = append(p.Items, stuck...)
-	if count := r.Settings.Count; count > 0 && count < len(p.Items) {
-		for _, item := range p.Items[count:] {
-			p.drop(item, events.ReasonCount)
-		}
-		p.Items = p.Items[:count]
-	}
-	for i := range p.Items {
-		p.Items[i].Kind = kinds.Of(p.Items[i].Text)
-		p.Items[i].override(w.Config, r.Settings.Todo)
+		p.Items[i].override(w, r.Settings.Todo)
 	}
 	for _, name := range r.Settings.Agents {
 		if err := agents.Ready(w.Config.Agents[name], w.Config.Lang); err != nil {
@@ -148,15 +149,16 @@ func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *ev
 		}
 	}
 	p.warn(w.Config, r)
-	slices.SortFunc(p.Dropped, func(a, b events.Dropped) int { return a.Line - b.Line })
 	return p, nil
 }
 
+// warn adds the warnings about settings.
 func (p *Plan) warn(settings *config.Config, r Request) {
 	seen := map[string]bool{}
 	for _, item := range p.Items {
 		if dir := cmp.Or(item.Workdir, r.Workdir()); r.Settings.Worktree && item.Fault == "" && !seen[dir] {
-			if seen[dir] = true; git.Root(dir) == "" {
+			seen[dir] = true
+			if git.Root(dir) == "" {
 				p.Warnings = append(p.Warnings, settings.Lang.F("night.worktree is set, but %s is in no git repository: items there will fail",
 					"night.worktree が有効ですが、%s は git リポジトリの中にないため、そこでの項目は失敗します", dir))
 			}
@@ -173,29 +175,4 @@ func (p *Plan) warn(settings *config.Config, r Request) {
 // Locate returns where an agent would be found now, or why it cannot be started.
 func Locate(settings *config.Config, agent string) (string, error) {
 	return agents.Locate(settings.Agents[agent], settings.Lang)
-}
-
-func hash(s string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(s))) }
-
-func (p *Plan) drop(item Item, reason events.Reason) {
-	p.Dropped = append(p.Dropped, events.Dropped{ID: item.ID, Title: item.Title, Reason: reason, Line: item.Line})
-}
-
-func readTodo(settings config.Night, now time.Time) (todo.File, *events.Boot) {
-	abort := &events.Boot{Phase: events.PhaseAbort, Subject: settings.Todo}
-	source, err := text.ReadFile(settings.Todo, todo.MaxSize)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		abort.Reason = events.ReasonTodoMissing
-	case errors.Is(err, text.ErrTooBig):
-		abort.Reason = events.ReasonTodoTooBig
-	case err != nil:
-		abort.Reason, abort.Detail = events.ReasonTodoUnreadable, err.Error()
-	default:
-		if file := todo.Parse(source, settings.Headings, now); file.Understood {
-			return file, nil
-		}
-		abort.Reason = events.ReasonTodoUnknown
-	}
-	return todo.File{}, abort
 }

@@ -22,9 +22,9 @@ func (n *Night) LastAbort() *events.Boot {
 }
 
 // Alive reports whether a run that has not ended is still going. The latest probe
-// decides. Without one, a run is taken to live for as long as it still could.
+// decides. Without one, a run counts as alive until its timeouts have passed.
 func (n *Night) Alive(r *Run, now time.Time) bool {
-	// A later run with a manifest has had the lock, so this one had let go of it.
+	// A later run with a manifest has had the lock, so this one had released it.
 	superseded := slices.ContainsFunc(n.Runs, func(later *Run) bool { return later.place > r.place && later.Manifest != nil })
 	if r.End != nil || r.Exit != nil || r.Abort != nil || superseded && r.Manifest != nil {
 		return false
@@ -50,7 +50,8 @@ func (n *Night) Alive(r *Run, now time.Time) bool {
 func (n *Night) Outcomes(now time.Time) []events.Outcome {
 	outcomes := make([]events.Outcome, len(n.Items))
 	for i, item := range n.Items {
-		if outcomes[i] = item.Outcome; item.Status != events.StatusRunning {
+		outcomes[i] = item.Outcome
+		if item.Status != events.StatusRunning {
 			continue
 		}
 		if open := item.run.Open; open == nil || open.Item != item.ID || !n.Alive(item.run, now) {
@@ -78,20 +79,24 @@ func (n *Night) Counts(now time.Time) events.Counts {
 	return c
 }
 
-// Dropped returns what the last plan of each TODO file dropped for a reason, but
-// for the items that some run of the night did plan.
-func (n *Night) Dropped(reason events.Reason) (dropped []events.Dropped) {
-	last := map[string]*Run{}
-	for _, r := range n.Runs {
-		if r.Manifest != nil {
-			last[r.Manifest.Options.TodoID] = r
+// LastPlans returns the last manifest of each TODO file, in the order of their runs.
+func (n *Night) LastPlans() (plans []*events.Manifest) {
+	seen := map[string]bool{}
+	for _, r := range slices.Backward(n.Runs) {
+		if r.Manifest != nil && !seen[r.Manifest.Options.TodoID] {
+			seen[r.Manifest.Options.TodoID] = true
+			plans = append(plans, r.Manifest)
 		}
 	}
-	for _, r := range n.Runs {
-		if r.Manifest == nil || last[r.Manifest.Options.TodoID] != r {
-			continue
-		}
-		for _, d := range r.Manifest.Dropped {
+	slices.Reverse(plans)
+	return plans
+}
+
+// Dropped returns what the last plan of each TODO file dropped for a reason, except
+// the items that some run of the night did plan.
+func (n *Night) Dropped(reason events.Reason) (dropped []events.Dropped) {
+	for _, plan := range n.LastPlans() {
+		for _, d := range plan.Dropped {
 			if d.Reason == reason && n.items[d.ID] == nil {
 				dropped = append(dropped, d)
 			}

@@ -13,8 +13,29 @@ func (j judge) planNotices(outcomes []events.Outcome) (notes []events.Note) {
 			notes = append(notes, events.Note{Topic: events.TopicStuck, Subject: item.Title, Number: item.Tried + 1})
 		}
 	}
-	if finished := len(j.Dropped(events.ReasonFinished)); finished > 0 && len(j.Items) == 0 {
+	if len(j.Items) > 0 {
+		return notes
+	}
+	if finished := len(j.Dropped(events.ReasonFinished)); finished > 0 {
 		notes = append(notes, events.Note{Topic: events.TopicAllFinished, Number: finished})
+	}
+	for _, plan := range j.LastPlans() {
+		notes = append(notes, unreadNotices(plan)...)
+	}
+	return notes
+}
+
+// unreadNotices reports an empty TODO file, or its first lists that gave no item.
+func unreadNotices(plan *events.Manifest) (notes []events.Note) {
+	const mostNamed = 3
+	if plan.Empty {
+		return []events.Note{{Topic: events.TopicTodoEmpty, Subject: plan.Options.Todo}}
+	}
+	for _, list := range plan.Unread[:min(len(plan.Unread), mostNamed)] {
+		notes = append(notes, list.Note(plan.Options.Todo))
+	}
+	if more := plan.UnreadCount - len(notes); more > 0 {
+		notes = append(notes, events.Note{Topic: events.TopicMoreUnread, Number: more})
 	}
 	return notes
 }

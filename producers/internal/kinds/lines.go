@@ -11,7 +11,9 @@ import (
 const (
 	headBytes = 8 << 10
 	tailBytes = 1 << 10
-	gap       = "\x00" // the line that stands for the unread middle
+	// MostRead is the most bytes of a text that [Of] reads.
+	MostRead = headBytes + tailBytes
+	gap      = "\x00" // the line that stands for the unread middle
 )
 
 const (
@@ -100,7 +102,7 @@ func (l line) opens(list string) bool {
 // clip replaces the middle of a long text by gap, and keeps fences paired.
 func clip(s string) string {
 	s = strings.TrimSpace(s)
-	if len(s) <= headBytes+tailBytes {
+	if len(s) <= MostRead {
 		return s
 	}
 	middle, tail := s[headBytes:len(s)-tailBytes], s[len(s)-tailBytes:]
@@ -128,7 +130,7 @@ func prose(s string) []line {
 			l := unmark(t)
 			l.indented, l.afterBlank = raw[0] == ' ' || raw[0] == '\t', blank
 			key, rest, _ := strings.Cut(l.text, ":")
-			if key = strings.TrimSpace(key); in("workdir agent timeout", key) {
+			if key = strings.TrimSpace(key); in("workdir agent timeout 作業フォルダ 作業フォルダー 作業ディレクトリ", key) {
 				continue
 			}
 			if in(labels, key) && (l.title || key != l.text) {
@@ -151,8 +153,8 @@ func unmark(s string) line {
 	number := strings.TrimLeft(strings.TrimPrefix(s, "("), "0123456789")
 	if len(number) < len(strings.TrimPrefix(s, "(")) && starts(number, ". )") {
 		s, l.listed = strings.TrimSpace(number[1:]), true
-	} else if starts(s, "- + ・ •") || strings.HasPrefix(s, "* ") {
-		s, l.listed = strings.TrimSpace(strings.TrimLeft(strings.TrimPrefix(s, "* "), "-+・•")), true
+	} else if starts(s, "- + ・ • ●") || strings.HasPrefix(s, "* ") {
+		s, l.listed = strings.TrimSpace(strings.TrimLeft(strings.TrimPrefix(s, "* "), "-+・•●")), true
 	}
 	l.title = l.title || strings.HasSuffix(s, "**") && strings.HasPrefix(strings.TrimPrefix(s, "[ ] "), "**")
 	l.text = strings.Trim(strings.ReplaceAll(s, "*", ""), "#>_ \t")

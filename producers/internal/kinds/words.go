@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -30,9 +31,21 @@ func anyIn(list string, words []string) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return in(list, w) })
 }
 
+// splitLists caches the entries of each list.
+var splitLists sync.Map
+
+func entries(list string) []string {
+	cached, ok := splitLists.Load(list)
+	if !ok {
+		cached = strings.Fields(list)
+		splitLists.Store(list, cached)
+	}
+	return cached.([]string)
+}
+
 // longest returns the longest entry of list for which match(s, entry) holds.
 func longest(s, list string, match func(s, entry string) bool) (found string) {
-	for entry := range strings.FieldsSeq(list) {
+	for _, entry := range entries(list) {
 		if len(entry) > len(found) && match(s, entry) {
 			found = entry
 		}

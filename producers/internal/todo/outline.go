@@ -1,189 +1,361 @@
 package todo
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/text"
 )
 
-var (
-	rule = text.Pattern(`^\s*(?:(?:- *){3,}|(?:\* *){3,}|(?:_ *){3,})\s*$`)
-	// The groups: a bullet, a number with a space, and a Japanese number.
-	marker = text.Pattern(`^(?:([-*+](?:[\s　]|$)|[・□☐])|(\d{1,9}[.)](?:[\s　]|$)|[①-⑳])|([0-9０-９]{1,9}[．）、]|[０-９]{1,9}[.)]))`)
-)
-
-// item is an item of an open or a done section.
-type item struct {
-	line   int
-	first  string
-	body   []string
-	inDone bool
-
-	indent   int
-	numbered bool
-	// level is that of a "Task N:" heading, and 0 for an item of a list.
-	level int
-}
-
-func (it *item) text() string {
-	first := strings.TrimPrefix(trim(it.first), "[ ]")
-	return trim(strings.Join(append([]string{first}, it.body...), "\n"))
-}
-
+// outline groups the lines of a file into sections, lists and items.
 type outline struct {
 	items      []*item
+	unread     []unreadList
 	understood bool
 
-	extra []string
+	names     *classifier
+	usesBoxes bool
 	// headings are those above the current line, outermost first.
 	headings []heading
+	list     list
 	current  *item
 	// gap is whether a blank line came since the current item's last line.
 	gap, inCode bool
+	// settings counts the body lines that look like a setting.
+	settings int
 }
 
 type heading struct {
-	level int
-	kind  section
-	// shut marks a heading that is closed by name, and not merely unknown.
-	shut bool
+	line *line
+	kind section
+	// part is the phase or step of the plan that this heading or one above it names.
+	part string
 }
 
-func readOutline(lines []line, extra []string) *outline {
-	o := &outline{extra: extra}
-	for _, l := range lines {
-		switch {
-		case l.hidden:
-		case l.code:
-			o.code(l)
-		case l.level > 0:
-			o.heading(l)
-		case trim(l.visible) == "":
-			o.gap = true
-		case rule().MatchString(l.visible):
-			o.current = nil
-		default:
-			o.text(l)
+// list is the list that the current line is in.
+type list struct {
+	number int
+	// line and indent are those of its first entry. line is 0 before that.
+	line, indent int
+	// notes counts its outer entries that are no tasks.
+	notes    int
+	gaveItem bool
+	// tasks holds the numbers of its task headings.
+	tasks map[string]bool
+}
+
+type unreadList struct {
+	// heading is nil above the first heading.
+	heading      *line
+	line, length int
+	reason       events.Reason
+}
+
+// readOutline finds the items of a file. It turns the lines that are labels into headings.
+func readOutline(lines []line, names *classifier) (*outline, error) {
+	o := &outline{names: names, usesBoxes: usesBoxes(lines)}
+	headings := 0
+	for i := range lines {
+		l := &lines[i]
+		if l.level > 0 && len(l.raw) > maxTitle {
+			return nil, &LimitError{events.ReasonTodoLongLine, l.number}
 		}
-		o.inCode = l.code
+		o.read(l, lines[i+1:])
+		startsItem := o.current != nil && o.current.line == l && !o.current.note
+		if startsItem && len(l.raw) > maxTitle {
+			return nil, &LimitError{events.ReasonTodoLongLine, l.number}
+		}
+		if l.level > 0 && !startsItem {
+			headings++
+		}
+		if len(o.items)+len(o.unread)+headings > maxEntries || o.settings > maxEntries {
+			return nil, &LimitError{events.ReasonTodoEntries, maxEntries}
+		}
 	}
-	return o
+	o.endList()
+	slices.SortFunc(o.unread, func(a, b unreadList) int { return a.line - b.line })
+	return o, nil
 }
 
-// section is the kind that the current line is in. Text above any heading is open.
-func (o *outline) section() section {
-	if len(o.headings) == 0 {
-		return open
+func (o *outline) read(l *line, following []line) {
+	if l.startsBlock() {
+		// The marker does not end the current item, but the next item starts a new list.
+		o.nextList()
 	}
-	return o.headings[len(o.headings)-1].kind
+	switch {
+	case l.hidden:
+	case l.code:
+		o.code(l)
+	case l.level > 0:
+		o.heading(l, following)
+	case trim(l.visible) == "":
+		o.gap = true
+	case isRule(l.visible):
+		o.rule()
+	default:
+		o.text(l)
+	}
+	o.inCode = l.code
+}
+
+// section returns the innermost heading. Text above the first heading is open.
+func (o *outline) section() heading {
+	if len(o.headings) == 0 {
+		return heading{kind: open}
+	}
+	return o.headings[len(o.headings)-1]
+}
+
+// leave ends the sections that a heading of this level ends.
+func (o *outline) leave(level int) {
+	for len(o.headings) > 0 && o.section().line.level >= level {
+		o.headings = o.headings[:len(o.headings)-1]
+	}
+}
+
+// parentOf leaves the sections that l ends, and returns the one that it is in.
+func (o *outline) parentOf(l *line) heading {
+	o.leave(l.level)
+	if len(o.headings) == 0 && l.level != labelLevel {
+		return heading{kind: unnamed}
+	}
+	return o.section()
+}
+
+func (o *outline) heading(l *line, following []line) {
+	first, number := cutTask(l.heading)
+	switch {
+	case o.current != nil && o.current.level > 0 && l.level > o.current.level && number == "":
+		o.extend(l.visible)
+	case number != "":
+		o.task(l, first, number)
+	case boxOf(l.heading) == openBox && o.names.kind(l.heading) == unnamed && onlyProse(l.level, following):
+		o.task(l, first, first)
+	default:
+		o.enter(l)
+	}
+}
+
+// onlyProse reports whether the section of a heading has no list and no heading inside it.
+func onlyProse(level int, following []line) bool {
+	for i := range following {
+		if following[i].level > 0 {
+			return following[i].level <= level
+		}
+		if splitLine(following[i].visible).isItem && !isRule(following[i].visible) {
+			return false
+		}
+	}
+	return true
+}
+
+// enter starts the section of a heading or a label.
+func (o *outline) enter(l *line) {
+	o.endList()
+	parent := o.parentOf(l)
+	kind := o.names.kind(l.heading).below(parent.kind, l.level == labelLevel)
+	// A label such as "Next steps" deep inside the notes is a record of an earlier day.
+	if l.level == labelLevel && parent.kind == notes && o.names.kind(parent.line.heading) != notes {
+		kind = notes
+	}
+	o.headings = append(o.headings, heading{l, kind, cmp.Or(partOf(l.heading), parent.part)})
+	// A label proves nothing until it gives an item.
+	o.understood = o.understood || l.level != labelLevel && (kind == open || kind == done)
+}
+
+// task starts the item of a task heading. It needs no open section, but obeys a closed one.
+func (o *outline) task(l *line, first, number string) {
+	// Task headings form one list until a number repeats, as it does in an older block.
+	if o.list.tasks == nil || o.list.tasks[number] {
+		o.endList()
+		o.list.tasks = map[string]bool{}
+	}
+	o.endItem()
+	o.list.tasks[number] = true
+	parent := o.parentOf(l)
+	kind := parent.kind
+	closedAbove := slices.ContainsFunc(o.headings, func(h heading) bool { return h.kind == notes || h.kind == waiting })
+	if kind == unnamed || kind == backgroundNotes && !closedAbove {
+		kind = inherited
+	}
+	o.headings = append(o.headings, heading{l, kind, parent.part})
+	if kind == open || kind == inherited || kind == done {
+		o.begin(&item{line: l, first: first, level: l.level})
+	}
+}
+
+func (o *outline) rule() {
+	if o.current != nil && o.current.level > 0 {
+		o.endItem()
+		return
+	}
+	o.endList()
+	o.leave(labelLevel)
+}
+
+func (o *outline) code(l *line) {
+	if o.current == nil {
+		return
+	}
+	if indent, _ := indentOf(l.raw); !o.inCode && !o.continues(indent) {
+		o.endItem()
+		return
+	}
+	o.extend(l.raw)
+}
+
+// continues reports whether a line that is no item belongs to the current one.
+func (o *outline) continues(indent int) bool {
+	return o.current.level > 0 || indent > o.current.indent || !o.gap
+}
+
+// nests reports whether a list entry belongs to the current item.
+func (o *outline) nests(entry listLine) bool {
+	c := o.current
+	return c.level > 0 || entry.indent > c.indent || c.numbered && !entry.numbered && !o.gap && entry.indent == c.indent
+}
+
+func (o *outline) text(l *line) {
+	entry := splitLine(l.visible)
+	c := o.current
+	switch label := cutLabel(entry.rest); {
+	case !entry.isItem && label != "" && o.isHeading(label, entry.indent):
+		if c != nil && !o.gap {
+			c.labelBelow = "\n" + strings.TrimRightFunc(l.visible, unicode.IsSpace)
+		}
+		l.level, l.heading = labelLevel, label
+		o.enter(l)
+	case !entry.isItem && c != nil && o.continues(entry.indent):
+		o.body(l, entry)
+	case !entry.isItem:
+		o.endList()
+	case c != nil && o.nests(entry) && (!c.note || !o.isTask(entry.box)):
+		o.body(l, entry)
+	default:
+		o.entry(l, entry)
+	}
+}
+
+// isHeading reports whether a label starts a section, and is no part of the current item.
+func (o *outline) isHeading(label string, indent int) bool {
+	c := o.current
+	switch {
+	case c == nil:
+		return true
+	case c.level > 0 || indent > c.indent:
+		return false
+	case o.gap || c.note || len(o.headings) > 0 && o.section().line.level == labelLevel:
+		return true
+	}
+	// Directly below an item, a label such as "**Files:**" describes that item.
+	return !c.numbered && o.names.kind(label) != unnamed
+}
+
+// isTask reports whether a list entry with this box is a task in the current section.
+func (o *outline) isTask(b box) bool {
+	hasBox := b != noBox && (b != checkMark || o.usesBoxes)
+	switch o.section().kind {
+	case open, done:
+		return true
+	case inherited:
+		return hasBox || !o.usesBoxes
+	case unnamed:
+		return hasBox
+	default:
+		return false
+	}
+}
+
+// entry starts a task or a note.
+func (o *outline) entry(l *line, entry listLine) {
+	if o.list.tasks != nil {
+		o.endList()
+	}
+	o.endItem()
+	if o.list.line == 0 {
+		o.list.line, o.list.indent = l.number, entry.indent
+	}
+	it := &item{line: l, first: entry.rest, indent: entry.indent, numbered: entry.numbered}
+	if o.isTask(entry.box) {
+		o.begin(it)
+		return
+	}
+	it.note = true
+	o.current = it
+	o.gap = false
+	const longestPlaceholder = 40
+	if entry.indent <= o.list.indent && (len(entry.rest) > longestPlaceholder || !isPlaceholder(text.Fold(entry.rest))) {
+		o.list.notes++
+	}
 }
 
 func (o *outline) begin(it *item) {
-	it.inDone = o.section() == done
-	o.items, o.current, o.gap, o.understood = append(o.items, it), it, false, true
+	it.inDone = o.section().kind == done
+	it.part = o.section().part
+	it.list = o.list.number
+	o.items = append(o.items, it)
+	o.current = it
+	o.gap = false
+	o.list.gaveItem = true
+	o.understood = true
+}
+
+// body adds a line of text to the current item.
+func (o *outline) body(l *line, entry listLine) {
+	c := o.current
+	switch entry.box {
+	case tickedBox:
+		c.ticked++
+	case openBox, dashBox:
+		c.unticked++
+		c.firstUnticked = cmp.Or(c.firstUnticked, l.number)
+	default:
+	}
+	if !c.note {
+		c.blocked = c.blocked || blocksItem(entry.rest)
+		if mayOverride(entry.rest) {
+			o.settings++
+		}
+	}
+	o.extend(l.visible)
 }
 
 func (o *outline) extend(s string) {
 	if o.gap {
 		o.current.body = append(o.current.body, "")
 	}
-	o.current.body, o.gap = append(o.current.body, strings.TrimRightFunc(s, unicode.IsSpace)), false
+	o.current.body = append(o.current.body, strings.TrimRightFunc(s, unicode.IsSpace))
+	o.gap = false
 }
 
-func (o *outline) heading(l line) {
-	if o.current != nil && o.current.level > 0 && l.level > o.current.level && !taskHeading().MatchString(l.heading) {
-		o.extend(l.visible)
-		return
+// endItem ends the current item, and reports the open boxes that a ticked one hides.
+func (o *outline) endItem() {
+	c := o.current
+	if c != nil && !c.note && !c.inDone && c.unticked > 0 && boxOf(c.first) == tickedBox {
+		o.unread = append(o.unread, unreadList{o.section().line, c.firstUnticked, c.unticked, events.ReasonUnderTicked})
 	}
 	o.current = nil
-	for len(o.headings) > 0 && o.headings[len(o.headings)-1].level >= l.level {
-		o.headings = o.headings[:len(o.headings)-1]
-	}
-	parent := closed
-	if len(o.headings) > 0 {
-		parent = o.section()
-	}
-	label := taskHeading().FindString(l.heading)
-	if label == "" {
-		kind := classify(l.heading, parent, o.extra)
-		o.headings = append(o.headings, heading{l.level, kind, closedByName(name(l.heading))})
-		o.understood = o.understood || kind != closed
-		return
-	}
-	// A task heading needs no section above it, but obeys one that says "not these".
-	if parent == closed && !slices.ContainsFunc(o.headings, func(h heading) bool { return h.shut }) {
-		parent = open
-	}
-	if o.headings = append(o.headings, heading{level: l.level, kind: parent}); parent != closed {
-		marks := label[:strings.IndexAny(label, "tTタ")]
-		o.begin(&item{line: l.number, first: marks + trim(l.heading[len(label):]), level: l.level})
-	}
 }
 
-func (o *outline) code(l line) {
-	if o.current == nil {
-		return
-	}
-	if indent, _ := indentOf(l.raw); !o.inCode && !o.belongs(indent) {
-		o.current = nil
-		return
-	}
-	o.extend(l.raw)
+func (o *outline) endList() {
+	o.endItem()
+	o.nextList()
 }
 
-// belongs reports whether a line that is not an item goes on with the current one.
-func (o *outline) belongs(indent int) bool {
-	return o.current.level > 0 || indent > o.current.indent || !o.gap
-}
-
-func (o *outline) text(l line) {
-	if o.section() == closed {
-		return
-	}
-	indent, rest := indentOf(l.visible)
-	first, numbered, isItem := cutMarker(rest)
-	if c := o.current; c != nil {
-		nested := c.level > 0 || indent > c.indent || c.numbered && !numbered && !o.gap && indent == c.indent
-		if isItem && nested || !isItem && o.belongs(indent) {
-			o.extend(l.visible)
-			return
-		}
-	}
-	if o.current = nil; isItem {
-		o.begin(&item{line: l.number, first: first, indent: indent, numbered: numbered})
-	}
-}
-
-func indentOf(s string) (columns int, rest string) {
-	rest = strings.TrimLeft(s, " \t　")
-	for _, r := range s[:len(s)-len(rest)] {
-		switch r {
-		case '\t':
-			columns += 4
-		case '　':
-			columns += 2
+// nextList reports the current list if it gave no item, and starts another.
+func (o *outline) nextList() {
+	section := o.section()
+	if o.list.notes > 0 && !o.list.gaveItem {
+		switch section.kind {
+		case unnamed, inherited:
+			o.unread = append(o.unread, unreadList{section.line, o.list.line, o.list.notes, events.ReasonNoBoxes})
+		case legend:
+			o.unread = append(o.unread, unreadList{section.line, o.list.line, o.list.notes, events.ReasonLegend})
 		default:
-			columns++
 		}
 	}
-	return columns, rest
-}
-
-func cutMarker(s string) (rest string, numbered, ok bool) {
-	// A ticked box is its own marker, and stays for the title to be read as done.
-	if strings.HasPrefix(s, "☑") {
-		return s, false, true
-	}
-	m := marker().FindStringSubmatch(s)
-	if m == nil {
-		return "", false, false
-	}
-	rest = s[len(m[0]):]
-	// "１．５倍" is a number, not item 1.
-	if m[3] != "" && strings.IndexFunc(rest, unicode.IsDigit) == 0 {
-		return "", false, false
-	}
-	return rest, m[1] == "", true
+	o.list = list{number: o.list.number + 1}
 }

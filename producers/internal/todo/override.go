@@ -10,14 +10,33 @@ import (
 type Override struct {
 	// Key is workdir, agent or timeout.
 	Key, Value string
+	// Line is the whole line, with its Markdown.
+	Line string
 }
 
+// maxOverride is the most bytes in a setting's line. No path is as long.
+const maxOverride = 8 << 10
+
 var (
-	overrideLine = text.Pattern("^(?:[-*+・][ \u3000\u00a0]*)?[*_`]*([A-Za-zＡ-Ｚａ-ｚ]{5,7})[*_`]*[ \u3000\u00a0]*[:：](?:\\*\\*|__)?(.*)$")
+	overrideLine = text.Pattern("^(?:[-*+・●][ \u3000\u00a0]*)?[*_`]*([A-Za-zＡ-Ｚａ-ｚ]{5,7}|作業[ァ-ーｦ-ﾟ]{4,8})[*_`]*[ \u3000\u00a0]*[:：](?:\\*\\*|__)?")
 	remark       = text.Pattern(`\s+(?:#\s|<!--).*`)
+	overrideKeys = map[string]string{
+		"workdir": "workdir", "作業フォルダ": "workdir", "作業フォルダー": "workdir", "作業ディレクトリ": "workdir",
+		"agent": "agent", "timeout": "timeout",
+	}
 )
 
-// Overrides returns the settings in an item's text, but for those in its first line
+// mayOverride is a quick test that spares most lines the pattern for a setting.
+func mayOverride(line string) bool {
+	const longestKey = 60
+	colon := strings.IndexAny(line[:min(len(line), longestKey)], ":：")
+	if colon < 0 || len(line) > maxOverride {
+		return false
+	}
+	return overrideKeys[strings.Trim(text.Fold(line[:colon]), "-*+・●_` \t")] != ""
+}
+
+// Overrides returns the settings in an item's text, except those in its first line
 // and in fenced code.
 func Overrides(item string) (found []Override) {
 	_, body, _ := strings.Cut(item, "\n")
@@ -31,16 +50,25 @@ func Overrides(item string) (found []Override) {
 			}
 		case mark != "":
 			opened = mark
-		case strings.ContainsAny(line, ":："):
+		case mayOverride(line):
 			m := overrideLine().FindStringSubmatch(line)
 			if m == nil {
 				continue
 			}
-			key, value := text.Fold(m[1]), strings.TrimSpace(strings.Trim(strings.TrimSpace(remark().ReplaceAllString(m[2], "")), "`\"'*「」"))
-			if value != "" && (key == "workdir" || key == "agent" || key == "timeout") {
-				found = append(found, Override{key, value})
+			key := overrideKeys[text.Fold(m[1])]
+			value := trim(strings.Trim(withoutComment(line[len(m[0]):]), "`\"'*「」"))
+			if key != "" && value != "" {
+				found = append(found, Override{key, value, line})
 			}
 		}
 	}
 	return found
+}
+
+// withoutComment removes a comment from the end of a value.
+func withoutComment(value string) string {
+	if strings.ContainsAny(value, "#<") {
+		value = remark().ReplaceAllString(value, "")
+	}
+	return trim(value)
 }

@@ -7,12 +7,17 @@ import (
 
 func TestOverrides(t *testing.T) {
 	for item, want := range map[string]string{
-		"Fix it\n  workdir: C:\\my app\n  - **Agent:** `codex`\n\tＴＩＭＥＯＵＴ：　５分 # long": `[{workdir C:\my app} {agent codex} {timeout ５分}]`,
-		"Fix it\n`agent: claude`\n* Workdir : \"../b\"":                               "[{agent claude} {workdir ../b}]",
+		"Fix it\n  workdir: C:\\my app\n  - **Agent:** `codex`\n\tＴＩＭＥＯＵＴ：　５分 # long": `[[workdir C:\my app] [agent codex] [timeout ５分]]`,
+		"Fix it\n`agent: claude`\n* Workdir : \"../b\"":                               "[[agent claude] [workdir ../b]]",
+		"直す\n　作業フォルダ：../a\n  ・作業フォルダ: b\n  **作業ﾌｫﾙﾀﾞ**：c\n  作業メモ：d":                   "[[workdir ../a] [workdir b] [workdir c]]",
 		"timeout: raise it\nthe agent: x\nagents: y\nagent:":                          "[]",
-		"Fix it\n````yaml\n```\ntimeout: 5\n````\ntimeout: 1m":                        "[{timeout 1m}]",
+		"Fix it\n````yaml\n```\ntimeout: 5\n````\ntimeout: 1m":                        "[[timeout 1m]]",
 	} {
-		if got := fmt.Sprint(Overrides(item)); got != want {
+		var pairs [][2]string
+		for _, o := range Overrides(item) {
+			pairs = append(pairs, [2]string{o.Key, o.Value})
+		}
+		if got := fmt.Sprint(pairs); got != want {
 			t.Errorf("%q: got %s", item, got)
 		}
 	}

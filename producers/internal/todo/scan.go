@@ -1,8 +1,11 @@
 package todo
 
 import (
+	"cmp"
 	"strings"
+	"unicode/utf8"
 
+	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -14,20 +17,20 @@ type line struct {
 	visible string
 	// code marks fenced code, and hidden a line that is front matter or all comment.
 	code, hidden bool
+	// inComment is true if the line starts inside a comment.
+	inComment bool
 	// level and heading are set for a heading.
 	level   int
 	heading string
 }
 
-var (
-	frontKey    = text.Pattern(`^[\p{L}\w-]+:`)
-	headingLine = text.Pattern(`^ {0,3}([#＃]{1,6})(?:[\s　]+|([^\x00-\x7f＃]))(.*)$`)
-)
+var frontKey = text.Pattern(`^[\p{L}\w-]+:`)
 
-func trim(s string) string { return strings.TrimSpace(s) }
-
-// scan finds what is code, comment and heading. What never closes hides nothing.
-func scan(source string) []line {
+// scan finds what is code, comment and heading. A fence or comment that never closes hides nothing.
+func scan(source string) ([]line, error) {
+	if strings.Count(source, "\n") > maxLines {
+		return nil, &LimitError{events.ReasonTodoLines, maxLines}
+	}
 	// Text that was pasted from a terminal or a web page reads as if it were typed.
 	source = strings.ReplaceAll(text.Plain(source), "\u00a0", " ")
 	raws := strings.Split(source, "\n")
@@ -37,7 +40,7 @@ func scan(source string) []line {
 	lastCommentEnd := strings.LastIndex(source, "-->")
 	offset, codeUntil, inComment := 0, -1, false
 	for i, raw := range raws {
-		l := line{number: i + 1, raw: raw}
+		l := line{number: i + 1, raw: raw, inComment: inComment}
 		if !inComment && i > codeUntil && i >= front {
 			codeUntil = closes(i)
 		}
@@ -47,18 +50,52 @@ func scan(source string) []line {
 		case i <= codeUntil:
 			l.code = true
 		default:
-			was := inComment
 			l.visible, inComment = uncomment(raw, inComment, lastCommentEnd-offset)
-			l.hidden = trim(l.visible) == "" && (was || trim(raw) != "")
-			if strings.ContainsAny(l.visible, "#＃") {
-				if m := headingLine().FindStringSubmatch(l.visible); m != nil {
-					l.level, l.heading = len([]rune(m[1])), trim(m[2]+m[3])
-				}
-			}
+			l.hidden = trim(l.visible) == "" && (l.inComment || trim(raw) != "")
+			l.level, l.heading = cutHeading(l.visible)
 		}
-		lines[i], offset = l, offset+len(raw)+1
+		lines[i] = l
+		offset += len(raw) + 1
 	}
-	return lines
+	return lines, nil
+}
+
+// cutHeading returns the level and text of a "#" heading, or 0. Japanese text needs no space after the marks.
+func cutHeading(s string) (level int, heading string) {
+	marks := strings.TrimLeft(s, " ")
+	rest := strings.TrimLeft(marks, "#＃")
+	level = utf8.RuneCountInString(marks[:len(marks)-len(rest)])
+	if len(s)-len(marks) > 3 || level < 1 || level > 6 || rest == "" || rest[0] < utf8.RuneSelf && rest[0] != ' ' && rest[0] != '\t' {
+		return 0, ""
+	}
+	return level, trim(rest)
+}
+
+// masked returns the visible text of the line with its secrets masked, and whether it has any.
+func (l *line) masked(mask func(string) string) (visible string, changed bool) {
+	visible = mask(l.raw)
+	if visible == l.raw {
+		return l.visible, false
+	}
+	if l.visible != l.raw {
+		visible, _ = uncomment(visible, l.inComment, len(visible))
+	}
+	return visible, true
+}
+
+// maskedHeading returns the text of a heading or a label with its secrets masked.
+func (l *line) maskedHeading(mask func(string) string) string {
+	visible, changed := l.masked(mask)
+	if !changed {
+		return l.heading
+	}
+	_, heading := cutHeading(visible)
+	return cmp.Or(heading, cutLabel(trim(visible)), trim(visible))
+}
+
+// startsBlock reports whether the line is the marker between two stacked handoffs.
+func (l *line) startsBlock() bool {
+	return !l.code && strings.Contains(l.raw, "<!--") && strings.Contains(strings.ToUpper(l.raw), "NEXT-SESSION")
 }
 
 // frontMatter returns how many lines of front matter the file begins with.
@@ -86,10 +123,11 @@ func fence(raw string) (mark, rest string) {
 // fenceCloser returns a function that gives the line that closes the fence which
 // line i opens, or -1. A search that fails is not repeated, to stay linear.
 func fenceCloser(raws []string) func(i int) int {
-	hopeless := map[byte]int{}
+	// unclosedFrom has, for each fence character, the length from which no fence closes.
+	unclosedFrom := map[byte]int{}
 	return func(i int) int {
 		mark, info := fence(raws[i])
-		if mark == "" || strings.Contains(info, mark[:1]) || hopeless[mark[0]] > 0 && len(mark) >= hopeless[mark[0]] {
+		if mark == "" || strings.Contains(info, mark[:1]) || unclosedFrom[mark[0]] > 0 && len(mark) >= unclosedFrom[mark[0]] {
 			return -1
 		}
 		longest := 0
@@ -101,7 +139,7 @@ func fenceCloser(raws []string) func(i int) int {
 				longest = max(longest, len(end))
 			}
 		}
-		hopeless[mark[0]] = longest + 1
+		unclosedFrom[mark[0]] = longest + 1
 		return -1
 	}
 }
@@ -122,10 +160,12 @@ func uncomment(raw string, inComment bool, lastEnd int) (visible string, still b
 			if end < 0 {
 				return out.String(), true
 			}
-			i, inComment = i+end+len("-->"), false
+			i += end + len("-->")
+			inComment = false
 			continue
 		case strings.HasPrefix(rest, "<!--") && i+len("<!--") <= lastEnd:
-			i, inComment = i+len("<!--"), true
+			i += len("<!--")
+			inComment = true
 			continue
 		case rest[0] == '`':
 			step += strings.IndexByte(rest[1:], '`') + 1

@@ -1,5 +1,5 @@
-// Package todo reads a stacked handoff file: agents put each new block on top and
-// leave the old ones below. docs/todo.md has the rules.
+// Package todo reads a Markdown list of tasks: a plan of checkboxes, or a stacked
+// handoff file with the newest block on top. docs/todo.md has the rules.
 //
 // It is a line scanner, since a CommonMark parser takes "・" and "１．" for prose,
 // and text above "---" for a heading.
@@ -12,65 +12,117 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// MaxSize is the most bytes that a TODO file may have.
-const MaxSize = 8 << 20
+// Options say how to read a TODO file.
+type Options struct {
+	// Headings are more words that make a heading open a section of tasks.
+	Headings []string
+	// Today decides whether an item still waits for its date.
+	Today time.Time
+	// Mask hides the secrets in a line. It runs before Markdown is removed from a
+	// title or a heading, because a secret that has lost a "_" is no longer recognised.
+	Mask func(string) string
+}
 
 // File is what a TODO file asks for.
 type File struct {
 	// Entries are in the file's order, the dropped ones included.
 	Entries []Entry
-	// Background is the top block's settings sections.
+	// Unread are the lists that gave no entry, although no heading ruled them out.
+	Unread []events.Unread
+	// Background is the top block's background sections.
 	Background string
-	// Understood is false if the file has text but no section of tasks.
+	// Empty is true if the file has no text.
+	Empty bool
+	// Understood is false if the file has text but no section of tasks and no checkbox.
 	Understood bool
 }
 
-// Entry is an item of an open section.
+// Entry is a task.
 type Entry struct {
+	// Title is the first line, masked and without Markdown.
 	Title string
-	// Text is the whole item without its marker, so renumbering leaves it the same.
+	// Text is the whole item without its marker. It is not masked.
 	Text string
-	Line int
+	// Identity is what the item's ID is made from. Renumbering leaves it the same.
+	Identity string
+	Line     int
 	// Dropped is empty for an item to run.
 	Dropped events.Reason
 }
 
-// Parse reads a TODO file. Headings that contain one of extraHeadings also open a
-// section of tasks, and an item may wait for a date after today.
-func Parse(source string, extraHeadings []string, today time.Time) File {
-	lines := scan(source)
-	promote(lines, extraHeadings)
-	outline := readOutline(lines, extraHeadings)
-	file := File{Background: background(lines, extraHeadings), Understood: outline.understood || strings.TrimSpace(source) == ""}
-	titles, keys := make([]title, len(outline.items)), make([]string, len(outline.items))
-	for i, item := range outline.items {
+// Parse reads a TODO file. Its only error is a [*LimitError].
+func Parse(source string, options Options) (File, error) {
+	lines, err := scan(source)
+	if err != nil {
+		return File{}, err
+	}
+	names := newClassifier(options.Headings)
+	promotePlainHeadings(lines, names)
+	outline, err := readOutline(lines, names)
+	if err != nil {
+		return File{}, err
+	}
+	file := File{Entries: entries(outline.items, options), Background: background(lines, names), Empty: trim(source) == ""}
+	file.Understood = outline.understood || file.Empty
+	for _, list := range outline.unread {
+		unread := events.Unread{Line: list.line, Length: list.length, Reason: list.reason}
+		if list.heading != nil {
+			unread.Heading = list.heading.maskedHeading(options.Mask)
+		}
+		file.Unread = append(file.Unread, unread)
+	}
+	return file, nil
+}
+
+// entries decides for each item whether it runs.
+func entries(items []*item, options Options) (all []Entry) {
+	titles := make([]title, len(items))
+	keys := make([]string, len(items))
+	for i, item := range items {
 		titles[i] = readTitle(item.first)
 		keys[i] = titles[i].key()
 	}
-	seen := newMentions(keys)
-	for i, item := range outline.items {
+	repeats := newRepeats(keys)
+	for i, item := range items {
 		t := titles[i]
-		if t.placeholder() {
+		if isPlaceholder(t.folded) {
 			continue
 		}
-		var dropped events.Reason
-		switch {
-		case t.done || item.inDone:
-			dropped = events.ReasonDone
-		case t.blocked(today):
-			dropped = events.ReasonBlocked
-		case t.pointer():
-			dropped = events.ReasonPointer
-		}
-		if dropped != events.ReasonPointer {
-			done := dropped == events.ReasonDone
-			if again := seen.add(keys[i], done); again != "" && !done {
-				dropped = again
+		entry := Entry{Title: t.text, Text: item.text(), Line: item.line.number, Dropped: dropReason(item, t, options.Today)}
+		entry.Identity = entry.Text + item.labelBelow
+		if entry.Dropped != events.ReasonPointer {
+			done := entry.Dropped == events.ReasonDone
+			again, otherPart := repeats.add(item, keys[i], done)
+			if again != "" && !done {
+				entry.Dropped = again
+			}
+			// "Run the tests" may end every phase, and each needs its own ID.
+			if otherPart {
+				entry.Identity += "\x00" + item.part
 			}
 		}
-		if !item.inDone {
-			file.Entries = append(file.Entries, Entry{t.text, item.text(), item.line, dropped})
+		if item.inDone {
+			continue
 		}
+		if masked, changed := item.line.masked(options.Mask); changed {
+			entry.Title = readTitle(firstLine(masked, item.level > 0)).text
+		}
+		all = append(all, entry)
 	}
-	return file
+	return all
 }
+
+// dropReason returns why the item's own text keeps it from running, or "".
+func dropReason(item *item, t title, today time.Time) events.Reason {
+	switch {
+	case t.done || item.inDone || item.level > 0 && item.ticked > 0 && item.unticked == 0:
+		return events.ReasonDone
+	case item.blocked || t.blocked(today):
+		return events.ReasonBlocked
+	case t.pointer():
+		return events.ReasonPointer
+	}
+	return ""
+}
+
+func trim(s string) string { return strings.TrimSpace(s) }

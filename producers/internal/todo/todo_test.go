@@ -12,10 +12,20 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
 )
 
 var today = time.Date(2026, 1, 1, 0, 30, 0, 0, time.UTC)
+
+func parse(t testing.TB, source string, headings ...string) File {
+	t.Helper()
+	file, err := Parse(source, Options{Headings: headings, Today: today, Mask: redact.New().Text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
 
 func samples(t testing.TB) map[string]string {
 	paths, _ := filepath.Glob("testdata/*.md")
@@ -44,7 +54,7 @@ func TestSamples(t *testing.T) {
 		if err := json.Unmarshal(raw, &want); err != nil {
 			t.Fatal(err)
 		}
-		for _, e := range Parse(source, nil, today).Entries {
+		for _, e := range parse(t, source).Entries {
 			if e.Dropped == "" {
 				got.Items = append(got.Items, e.Title)
 			} else {
@@ -82,7 +92,7 @@ func TestEntries(t *testing.T) {
 		"- その他は前回の引き継ぎを参照\n- aを直す。詳細は前回分を参照": "1:その他は前回の引き継ぎを参照=pointer 2:aを直す。詳細は前回分を参照",
 	} {
 		var got []string
-		for _, e := range Parse(source, []string{"PENDIENTES"}, today).Entries {
+		for _, e := range parse(t, source, "PENDIENTES").Entries {
 			got = append(got, strings.TrimSuffix(fmt.Sprintf("%d:%s=%s", e.Line, e.Title, e.Dropped), "="))
 		}
 		if strings.Join(got, " ") != want {
@@ -92,7 +102,7 @@ func TestEntries(t *testing.T) {
 }
 
 func TestTextIsTheWholeItemAndNoMore(t *testing.T) {
-	got := Parse("## TODO\n7. [ ] **a**\n   ```\n\n   - x\n   ```\n\n   more\n- sub\n\nprose\n", nil, today).Entries
+	got := parse(t, "## TODO\n7. [ ] **a**\n   ```\n\n   - x\n   ```\n\n   more\n- sub\n\nprose\n").Entries
 	if want := "**a**\n   ```\n\n   - x\n   ```\n\n   more\n- sub"; len(got) != 1 || got[0].Text != want {
 		t.Errorf("got %+v", got)
 	}
@@ -105,7 +115,7 @@ func TestBackgroundIsTheTopBlocksAlone(t *testing.T) {
 		"<!-- NEXT-SESSION -->\n## 対象\nnew\n<!-- NEXT-SESSION -->\n## 前提\nold": "## 対象\nnew",
 		"# Context\nnew\n## TODO\n- a\n## Style\ntabs":                         "# Context\nnew\n## Style\ntabs",
 	} {
-		if got := Parse(source, nil, today).Background; got != want {
+		if got := parse(t, source).Background; got != want {
 			t.Errorf("%q gave %q", source, got)
 		}
 	}
@@ -113,7 +123,7 @@ func TestBackgroundIsTheTopBlocksAlone(t *testing.T) {
 
 func TestTextWithoutTasksIsNotUnderstood(t *testing.T) {
 	for source, want := range map[string]bool{"": true, "## TODO\n": true, "## Done\n- a": true, "## Cosas\n- a": false, "prose": false} {
-		if Parse(source, nil, today).Understood != want {
+		if parse(t, source).Understood != want {
 			t.Errorf("%q: want %v", source, want)
 		}
 	}
@@ -126,11 +136,12 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		source := text.DecodeFile(raw)
 		last, texts := 0, map[string]bool{}
-		for _, e := range Parse(source, nil, today).Entries {
-			if e.Title == "" || e.Line <= last || e.Line > strings.Count(source, "\n")+1 || e.Dropped == "" && texts[e.Text] {
+		for _, e := range parse(t, source).Entries {
+			if e.Title == "" || e.Line <= last || e.Line > strings.Count(source, "\n")+1 || e.Dropped == "" && texts[e.Identity] {
 				t.Fatalf("%+v", e)
 			}
-			last, texts[e.Text] = e.Line, texts[e.Text] || e.Dropped == ""
+			last = e.Line
+			texts[e.Identity] = texts[e.Identity] || e.Dropped == ""
 		}
 	})
 }
@@ -144,7 +155,7 @@ func BenchmarkParse(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				Parse(source.String(), nil, today)
+				parse(b, source.String())
 			}
 		})
 	}

@@ -1,0 +1,50 @@
+// Package source says where a night's items come from. A [Source] lists them, and
+// gives each an ID. The plan then orders them by their history.
+package source
+
+import (
+	"context"
+	"fmt"
+
+	"nightledger.example/ledger/events"
+)
+
+// Source is a place that lists work.
+type Source interface {
+	// ID identifies the source in the history. It is the same every night.
+	ID() string
+	// Items reads the source. It returns an [*Error] for a cause that the user can fix.
+	Items(ctx context.Context) (Listing, error)
+}
+
+// Listing is what a source holds now.
+type Listing struct {
+	// Items are in the source's order, the dropped ones included.
+	Items []Item
+	// Background goes into every prompt.
+	Background string
+	// Unread are the lists that gave no item.
+	Unread []events.Unread
+	// Empty is true if the source has no text at all.
+	Empty bool
+}
+
+// Item is a piece of work.
+type Item struct {
+	// ID stays the same while the item is unchanged. It is empty for an item that is
+	// no longer open, so that the history forgets it.
+	ID string
+	// Title is masked. Text is the prompt, and is not.
+	Title, Text string
+	Line        int
+	// Dropped says why the source rules the item out. It is empty for an item to run.
+	Dropped events.Reason
+}
+
+// Error says why a source cannot be read. The night aborts with its reason.
+type Error struct {
+	Reason events.Reason
+	Detail string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s: %s", e.Reason, e.Detail) }

@@ -1,0 +1,143 @@
+package todo
+
+import (
+	"hash/maphash"
+	"strings"
+
+	"nightledger.example/ledger/events"
+)
+
+// sharedStart is how many first characters two keys must share to be one task, when
+// one only adds to the end of the other.
+const sharedStart = 40
+
+// anyPart is the scope that holds the mentions of every part of the plan.
+const anyPart = "*"
+
+// repeats finds the items that repeat an earlier one. It compares running hashes, so
+// a file of titles that all begin alike is still read in linear time.
+type repeats struct {
+	seed maphash.Seed
+	// keys holds the hash of every key in the file. No other start of a key can match.
+	keys map[uint64]bool
+	// whole has the first mentions in earlier lists by their keys, and starts by their keys' starts.
+	whole, starts map[scopedHash]*mention
+
+	// list is the current list. Its mentions are pending until it ends, and inList
+	// has them by title and body.
+	list    int
+	pending []*mention
+	inList  map[string]*mention
+	count   int
+}
+
+// scopedHash is the hash of a key within a part of the plan.
+type scopedHash struct {
+	part string
+	hash uint64
+}
+
+type mention struct {
+	order int
+	done  bool
+	part  string
+	// hash is that of the key, and starts are those of its starts that are keys too.
+	hash   uint64
+	starts []uint64
+}
+
+func newRepeats(keys []string) *repeats {
+	r := &repeats{
+		seed: maphash.MakeSeed(), keys: map[uint64]bool{},
+		whole: map[scopedHash]*mention{}, starts: map[scopedHash]*mention{}, inList: map[string]*mention{},
+	}
+	for _, key := range keys {
+		r.keys[maphash.String(r.seed, key)] = true
+	}
+	return r
+}
+
+// add records an item. If the task stands further up, it returns why this one is dropped.
+// otherPart is true if an item that stays has the title of one in another part of the plan.
+func (r *repeats) add(it *item, key string, done bool) (dropped events.Reason, otherPart bool) {
+	if it.list != r.list {
+		r.endList()
+		r.list = it.list
+	}
+	r.count++
+	m := &mention{order: r.count, done: done, part: it.part, hash: maphash.String(r.seed, key), starts: r.startsOf(key)}
+	exact := key + "\n" + strings.Join(strings.Fields(strings.Join(it.body, " ")), " ")
+	first := r.inList[exact]
+	if earlier := r.inEarlierLists(m); earlier != nil {
+		first = earlier
+	}
+	switch {
+	case first != nil && first.done:
+		return events.ReasonDone, false
+	case first != nil:
+		return events.ReasonDuplicate, false
+	}
+	r.inList[exact] = m
+	r.pending = append(r.pending, m)
+	return "", r.whole[scopedHash{anyPart, m.hash}] != nil
+}
+
+// inEarlierLists returns the first mention of the same task, or nil. The same title in
+// another phase of the plan is another task.
+func (r *repeats) inEarlierLists(m *mention) (first *mention) {
+	consider := func(match *mention) {
+		if match != nil && (first == nil || match.order < first.order) {
+			first = match
+		}
+	}
+	parts := []string{anyPart}
+	if m.part != "" {
+		parts = []string{m.part, ""}
+	}
+	for _, part := range parts {
+		consider(r.whole[scopedHash{part, m.hash}])
+		consider(r.starts[scopedHash{part, m.hash}])
+		for _, start := range m.starts {
+			consider(r.whole[scopedHash{part, start}])
+		}
+	}
+	return first
+}
+
+func (r *repeats) endList() {
+	for _, m := range r.pending {
+		for _, part := range []string{m.part, anyPart} {
+			keepFirst(r.whole, scopedHash{part, m.hash}, m)
+			for _, start := range m.starts {
+				keepFirst(r.starts, scopedHash{part, start}, m)
+			}
+		}
+	}
+	r.pending = nil
+	r.inList = map[string]*mention{}
+}
+
+func keepFirst(mentions map[scopedHash]*mention, key scopedHash, m *mention) {
+	if mentions[key] == nil {
+		mentions[key] = m
+	}
+}
+
+// startsOf returns the hashes of the starts of a key that are long enough, and are keys themselves.
+func (r *repeats) startsOf(key string) (starts []uint64) {
+	var h maphash.Hash
+	h.SetSeed(r.seed)
+	count, written := 0, 0
+	for at := range key {
+		count++
+		if count <= sharedStart {
+			continue
+		}
+		_, _ = h.WriteString(key[written:at])
+		written = at
+		if sum := h.Sum64(); r.keys[sum] {
+			starts = append(starts, sum)
+		}
+	}
+	return starts
+}
