@@ -42,6 +42,10 @@ func (f TodoFile) Items(context.Context) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
+	return f.listing(file), nil
+}
+
+func (f TodoFile) listing(file todo.File) Listing {
 	listing := Listing{Background: file.Background, Unread: file.Unread, Empty: file.Empty}
 	for _, entry := range file.Entries {
 		item := Item{Title: entry.Title, Text: entry.Text, Line: entry.Line, Dropped: entry.Dropped}
@@ -50,7 +54,7 @@ func (f TodoFile) Items(context.Context) (Listing, error) {
 		}
 		listing.Items = append(listing.Items, item)
 	}
-	return listing, nil
+	return listing
 }
 
 func (f TodoFile) parse() (todo.File, error) {
