@@ -6,7 +6,7 @@ import (
 )
 
 // resolve returns what a verb asks for, given the words that follow it.
-func (r *request) resolve(a act, word string, object []string) act {
+func (r *request) resolve(a action, word string, object []string) action {
 	thing := phrase(object)
 	switch a {
 	case change:
@@ -14,11 +14,11 @@ func (r *request) resolve(a act, word string, object []string) act {
 			return run
 		}
 	case check:
-		return checked(word, object)
+		return resolveCheck(word, object)
 	case produce:
-		return r.produced(word, object)
+		return r.resolveProduce(word, object)
 	case arrange:
-		if in(artifacts, at(thing, len(thing)-1)) || slices.Contains(thing, "search") || inArtifact(object) || slices.ContainsFunc(object, isFile) || writes(object, "into to in on") {
+		if in(artifacts, wordAt(thing, len(thing)-1)) || slices.Contains(thing, "search") || inArtifact(object) || slices.ContainsFunc(object, isFile) || hasDestination(object, "into to in on") {
 			return change
 		}
 		if anyIn("by into as each these following below according from", object) || r.asked() && word != "put" {
@@ -28,8 +28,8 @@ func (r *request) resolve(a act, word string, object []string) act {
 			return neutral
 		}
 		return change
-	case shape:
-		if writes(object, "into to in") || anyIn(artifacts, thing) && word != "include" {
+	case format:
+		if hasDestination(object, "into to in") || anyIn(artifacts, thing) && word != "include" {
 			return change
 		}
 		if word == "skip" && r.asked() && !anyIn("test tests flaky failing", object) {
@@ -42,22 +42,22 @@ func (r *request) resolve(a act, word string, object []string) act {
 			return neutral
 		}
 		return change
-	case research, classify, summarize, tell:
+	case research, classify, summarize, explain:
 		own := anyIn("it them findings results result", thing) || len(thing) == 0 ||
-			in("explain describe outline", word) && !anyIn(askers, object) || opensNew(object)
-		if !anyIn(askers, object) && writes(object, "into to") && a != research || own && writes(object, "in") {
+			in("explain describe outline", word) && !anyIn(questionWords, object) || namesNewPlace(object)
+		if !anyIn(questionWords, object) && hasDestination(object, "into to") && a != research || own && hasDestination(object, "in") {
 			return change
 		}
 		if (a == classify || in("describe list", word) && slices.Contains(thing, "each")) && inArtifact(object) {
 			return change
 		}
-		if in("me us", at(object, 0)) {
+		if in("me us", wordAt(object, 0)) {
 			object = object[1:]
 		}
-		if a == tell && !anyIn(askers, thing) && noun(at(thing, len(thing)-1)) == summarize {
+		if a == explain && !anyIn(questionWords, thing) && noun(wordAt(thing, len(thing)-1)) == summarize {
 			return summarize
 		}
-		if in("whether if which", at(object, 0)) && (anyIn("pass passes compile compiles reproduces", object) ||
+		if in("whether if which", wordAt(object, 0)) && (anyIn("pass passes compile compiles reproduces", object) ||
 			slices.Contains(object, "still") && anyIn(outcomes+" happens fails", object)) {
 			return run
 		}
@@ -66,7 +66,7 @@ func (r *request) resolve(a act, word string, object []string) act {
 		}
 	case run:
 		if word == "start" || word == "try" {
-			if strings.HasSuffix(at(object, 0), "ing") && !in("running installing reproducing building logging", object[0]) {
+			if strings.HasSuffix(wordAt(object, 0), "ing") && !in("running installing reproducing building logging", object[0]) {
 				return change
 			}
 		}
@@ -88,52 +88,52 @@ const (
 	outcomes = "pass passes passing work works working build builds compiles green still succeeds runs starts regressed broke"
 )
 
-func checked(word string, object []string) act {
+func resolveCheck(word string, object []string) action {
 	switch {
 	case anyIn(outcomes, object):
 		return run
 	case word == "ensure":
 		return change
 	case in("take have", word):
-		return tell
-	case in("what why how who", at(object, 0)), anyIn("docs documentation pricing prices licence license spec rfc supports", phrase(object)):
-		return tell
+		return explain
+	case in("what why how who", wordAt(object, 0)), anyIn("docs documentation pricing prices licence license spec rfc supports", phrase(object)):
+		return explain
 	}
 	return run
 }
 
-// produced returns the kind of the thing that a light verb is to produce.
-func (r *request) produced(word string, object []string) act {
-	if in("me us", at(object, 0)) {
+// resolveProduce returns the action for a verb such as "make" or "give", from the thing that it asks for.
+func (r *request) resolveProduce(word string, object []string) action {
+	if in("me us", wordAt(object, 0)) {
 		object = object[1:]
 	}
 	thing := phrase(object)
-	last := at(thing, len(thing)-1)
-	if in("table report matrix list", last) && noun(at(thing, len(thing)-2)) != nothing && word != "build" {
+	last := wordAt(thing, len(thing)-1)
+	if in("table report matrix list", last) && noun(wordAt(thing, len(thing)-2)) != nothing && word != "build" {
 		last = thing[len(thing)-2]
 	}
 	switch {
 	case word == "do" && in("following this these", last):
 		return neutral
-	case writes(object, "into to in at under"):
+	case hasDestination(object, "into to in at under"):
 		return change
 	case word == "turn":
-		if noun(at(object, len(object)-1)) == summarize {
+		if noun(wordAt(object, len(object)-1)) == summarize {
 			return summarize
 		}
 	case in("extract pull", word) && anyIn("items decisions themes quotes", thing) && !anyIn(artifacts, object):
 		return summarize
-	case noun(last) != nothing && (word != "make" || !in("the it", at(thing, 0))):
+	case noun(last) != nothing && (word != "make" || !in("the it", wordAt(thing, 0))):
 		return noun(last)
 	case in("do perform conduct carry", word) && in("test tests run check build benchmark pass", last):
 		return run
 	case in("do perform conduct carry", word) && in("review audit", last):
-		return tell
+		return explain
 	case word == "build" && (len(thing) == 0 || !in("a an", thing[0]) && in("project it everything binary binaries image app repo main branch", last)):
 		return run
 	case in("give provide show share return output", word) && (r.asked() || anyIn("list example examples", thing)) && !anyIn(artifacts, thing):
-		return tell
-	case r.asked() && in("make write", word) && in("it answer", at(thing, 0)) && anyIn(answers, object):
+		return explain
+	case r.asked() && in("make write", word) && in("it answer", wordAt(thing, 0)) && anyIn(answers, object):
 		return neutral
 	}
 	return change
@@ -149,10 +149,10 @@ func phrase(words []string) []string {
 	return words
 }
 
-// writes reports whether one of the prepositions leads to a file or a like place.
-func writes(words []string, prepositions string) bool {
+// hasDestination reports whether one of the prepositions leads to a file or a similar destination.
+func hasDestination(words []string, prepositions string) bool {
 	for i, w := range words {
-		if !in(prepositions, w) || in("changes according related compared made", at(words, i-1)) {
+		if !in(prepositions, w) || in("changes according related compared made", wordAt(words, i-1)) {
 			continue
 		}
 		place := phrase(words[i+1 : min(i+5, len(words))])
@@ -169,8 +169,8 @@ func inArtifact(words []string) bool {
 	return i >= 0 && anyIn(artifacts, phrase(words[i+1:]))
 }
 
-// opensNew reports whether words speak of a place yet to be made: "in a new file".
-func opensNew(words []string) bool {
+// namesNewPlace reports whether words name a destination that does not exist yet: "in a new file".
+func namesNewPlace(words []string) bool {
 	i := slices.Index(words, "in")
-	return i >= 0 && in("a an", at(words, i+1))
+	return i >= 0 && in("a an", wordAt(words, i+1))
 }

@@ -5,18 +5,18 @@ import (
 	"sync"
 )
 
-// verb returns the act of an English verb. An underscore joins a verb to its
+// verb returns the action of an English verb. An underscore joins a verb to its
 // particle. Verbs of change need not be complete: an unknown word in the place
-// of a verb is taken for one.
-func verb(word string) act {
+// of a verb counts as one.
+func verb(word string) action {
 	if a := englishVerbs()[word]; a != nothing {
 		return a
 	}
 	return englishVerbs()[strings.TrimPrefix(word, "re-")]
 }
 
-var englishVerbs = sync.OnceValue(func() map[string]act {
-	return index(map[act]string{
+var englishVerbs = sync.OnceValue(func() map[string]action {
+	return actionsByWord(map[action]string{
 		change: `add address adjust amend append apply archive automate backport bump cache change clean close
 			commit configure convert copy correct delete deploy deprecate disable document downgrade drop edit
 			eliminate enable expose export extend fix handle harden implement improve increase insert install
@@ -40,7 +40,7 @@ var englishVerbs = sync.OnceValue(func() map[string]act {
 			brainstorm root-cause look_into look_up dig_into find_out figure_out work_out track_down read_up`,
 		classify:  `classify categorize categorise triage bucket prioritize prioritise`,
 		summarize: `summarize summarise condense recap distill distil tldr sum_up boil`,
-		tell: `explain tell describe clarify list report read review analyze analyse examine inspect audit find
+		explain: `explain tell describe clarify list report read review analyze analyse examine inspect audit find
 			identify determine pinpoint locate search recommend suggest propose advise answer estimate outline
 			consider think decide choose pick understand learn skim define discuss gather collect count
 			enumerate look_at look_for look_through look_over go_through go_over walk_me walk_through
@@ -49,22 +49,22 @@ var englishVerbs = sync.OnceValue(func() map[string]act {
 		produce: `write write_up give provide produce create make prepare draft generate do perform conduct
 			carry_out put_together get show share need want build extract pull_out return output turn_these turn_this`,
 		arrange: `sort group label tag rank cluster organize organise split separate divide mark flag rate score assign put`,
-		shape:   `keep use include format limit skip highlight shorten present`,
+		format:  `keep use include format limit skip highlight shorten present`,
 		neutral: `focus cite mention note see ignore avoid leave be stop assume remember thank thanks
 			reply respond name stick aim take refer quote cover exclude start_with feel pay`,
 	})
 })
 
 // noun returns the kind of work whose result a noun names.
-func noun(word string) act { return englishNouns()[word] }
+func noun(word string) action { return englishNouns()[word] }
 
-var englishNouns = sync.OnceValue(func() map[string]act {
-	return index(map[act]string{
+var englishNouns = sync.OnceValue(func() map[string]action {
+	return actionsByWord(map[action]string{
 		run:       `verification reproduction`,
 		research:  `investigation research comparison analysis evaluation assessment survey study diagnosis dive`,
 		classify:  `classification categorization categorisation triage ranking`,
 		summarize: `summary summaries tldr recap overview digest synopsis gist abstract rundown takeaways points highlights`,
-		tell: `explanation recommendation recommendations advice opinion thoughts ideas suggestions options pros
+		explain: `explanation recommendation recommendations advice opinion thoughts ideas suggestions options pros
 			cons difference differences answer estimate findings breakdown alternatives practices`,
 	})
 })
@@ -75,8 +75,8 @@ const (
 		everything anything whatever whichever me us up ` + quote
 	// particles follow a verb and hardly ever a noun.
 	particles = "down out off back away ours theirs things where wherever if accordingly unused"
-	// leads stand before the verb of a request.
-	leads = `please pls plz kindly just also then and but so or now first next finally lastly afterwards afterward
+	// leadIns stand before the verb of a request.
+	leadIns = `please pls plz kindly just also then and but so or now first next finally lastly afterwards afterward
 		quickly briefly carefully simply only maybe optionally ideally again hey hi hello ok okay todo urgent
 		asap let's lets go ahead help to either otherwise instead ,`
 	// grammar words are never verbs of a request.
@@ -86,8 +86,8 @@ const (
 		if when while where because although though unless once yet still even often sometimes always
 		today yesterday tomorrow tonight last most many much more half such which versus vs among around
 		against through throughout plus whereas however`
-	askers      = `what why how which where when who whose whether what's why's how's where's who's`
-	auxiliaries = `is are was were does do did can could should would will has have am may might must isn't aren't
+	questionWords = `what why how which where when who whose whether what's why's how's where's who's`
+	auxiliaries   = `is are was were does do did can could should would will has have am may might must isn't aren't
 		wasn't doesn't don't didn't can't cannot won't shouldn't hasn't`
 	// symptoms are the verbs of a bug report.
 	symptoms = auxiliaries + ` fails failed crashes shows returns hangs breaks broke broken throws takes
@@ -103,7 +103,7 @@ const (
 		imports package packages module modules page screen button buttons endpoint command feature tool
 		dashboard ui view component field fields column columns axes chart dropdown menu sidebar
 		code codebase struct class branch release query api cli generator docstring client server handler parser help backend frontend`
-	// places keep what is written in them.
+	// places are destinations that store text, such as files.
 	places = `file files folder repo repository docs doc documentation comment comments docstring disk
 		page spreadsheet notion confluence slack github jira`
 )

@@ -5,9 +5,9 @@ import (
 	"sync"
 )
 
-// japaneseNouns holds the nouns that name an act, alone or with する.
-var japaneseNouns = sync.OnceValue(func() map[string]act {
-	return index(map[act]string{
+// japaneseNouns holds the nouns that name an action, alone or with する.
+var japaneseNouns = sync.OnceValue(func() map[string]action {
+	return actionsByWord(map[action]string{
 		change: `修正 実装 追加 削除 変更 更新 改修 改善 対応 対処 対策 導入 移行 保存 追記 記載 反映 適用 置換 解消 解決 修復
 			設定 統合 分割 整備 構築 開発 登録 起票 投稿 送信 公開 翻訳 除去 撤去 廃止 編集 記録 化 見直し 書き換え 差し替え
 			コミット プッシュ マージ デプロイ リリース リファクタ リファクタリング アップデート アップグレード リネーム
@@ -18,24 +18,24 @@ var japaneseNouns = sync.OnceValue(func() map[string]act {
 		classify: `分類 仕分け 仕訳 振り分け 分け 判定 判別 選別 区分 トリアージ グループ化 グルーピング カテゴライズ ラベリング
 			ラベル付け タグ付け 順位付け 優先順位付け ランク付け`,
 		summarize: `要約 要点 概要 要旨 総括 あらすじ まとめ サマリ サマリー サマライズ ダイジェスト tldr tl;dr 要約文`,
-		tell:      `説明 解説 報告 提案 回答 分析 解析 評価 列挙 紹介 推測 推定 把握 判断 選定 精査 指摘 提示 検索 レビュー リストアップ アドバイス 見積もり`,
+		explain:   `説明 解説 報告 提案 回答 分析 解析 評価 列挙 紹介 推測 推定 把握 判断 選定 精査 指摘 提示 検索 レビュー リストアップ アドバイス 見積もり`,
 		check:     `確認 チェック 点検`,
 		produce:   `作成 生成 実施 用意 出力 抽出`,
-		shape:     `整理 短縮`,
+		format:    `整理 短縮`,
 		neutral:   `参照 注目 着目 考慮 重視 注意 意識 留意 想定 無視 除外 限定 明記 引用 共有 発生 関連 操作`,
 	})
 })
 
 // japaneseVerbs holds the forms in which each native verb makes a request.
-var japaneseVerbs = sync.OnceValue(func() map[string]act {
-	forms := map[string]act{}
-	for word, a := range index(map[act]string{
+var japaneseVerbs = sync.OnceValue(func() map[string]action {
+	forms := map[string]action{}
+	for word, a := range actionsByWord(map[action]string{
 		change:    `直す なおす 消す 入れる 加える 変える 替える 換える 足す 移す 上げる 下げる 残す 書き出す 書き込む 取り除く 立てる 当てる 捨てる`,
 		run:       `走らせる 回す 流す 動かす 試す 測る 計る 確かめる 叩く`,
 		research:  `調べる しらべる 探る 突き止める つきとめる 比べる 洗い出す 切り分ける 掘り下げる 集める`,
 		classify:  `仕分ける 振り分ける`,
 		summarize: `まとめる 纏める かいつまむ`,
-		tell:      `教える おしえる 知る 読む 見る 探す 考える 挙げる 答える 見つける 選ぶ 示す 述べる 見積もる 知らせる 伝える 目を通す`,
+		explain:   `教える おしえる 知る 読む 見る 探す 考える 挙げる 答える 見つける 選ぶ 示す 述べる 見積もる 知らせる 伝える 目を通す`,
 		produce:   `作る つくる 書く 出す 行う おこなう やる 取る とる かける 進める 抜き出す`,
 		arrange:   `分ける 付ける つける 並べる 並べ替える 並び替える 振る`,
 		neutral:   `踏まえる 基づく 絞る 含める 添える 使う 用いる 除く 沿う 従う 気をつける 焦点を当てる 急ぐ`,
@@ -55,7 +55,7 @@ var japaneseVerbs = sync.OnceValue(func() map[string]act {
 			endings = "ぶ んで び"
 		case end == "う":
 			endings = "う って い"
-		case !ends(stem, "え け せ べ め れ げ て 見"):
+		case !endsWith(stem, "え け せ べ め れ げ て 見"):
 			endings = "る って り"
 		}
 		for ending := range strings.SplitSeq(endings, " ") {
@@ -66,8 +66,8 @@ var japaneseVerbs = sync.OnceValue(func() map[string]act {
 })
 
 const (
-	// pleas follow a verb or a noun and make it a request.
-	pleas = `ください 下さい くださいませ ほしい 欲しい くれ くれる くれない くれます くれません もらえる もらえます もらえません
+	// requestEndings follow a verb or a noun and make it a request.
+	requestEndings = `ください 下さい くださいませ ほしい 欲しい くれ くれる くれない くれます くれません もらえる もらえます もらえません
 		もらえない もらいたい いただけます いただけません いただきたい 頂けます 頂きたい いただける ちょうだい お願い おねがい
 		お願いします おねがいします お願いいたします お願い致します お願いしたい お願いできます 願います 頼む 頼みます よろしく
 		もらえると助かります いただけると助かります いただけると幸いです くれると助かる もらって たい ましょう なさい
@@ -83,13 +83,13 @@ const (
 		ブランチ ロジック 処理 設定 import 依存 ui`
 	// answerWords describe the form of a reply.
 	answerWords = `箇条書き 字以内 文字 行以内 行に 行で 字程度 表に 表形式 形式 簡潔 短く 日本語 英語 一覧に`
-	// placeWords keep what is written in them.
+	// placeWords are destinations that store text, such as files.
 	placeWords = `ファイル ドキュメント コメント リポジトリ フォルダ ディレクトリ シート ページ 配下 ` +
 		`docs issue notion slack confluence 関数 クラス メソッド モジュール パッケージ コンポーネント`
 )
 
-// ending returns the longest entry of table that ends s, and its act.
-func ending(s string, table map[string]act) (string, act) {
+// ending returns the longest entry of table that ends s, and its action.
+func ending(s string, table map[string]action) (string, action) {
 	const longestEntry = 8 * len("あ")
 	for i := max(len(s)-longestEntry, 0); i < len(s); i++ {
 		if a := table[s[i:]]; a != nothing {

@@ -1,9 +1,9 @@
-// Package kinds tells what a piece of work asks for, so that a request for
+// Package kinds classifies what a piece of work asks for, so that a request for
 // words only can go to a model that has neither files nor tools.
 //
 // The verbs of the request decide, in English or Japanese; nouns, modifiers
 // and quoted or pasted material do not. Work sent to a model that can only talk
-// is lost, while the reverse only costs allowance, so doubt means implement.
+// is lost, while the reverse only costs allowance, so a doubtful text is implement.
 package kinds
 
 import (
@@ -29,7 +29,7 @@ func Of(text string) events.Kind {
 		return events.KindVerify
 	}
 	switch cmp.Or(r.topic, r.fallback) {
-	case research, tell:
+	case research, explain:
 		return events.KindInvestigate
 	case classify:
 		return events.KindClassify
@@ -44,34 +44,34 @@ func Talk(kind events.Kind) bool {
 	return kind == events.KindInvestigate || kind == events.KindClassify || kind == events.KindSummarize
 }
 
-// An act is what one verb asks for.
-type act int
+// An action is what one verb asks for.
+type action int
 
 const (
-	nothing act = iota
+	nothing action = iota
 	change
 	run
 	research
 	classify
 	summarize
-	tell // words of no particular kind: yields to the three above
+	explain // an answer of no particular kind; the three above take priority
 
 	// The rest depend on their object and are resolved before they are added.
 	check   // run, unless the object is something to read
 	produce // the kind of the thing to be produced
 	arrange // classify, if there are categories
-	shape   // the form of an answer, or else a change
+	format  // the form of an answer, or else a change
 	neutral // says how to work, not what to do
 )
 
-// A request gathers the acts of one text.
+// A request collects the actions of one text.
 type request struct {
 	changes, runs bool
-	topic         act // the first of research, classify and summarize
-	fallback      act // tell, once it is seen
+	topic         action // the first of research, classify and summarize
+	fallback      action // explain, once it is seen
 }
 
-func (r *request) add(a act) {
+func (r *request) add(a action) {
 	switch a {
 	case change:
 		r.changes = true
@@ -79,13 +79,13 @@ func (r *request) add(a act) {
 		r.runs = true
 	case research, classify, summarize:
 		r.topic = cmp.Or(r.topic, a)
-	case tell:
-		r.fallback = tell
+	case explain:
+		r.fallback = explain
 	}
 }
 
 // asked reports whether anything has been asked for so far.
 func (r *request) asked() bool { return *r != request{} }
 
-// digests reports whether the request is of a kind that comes with material.
-func (r *request) digests() bool { return r.topic == classify || r.topic == summarize }
+// takesMaterial reports whether the request is of a kind that comes with pasted material.
+func (r *request) takesMaterial() bool { return r.topic == classify || r.topic == summarize }

@@ -6,23 +6,23 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// A request stands before its material or after it, so of a long text only the
-// two ends are read.
+// A request comes before or after its pasted material, so only the two ends of a
+// long text are read.
 const (
 	headBytes = 8 << 10
 	tailBytes = 1 << 10
 	// MostRead is the most bytes of a text that [Of] reads.
-	MostRead = headBytes + tailBytes
-	gap      = "\x00" // the line that stands for the unread middle
+	MostRead     = headBytes + tailBytes
+	unreadMiddle = "\x00" // the line that stands for the unread middle
 )
 
 const (
 	// labels head a section or a field of an item and ask for nothing.
 	labels = `summary overview tldr tl;dr category label labels tag tags group analysis review test tests
 		概要 要点 サマリー まとめ カテゴリ 説明 ラベル`
-	// sequels open a line that goes on with the request.
-	sequels  = "then also finally afterwards afterward and その後 そのあと それから 最後に さらに あわせて 併せて 終わったら"
-	pointers = "below following this these 以下 下記 次の これら"
+	// continuations start a line that continues the request.
+	continuations = "then also finally afterwards afterward and その後 そのあと それから 最後に さらに あわせて 併せて 終わったら"
+	materialWords = "below following this these 以下 下記 次の これら"
 )
 
 // A line is a folded line of prose without its markup.
@@ -34,15 +34,16 @@ type line struct {
 	afterBlank bool
 }
 
-// read adds what the requester's own lines ask for.
+// read adds the actions that the text asks for, and skips pasted material.
 func (r *request) read(s string) {
 	lines := prose(text.Fold(clip(s)))
 	if len(lines) == 0 {
 		return
 	}
-	if last := lines[len(lines)-1]; last.afterBlank && last.mentions("above 上記 以上の") && !last.opens(sequels) {
+	if last := lines[len(lines)-1]; last.afterBlank && last.mentions("above 上記 以上の") && !last.opens(continuations) {
 		var closing request
-		if closing.sentences(last.text); closing.digests() {
+		closing.sentences(last.text)
+		if closing.takesMaterial() {
 			*r = closing
 			return
 		}
@@ -51,30 +52,30 @@ func (r *request) read(s string) {
 	quoted := false // the same, except for list items
 	for i, l := range lines {
 		body := lines[0].title || l.indented
-		pasted = pasted || r.digests() && l.afterBlank && !body
+		pasted = pasted || r.takesMaterial() && l.afterBlank && !body
 		switch {
 		case r.changes:
 			return
 		case pasted || quoted && !l.listed:
-			if i == len(lines)-1 && l.resumes() {
+			if i == len(lines)-1 && l.resumesRequest() {
 				r.sentences(l.text)
 			}
-		case l.text == gap:
-			r.changes = !r.digests() // the unread words may ask for anything
+		case l.text == unreadMiddle:
+			r.changes = !r.takesMaterial() // the unread words may ask for anything
 		default:
 			inline := r.sentences(l.text)
 			colon := strings.HasSuffix(l.text, ":")
 			steps := l.mentions("steps todo 手順 やること") && i > 0
-			pasted = r.digests() && !steps && (inline || colon || l.mentions("below following 以下 下記") ||
-				!body && l.mentions(pointers))
-			quoted = quoted || r.asked() && colon && !steps && l.mentions(pointers+" この error log output エラー ログ")
+			pasted = r.takesMaterial() && !steps && (inline || colon || l.mentions("below following 以下 下記") ||
+				!body && l.mentions(materialWords))
+			quoted = quoted || r.asked() && colon && !steps && l.mentions(materialWords+" この error log output エラー ログ")
 		}
 	}
 }
 
-// resumes reports whether a line that follows material is the requester's again.
-func (l line) resumes() bool {
-	if l.opens(sequels) {
+// resumesRequest reports whether a line that follows material continues the request.
+func (l line) resumesRequest() bool {
+	if l.opens(continuations) {
 		return true
 	}
 	if l.listed && !l.afterBlank {
@@ -96,10 +97,10 @@ func (l line) mentions(list string) bool {
 // opens is like mentions, for the start of the line.
 func (l line) opens(list string) bool {
 	first := longest(l.text, list, strings.HasPrefix)
-	return first != "" && (first[0] >= 0x80 || first == at(tokens(l.text), 0))
+	return first != "" && (first[0] >= 0x80 || first == wordAt(tokens(l.text), 0))
 }
 
-// clip replaces the middle of a long text by gap, and keeps fences paired.
+// clip replaces the middle of a long text by unreadMiddle, and keeps fences paired.
 func clip(s string) string {
 	s = strings.TrimSpace(s)
 	if len(s) <= MostRead {
@@ -107,7 +108,7 @@ func clip(s string) string {
 	}
 	middle, tail := s[headBytes:len(s)-tailBytes], s[len(s)-tailBytes:]
 	fence := strings.Repeat("```\n", strings.Count(middle, "```")%2)
-	return s[:headBytes] + "\n" + gap + "\n" + fence + "… " + tail
+	return s[:headBytes] + "\n" + unreadMiddle + "\n" + fence + "… " + tail
 }
 
 // prose drops fenced code, block quotes, tables, override lines and labels.
@@ -121,23 +122,26 @@ func prose(s string) []line {
 			if strings.HasPrefix(t, fence) || strings.HasSuffix(t, fence) {
 				fence = ""
 			}
-		case starts(t, `~~~ """ `+"```") && strings.Count(t, t[:3]) == 1:
+		case startsWith(t, `~~~ """ `+"```") && strings.Count(t, t[:3]) == 1:
 			fence = t[:3]
 		case t == "":
 			blank = true
-		case len(lines) > 0 && starts(t, "> |"):
+		case len(lines) > 0 && startsWith(t, "> |"):
 		default:
-			l := unmark(t)
-			l.indented, l.afterBlank = raw[0] == ' ' || raw[0] == '\t', blank
+			l := stripMarkup(t)
+			l.indented = raw[0] == ' ' || raw[0] == '\t'
+			l.afterBlank = blank
 			key, rest, _ := strings.Cut(l.text, ":")
-			if key = strings.TrimSpace(key); in("workdir agent timeout 作業フォルダ 作業フォルダー 作業ディレクトリ", key) {
+			key = strings.TrimSpace(key)
+			if in("workdir agent timeout 作業フォルダ 作業フォルダー 作業ディレクトリ", key) {
 				continue
 			}
 			if in(labels, key) && (l.title || key != l.text) {
 				l.text = strings.TrimSpace(rest)
 			}
 			if l.text != "" {
-				lines, blank = append(lines, l), false
+				lines = append(lines, l)
+				blank = false
 			}
 			if strings.Count(t, "```")%2 == 1 {
 				fence = "```"
@@ -147,14 +151,16 @@ func prose(s string) []line {
 	return lines
 }
 
-// unmark removes list markers, heading marks and emphasis.
-func unmark(s string) line {
-	l := line{title: starts(s, "** __ #")}
+// stripMarkup removes list markers, heading marks and emphasis.
+func stripMarkup(s string) line {
+	l := line{title: startsWith(s, "** __ #")}
 	number := strings.TrimLeft(strings.TrimPrefix(s, "("), "0123456789")
-	if len(number) < len(strings.TrimPrefix(s, "(")) && starts(number, ". )") {
-		s, l.listed = strings.TrimSpace(number[1:]), true
-	} else if starts(s, "- + ・ • ●") || strings.HasPrefix(s, "* ") {
-		s, l.listed = strings.TrimSpace(strings.TrimLeft(strings.TrimPrefix(s, "* "), "-+・•●")), true
+	if len(number) < len(strings.TrimPrefix(s, "(")) && startsWith(number, ". )") {
+		s = strings.TrimSpace(number[1:])
+		l.listed = true
+	} else if startsWith(s, "- + ・ • ●") || strings.HasPrefix(s, "* ") {
+		s = strings.TrimSpace(strings.TrimLeft(strings.TrimPrefix(s, "* "), "-+・•●"))
+		l.listed = true
 	}
 	l.title = l.title || strings.HasSuffix(s, "**") && strings.HasPrefix(strings.TrimPrefix(s, "[ ] "), "**")
 	l.text = strings.Trim(strings.ReplaceAll(s, "*", ""), "#>_ \t")

@@ -12,20 +12,20 @@ const quote = "§"
 // sentences adds what each sentence of a line asks for, and reports whether
 // material began after a colon.
 func (r *request) sentences(s string) (pasted bool) {
-	s, asides := mask(s)
+	s, parentheses := stripQuotes(s)
 	for s != "" && !r.changes {
 		sentence, stop, rest := cutSentence(s)
 		r.sentence(sentence, stop == '?')
-		if stop == ':' && (r.digests() || r.asked() && line{text: sentence}.mentions("this these following この 以下")) {
+		if stop == ':' && (r.takesMaterial() || r.asked() && line{text: sentence}.mentions("this these following この 以下")) {
 			pasted = true
 			break
 		}
 		s = rest
 	}
-	for _, aside := range asides {
-		// Most asides are glosses, such as "(build 12)"; a request has grammar.
-		if (line{text: aside}).mentions("and then also please it them the if して する お願い も") {
-			r.sentence(aside, false)
+	for _, inParentheses := range parentheses {
+		// Most parentheses hold a remark, such as "(build 12)". A request has function words.
+		if (line{text: inParentheses}).mentions("and then also please it them the if して する お願い も") {
+			r.sentence(inParentheses, false)
 		}
 	}
 	return pasted
@@ -33,7 +33,7 @@ func (r *request) sentences(s string) (pasted bool) {
 
 func (r *request) sentence(s string, question bool) {
 	words := tokens(s)
-	if !strings.ContainsFunc(s, isHiragana) || in(objects, at(words, 1)) {
+	if !strings.ContainsFunc(s, isHiragana) || in(objects, wordAt(words, 1)) {
 		r.english(words, question)
 	}
 	if strings.ContainsFunc(s, isJapanese) {
@@ -49,11 +49,11 @@ func cutSentence(s string) (sentence string, stop rune, rest string) {
 			rest = s[i+utf8.RuneLen(c):]
 			next, _ := utf8.DecodeRuneInString(rest)
 			ending := c >= 0x80 || rest == "" || next == ' ' || isJapanese(next) || isJapanese(previous) && c != '.'
-			if ending && (c != '.' || !ends(s[:i], "e.g i.e vs")) {
+			if ending && (c != '.' || !endsWith(s[:i], "e.g i.e vs")) {
 				return s[:i], c, rest
 			}
 		}
-		if c == ' ' && starts(s[i+1:], "- –") && strings.IndexByte(s[i+1:], ' ') > 0 && in("- -- –", s[i+1:i+1+strings.IndexByte(s[i+1:], ' ')]) {
+		if c == ' ' && startsWith(s[i+1:], "- –") && strings.IndexByte(s[i+1:], ' ') > 0 && in("- -- –", s[i+1:i+1+strings.IndexByte(s[i+1:], ' ')]) {
 			return s[:i], '—', s[i+1:]
 		}
 		previous = c
@@ -61,16 +61,16 @@ func cutSentence(s string) (sentence string, stop rune, rest string) {
 	return s, 0, ""
 }
 
-// mask replaces quotations by quote, drops bracketed tags and takes out what
-// stands in parentheses. The name of a file is kept, as it may be a destination.
-func mask(s string) (masked string, asides []string) {
+// stripQuotes replaces quotations by quote, drops bracketed tags, and returns the text in
+// parentheses separately. It keeps a quoted file name, which may be a destination.
+func stripQuotes(s string) (stripped string, parentheses []string) {
 	var b strings.Builder
 	previous := ' '
 	for s != "" {
 		c, size := utf8.DecodeRuneInString(s)
 		s = s[size:]
 		inner, rest, closed := "", "", false
-		if end := closer(c); end != "" && (c != '\'' || !isLatin(previous)) {
+		if end := closingMark(c); end != "" && (c != '\'' || !isLatin(previous)) {
 			inner, rest, closed = strings.Cut(s, end)
 		}
 		switch {
@@ -79,7 +79,7 @@ func mask(s string) (masked string, asides []string) {
 		case !closed:
 			b.WriteRune(c)
 		case c == '(':
-			asides = append(asides, inner)
+			parentheses = append(parentheses, inner)
 		case c == '[' || c == '【':
 			b.WriteByte(' ')
 		case isFile(inner) && !strings.Contains(inner, " "):
@@ -87,14 +87,15 @@ func mask(s string) (masked string, asides []string) {
 		default:
 			b.WriteString(quote)
 		}
-		if previous = c; closed {
+		previous = c
+		if closed {
 			s = rest
 		}
 	}
-	return b.String(), asides
+	return b.String(), parentheses
 }
 
-func closer(c rune) string {
+func closingMark(c rune) string {
 	switch c {
 	case '"', '\'', '`':
 		return string(c)

@@ -9,7 +9,7 @@ import (
 )
 
 // Word lists are constants with white space between the entries, so that
-// nothing is built when the program starts.
+// nothing is built when the program starts. A list is split on its first use.
 
 // in reports whether word is an entry of list.
 func in(list, word string) bool {
@@ -53,9 +53,9 @@ func longest(s, list string, match func(s, entry string) bool) (found string) {
 	return found
 }
 
-func holds(s, list string) bool  { return longest(s, list, strings.Contains) != "" }
-func starts(s, list string) bool { return longest(s, list, strings.HasPrefix) != "" }
-func ends(s, list string) bool   { return longest(s, list, strings.HasSuffix) != "" }
+func containsEntry(s, list string) bool { return longest(s, list, strings.Contains) != "" }
+func startsWith(s, list string) bool    { return longest(s, list, strings.HasPrefix) != "" }
+func endsWith(s, list string) bool      { return longest(s, list, strings.HasSuffix) != "" }
 
 // cutEnd removes the longest entry of list that ends s.
 func cutEnd(s, list string) (string, bool) {
@@ -63,19 +63,19 @@ func cutEnd(s, list string) (string, bool) {
 	return s[:len(s)-len(end)], end != ""
 }
 
-// index maps each entry of each list to the act of that list.
-func index(lists map[act]string) map[string]act {
-	acts := map[string]act{}
+// actionsByWord maps each entry of each list to the action of that list.
+func actionsByWord(lists map[action]string) map[string]action {
+	actions := map[string]action{}
 	for a, list := range lists {
 		for entry := range strings.FieldsSeq(list) {
-			acts[entry] = a
+			actions[entry] = a
 		}
 	}
-	return acts
+	return actions
 }
 
-// at returns words[i], or "" when there is no such word.
-func at(words []string, i int) string {
+// wordAt returns words[i], or "" when there is no such word.
+func wordAt(words []string, i int) string {
 	if i < 0 || i >= len(words) {
 		return ""
 	}
@@ -84,7 +84,7 @@ func at(words []string, i int) string {
 
 // isFile reports whether a word names a file or a folder.
 func isFile(word string) bool {
-	return in("readme changelog wiki", word) || starts(word, "./ ~/ docs/ doc/ /tmp/") ||
+	return in("readme changelog wiki", word) || startsWith(word, "./ ~/ docs/ doc/ /tmp/") ||
 		len(word) > 1 && strings.HasSuffix(word, "/") ||
 		in(".md .txt .rst .adoc .csv .tsv .json .jsonl .yaml .yml .toml .html .pdf .xlsx .docx .log .go .py .ts .rs .rb .sh .sql", path.Ext(word))
 }
