@@ -77,7 +77,8 @@ func readCall(input io.Reader) (c call, err error) {
 	if c.Tool == "" {
 		return c, errors.New("the input has no tool_name")
 	}
-	if c.Dir = native(c.Dir); !filepath.IsAbs(c.Dir) {
+	c.Dir = native(c.Dir)
+	if !filepath.IsAbs(c.Dir) {
 		here, err := os.Getwd()
 		c.Dir = locate(here, c.Dir)
 		return c, err
@@ -128,7 +129,8 @@ func (c call) argumentWrites(t *target, name string) bool {
 			continue
 		}
 		for _, path := range c.texts(key) {
-			if path = c.locate(path); t.is(path) || removes && !destination && t.goesWith(path) {
+			path = c.locate(path)
+			if t.is(path) || removes && !destination && t.goesWith(path) {
 				return true
 			}
 		}

@@ -38,7 +38,8 @@ type handler struct {
 func (h Hook) group() group {
 	entry := handler{Type: "command", Timeout: 10, OnFailure: "block"}
 	if h.Direct {
-		entry.Command, entry.Args = h.Program, []string{"schedule", "guard", "--home", h.Home}
+		entry.Command = h.Program
+		entry.Args = []string{"schedule", "guard", "--home", h.Home}
 	} else {
 		// Versions that do not know onFailure let the call through on any code but 2.
 		entry.Command = quote(h.Program) + " schedule guard --home " + quote(h.Home) + " || exit 2"
@@ -64,6 +65,7 @@ func (h Hook) owns(raw []byte) bool {
 			words = append(words, fields...)
 		}
 	}
-	i, dir := slices.Index(words, "guard"), arguments(words).value("--home")
+	i := slices.Index(words, "guard")
+	dir := arguments(words).value("--home")
 	return i > 0 && words[i-1] == "schedule" && dir != "" && sameFolder(dir, h.Home)
 }

@@ -28,7 +28,8 @@ func (p *powerScript) block() (output []string) {
 	var words, input []string
 	for {
 		p.step()
-		if p.rest = strings.TrimLeft(p.rest, " \t\r,"); p.rest == "" {
+		p.rest = strings.TrimLeft(p.rest, " \t\r,")
+		if p.rest == "" {
 			return append(output, p.cmdlet(words, input)...)
 		}
 		mark := p.rest[0]
@@ -36,7 +37,8 @@ func (p *powerScript) block() (output []string) {
 			words = append(words, p.word(len(words) == 0)...)
 			continue
 		}
-		switch p.rest = p.rest[1:]; mark {
+		p.rest = p.rest[1:]
+		switch mark {
 		case '#':
 			p.rest = p.rest[strings.IndexByte(p.rest+"\n", '\n'):]
 		case '>':
@@ -52,9 +54,12 @@ func (p *powerScript) block() (output []string) {
 		case ')', '}':
 			return append(output, p.cmdlet(words, input)...)
 		case '|':
-			words, input = nil, p.cmdlet(words, input)
+			input = p.cmdlet(words, input)
+			words = nil
 		default:
-			words, input, output = nil, nil, append(output, p.cmdlet(words, input)...)
+			output = append(output, p.cmdlet(words, input)...)
+			words = nil
+			input = nil
 		}
 	}
 }
@@ -69,7 +74,8 @@ func (p *powerScript) word(first bool) []string {
 	for p.rest != "" && !strings.ContainsRune(" \t\r\n,;|&>(){}", rune(p.rest[0])) {
 		var part string
 		if quote := p.rest[:1]; quote == "'" || quote == `"` {
-			if part, p.rest, _ = strings.Cut(p.rest[1:], quote); quote == "'" {
+			part, p.rest, _ = strings.Cut(p.rest[1:], quote)
+			if quote == "'" {
 				word += part
 				continue
 			}
@@ -102,7 +108,8 @@ func (p *powerScript) cmdlet(words, input []string) []string {
 	for i := 1; i < len(words); i++ {
 		switch parameter := strings.ToLower(words[i]); {
 		case parameter == "-destination" && i+1 < len(words):
-			i, destination = i+1, words[i+1:i+2]
+			destination = words[i+1 : i+2]
+			i++
 		case slices.Contains([]string{"-value", "-encoding", "-erroraction"}, parameter):
 			i++
 		case !strings.HasPrefix(parameter, "-"):

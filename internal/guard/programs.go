@@ -21,11 +21,13 @@ func programName(word string) string {
 // run judges one command. A program that is not known to only read is taken to write
 // whatever it is given.
 func (s *shell) run(words, input []string) (output []string) {
-	if s.step(); len(words) == 0 {
+	s.step()
+	if len(words) == 0 {
 		return nil
 	}
 	name, args := programName(words[0]), arguments(words[1:])
-	if output, ok := s.builtin(name, args, input); ok {
+	output, isBuiltin := s.builtin(name, args, input)
+	if isBuiltin {
 		return output
 	}
 	switch name {
@@ -123,7 +125,8 @@ func (s *shell) builtin(name string, args arguments, input []string) (output []s
 		s.cd(args)
 	case "popd":
 		if last := len(s.pushed) - 1; last >= 0 {
-			s.dir, s.pushed = s.pushed[last], s.pushed[:last]
+			s.dir = s.pushed[last]
+			s.pushed = s.pushed[:last]
 		}
 	case "pwd":
 		output = []string{s.dir}
@@ -144,7 +147,8 @@ func (s *shell) cd(args arguments) {
 	if slices.Contains(args, "-") {
 		to = s.variable("OLDPWD")
 	}
-	s.vars["OLDPWD"], s.dir = s.dir, filepath.Clean(s.locate(to))
+	s.vars["OLDPWD"] = s.dir
+	s.dir = filepath.Clean(s.locate(to))
 }
 
 func (s *shell) pathsFrom(program string, paths []string) (output []string) {
@@ -197,8 +201,10 @@ func (s *shell) xargs(args arguments, input []string) []string {
 	mark := ""
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
 		option := args[0]
-		if args = args[1:]; len(option) == 2 && strings.ContainsAny(option, "InPdLs") && len(args) > 0 {
-			option, args = option+args[0], args[1:]
+		args = args[1:]
+		if len(option) == 2 && strings.ContainsAny(option, "InPdLs") && len(args) > 0 {
+			option += args[0]
+			args = args[1:]
 		}
 		if value, ok := strings.CutPrefix(option, "-I"); ok {
 			mark = value

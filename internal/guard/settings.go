@@ -56,7 +56,8 @@ func editSettings(path string, change func(*jsonedit.Document)) (Outcome, error)
 		if !mode.IsRegular() || info.Size() > maxCall {
 			return Outcome{}, invalid("it is not a file, or is too big")
 		}
-		if raw, err = os.ReadFile(path); err != nil {
+		raw, err = os.ReadFile(path)
+		if err != nil {
 			return Outcome{}, err
 		}
 	} else if !errors.Is(err, fs.ErrNotExist) {

@@ -39,7 +39,8 @@ func newShell(t *target, dir string) *shell {
 
 func (s *shell) sub() *shell {
 	sub := *s
-	sub.vars, sub.pushed = maps.Clone(s.vars), slices.Clone(s.pushed)
+	sub.vars = maps.Clone(s.vars)
+	sub.pushed = slices.Clone(s.pushed)
 	return &sub
 }
 
@@ -47,7 +48,8 @@ func (s *shell) refuseIf(writes bool) { *s.written = *s.written || writes }
 
 // step counts work. [Writes] turns the panic into a refusal.
 func (s *shell) step() {
-	if *s.steps++; *s.steps > maxSteps {
+	*s.steps++
+	if *s.steps > maxSteps {
 		panic("the command has too many steps to follow")
 	}
 }
@@ -86,11 +88,13 @@ func (s *shell) statements(all []*syntax.Stmt, input []string) (output []string)
 }
 
 func (s *shell) statement(stmt *syntax.Stmt, input []string) []string {
-	if s.step(); stmt.Background {
+	s.step()
+	if stmt.Background {
 		s = s.sub()
 	}
 	for _, r := range stmt.Redirs {
-		switch words := s.fields(r.Word); r.Op {
+		words := s.fields(r.Word)
+		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
 			input = []string{s.document(r)}
 		case syntax.WordHdoc:

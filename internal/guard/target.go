@@ -70,7 +70,8 @@ func (t *target) under(dir string) (rel string, ok bool) {
 	}
 	for _, path := range []string{t.path, t.real} {
 		for rel = ""; filepath.Dir(path) != path; {
-			path, rel = filepath.Dir(path), filepath.Join(filepath.Base(path), rel)
+			rel = filepath.Join(filepath.Base(path), rel)
+			path = filepath.Dir(path)
 			if above, err := os.Stat(path); err == nil && os.SameFile(info, above) {
 				return rel, true
 			}
@@ -81,7 +82,8 @@ func (t *target) under(dir string) (rel string, ok bool) {
 
 // locate makes a path absolute. It leaves ".." in, for the system to follow.
 func locate(dir, path string) string {
-	switch path = native(path); {
+	path = native(path)
+	switch {
 	case filepath.IsAbs(path):
 		return path
 	case path != "" && os.IsPathSeparator(path[0]):

@@ -42,7 +42,8 @@ func (m *Masker) Text(s string) string {
 	var out strings.Builder
 	for line := range strings.Lines(s) {
 		body, ended := strings.CutSuffix(line, "\n")
-		if out.WriteString(lines.Mask(body)); ended {
+		out.WriteString(lines.Mask(body))
+		if ended {
 			out.WriteByte('\n')
 		}
 	}
@@ -61,7 +62,8 @@ func (m *Masker) Lines() *Lines { return &Lines{masker: m} }
 
 // Mask returns the next line masked, without escape codes.
 func (l *Lines) Mask(line string) string {
-	if line = text.Plain(line); strings.Contains(line, `\u001`) {
+	line = text.Plain(line)
+	if strings.Contains(line, `\u001`) {
 		line = colours().ReplaceAllString(line, "")
 	}
 	if l.inKey && keyBody().MatchString(line) {

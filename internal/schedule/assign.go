@@ -29,7 +29,8 @@ func parseAssignments(values, known []string, present *jsonedit.Node) ([]assignm
 			return nil, fmt.Errorf("%s is not KEY=VALUE; write it like time=03:00", quote(typed))
 		}
 		_, size := utf8.DecodeRuneInString(typed[i:])
-		a, value := assignment{key: keyName(typed[:i])}, jsonedit.Trim(typed[i+size:])
+		a := assignment{key: keyName(typed[:i])}
+		value := jsonedit.Trim(typed[i+size:])
 		if !slices.Contains(known, a.key) && (value != "" || find(present, a.key) == nil) {
 			return nil, errors.New(unknownKey(typed[:i], known))
 		}
@@ -51,13 +52,15 @@ func (a *assignment) read(value string) error {
 	switch a.key {
 	case "command":
 		var ok bool
-		if words, ok = jsonWords(value); !ok {
+		words, ok = jsonWords(value)
+		if !ok {
 			return fmt.Errorf(`command %s is not a JSON list of words; write command=["git","pull"], quoted so that your shell keeps the double quotes`, quote(value))
 		}
 		a.list = true
 	case "time", "weekday", "months":
 		var ok bool
-		if words, ok = jsonWords(value); !ok {
+		words, ok = jsonWords(value)
+		if !ok {
 			// cmd and Windows PowerShell strip the quotes from inside a list.
 			words = splitWords(strings.Map(func(r rune) rune {
 				if strings.ContainsRune(`[]"'`, r) {

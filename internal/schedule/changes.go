@@ -113,11 +113,13 @@ func (r Rule) settings() []setting {
 	case biweekly:
 		anchor = r.anchor.Format(time.DateOnly)
 	case monthly:
-		if day = r.dayKey(); r.months != allMonths {
+		day = r.dayKey()
+		if r.months != allMonths {
 			months = strings.Join(r.monthNames(strconv.Itoa), ",")
 		}
 	case interval:
-		times, every = times[:1], strconv.Itoa(r.every)
+		times = times[:1]
+		every = strconv.Itoa(r.every)
 	}
 	return []setting{
 		{"freq", r.freq}, {"time", strings.Join(times, ",")}, {"weekday", strings.Join(r.weekdayNames(weekdayKey), ",")},

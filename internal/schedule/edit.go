@@ -55,7 +55,8 @@ func Set(raw []byte, id string, values []string) ([]byte, error) {
 		return nil, errors.New("there is nothing to set; give KEY=VALUE, such as time=03:00")
 	}
 	// Each change moves the nodes, so the target is found afresh.
-	known, target := defaultsKeys, func() *jsonedit.Node { return find(d.Root, "defaults") }
+	known := defaultsKeys
+	target := func() *jsonedit.Node { return find(d.Root, "defaults") }
 	if fold(id) == defaultsID {
 		if err := d.ensure("defaults", "{}"); err != nil {
 			return nil, err
@@ -65,7 +66,8 @@ func Set(raw []byte, id string, values []string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		known, target = taskKeys, func() *jsonedit.Node { return d.tasks()[i] }
+		known = taskKeys
+		target = func() *jsonedit.Node { return d.tasks()[i] }
 	}
 	all, err := parseAssignments(values, known, target())
 	if err != nil {

@@ -106,12 +106,14 @@ func (r *reader) file(root *jsonedit.Node) *File {
 	top := r.members(root, fileKeys)
 	defaults, tasks := top["defaults"], top["tasks"]
 	file := &File{Defaults: Options{Timeout: defaultTimeout, CatchUp: defaultCatchUp}}
-	if defaults != nil && r.is(defaults, jsonedit.Object) {
+	hasDefaults := defaults != nil && r.is(defaults, jsonedit.Object)
+	if hasDefaults {
 		r.where = func() string { return defaultsID }
 		r.options(r.members(defaults, defaultsKeys), &file.Defaults)
 		r.where = nil
 	}
-	if tasks == nil || !r.is(tasks, jsonedit.List) {
+	hasTasks := tasks != nil && r.is(tasks, jsonedit.List)
+	if !hasTasks {
 		return file
 	}
 	if len(tasks.Items) > maxTasks {
@@ -167,7 +169,8 @@ func (r *reader) id(task, n *jsonedit.Node) string {
 		r.fail(task, `it has no "id"; add one, such as "id": %s`, example("id"))
 		return ""
 	}
-	if !r.is(n, jsonedit.String) {
+	isText := r.is(n, jsonedit.String)
+	if !isText {
 		return ""
 	}
 	id := jsonedit.Trim(n.Text)

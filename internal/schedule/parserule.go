@@ -64,7 +64,8 @@ func parseFreq(typed string) string {
 	if i := slices.Index([]string{"毎日", "毎週", "隔週", "毎月", "間隔"}, word); i >= 0 {
 		return freqs[i]
 	}
-	if word = strings.ReplaceAll(word, "-", ""); slices.Contains(freqs, word) {
+	word = strings.ReplaceAll(word, "-", "")
+	if slices.Contains(freqs, word) {
 		return word
 	}
 	return ""
@@ -75,7 +76,8 @@ func (r *reader) freq(task, n *jsonedit.Node) string {
 		r.fail(task, `it has no "freq"; add one of %s`, strings.Join(freqs, ", "))
 		return ""
 	}
-	if !r.is(n, jsonedit.String) {
+	isText := r.is(n, jsonedit.String)
+	if !isText {
 		return ""
 	}
 	freq := parseFreq(n.Text)

@@ -69,7 +69,8 @@ func TestCalendarCases(t *testing.T) {
 	for _, c := range calendarCases(t) {
 		rule, zone, at := mustRule(t, c.keys()), mustZone(t, c.TZ), c.Now
 		for _, want := range c.Next {
-			if at = rule.Next(at, zone); at.Format(time.RFC3339) != want {
+			at = rule.Next(at, zone)
+			if at.Format(time.RFC3339) != want {
 				t.Errorf("%s: got %v, want %s", c.ID, at, want)
 			}
 		}
@@ -84,7 +85,8 @@ func randomRule(random *rand.Rand) (string, func(wall time.Time) bool) {
 	for range 1 + random.IntN(4) {
 		// Clocks change in the hours around midnight.
 		m := []int{0, 5 * random.IntN(48), 23*60 + 5*random.IntN(12), 5 * random.IntN(288)}[random.IntN(4)]
-		minutes, typed = append(minutes, m), append(typed, fmt.Sprintf(`"%d:%02d"`, m/60, m%60))
+		minutes = append(minutes, m)
+		typed = append(typed, fmt.Sprintf(`"%d:%02d"`, m/60, m%60))
 	}
 	keys := `"time": [` + strings.Join(typed, ",") + `], "freq": `
 	atTime := func(wall time.Time) bool { return slices.Contains(minutes, wall.Hour()*60+wall.Minute()) }
@@ -162,7 +164,8 @@ func TestEveryOccurrenceComesExactlyOnce(t *testing.T) {
 			for round := range 3 {
 				keys, due := randomRule(random)
 				if round == 0 && year == c.year {
-					keys, due = `"freq": "daily", "time": "0:00,0:30,1:30,2:00,2:15,3:00,23:30"`, func(wall time.Time) bool {
+					keys = `"freq": "daily", "time": "0:00,0:30,1:30,2:00,2:15,3:00,23:30"`
+					due = func(wall time.Time) bool {
 						return slices.Contains([]int{0, 30, 90, 120, 135, 180, 1410}, wall.Hour()*60+wall.Minute())
 					}
 				}
@@ -189,7 +192,8 @@ func checkOccurrences(t *testing.T, random *rand.Rand, rule Rule, zone *time.Loc
 		if i%2 == 0 {
 			between = before.Add(time.Duration(random.Int64N(int64(want.Sub(before)))))
 		}
-		if check("Next from between", rule.Next(between, zone), want); i > 0 {
+		check("Next from between", rule.Next(between, zone), want)
+		if i > 0 {
 			check("Last from between", rule.Last(between, zone), before)
 		}
 		before = want

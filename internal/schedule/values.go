@@ -79,7 +79,8 @@ func (r *reader) wrongType(n *jsonedit.Node, key string) {
 
 // text returns "" for a value that is missing or wrong.
 func (r *reader) text(n *jsonedit.Node) string {
-	if n == nil || !r.is(n, jsonedit.String) {
+	isText := n != nil && r.is(n, jsonedit.String)
+	if !isText {
 		return ""
 	}
 	return jsonedit.Trim(n.Text)
@@ -130,7 +131,8 @@ func (r *reader) command(n *jsonedit.Node) []string {
 	case n.Kind == jsonedit.String:
 		r.fail(n, `"command" is one string, and no shell splits it; write a list of words, such as %s`, example("command"))
 		return nil
-	case !r.is(n, jsonedit.List):
+	case n.Kind != jsonedit.List:
+		r.wrongType(n, n.Key)
 		return nil
 	case len(n.Items) == 0 || isScalar(n.Items[0]) && !hasText(n.Items[0]):
 		r.fail(n, `"command" names no program; write it like %s, or remove it to run the prompt`, example("command"))
@@ -157,7 +159,8 @@ func (r *reader) command(n *jsonedit.Node) []string {
 func splitWords(s string) []string {
 	var words []string
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(",，、､・･", r) }) {
-		if word = jsonedit.Trim(word); word != "" {
+		word = jsonedit.Trim(word)
+		if word != "" {
 			words = append(words, word)
 		}
 	}

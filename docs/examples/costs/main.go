@@ -29,7 +29,8 @@ func (c costs) apply(e events.Event) {
 	n := c[e.Night]
 	switch data := e.Data.(type) {
 	case events.Exit:
-		n.attempts, n.cost = n.attempts+1, n.cost+data.CostUSD
+		n.attempts++
+		n.cost += data.CostUSD
 	case events.Verdict:
 		if _, own := e.OwnVerdict(); own {
 			n.code = data.Code

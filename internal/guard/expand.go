@@ -51,7 +51,8 @@ func (s *shell) fields(words ...*syntax.Word) (all []string) {
 			return ok && strings.ContainsAny(bare.Value, wildcards)
 		})
 		for field, err := range expand.FieldsSeq(s.expansion(), word) {
-			if s.step(); err != nil {
+			s.step()
+			if err != nil {
 				all = append(all, s.opaque(word))
 				break
 			} else if wild {

@@ -33,7 +33,8 @@ func Line(s string) string {
 	lines := strings.FieldsFunc(s, func(r rune) bool { return r == '\n' || r == '\r' || r == '\u2028' || r == '\u2029' })
 	kept := lines[:0]
 	for _, line := range lines {
-		if line = strings.TrimSpace(Plain(line)); line != "" {
+		line = strings.TrimSpace(Plain(line))
+		if line != "" {
 			kept = append(kept, strings.ReplaceAll(line, "\t", " "))
 		}
 	}

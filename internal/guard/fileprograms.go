@@ -10,9 +10,11 @@ import (
 
 // transfer judges a program that puts its sources at its last operand, or into it.
 func (s *shell) transfer(program string, args arguments) {
-	sources, into := args.operands("--exclude", "--include"), ""
+	sources := args.operands("--exclude", "--include")
+	into := ""
 	if program != "rsync" {
-		sources, into = args.operands("-t", "--target-directory", "-m", "-S"), args.value("-t", "--target-directory")
+		sources = args.operands("-t", "--target-directory", "-m", "-S")
+		into = args.value("-t", "--target-directory")
 	}
 	if last := len(sources) - 1; into == "" && last > 0 {
 		sources, into = sources[:last], sources[last]
@@ -113,7 +115,8 @@ func (s *shell) find(args arguments) (found []string) {
 	for _, root := range roots {
 		rel, ok := s.target.under(s.locate(root))
 		if (ok || s.target.is(s.locate(root))) && s.passes(tests, rel) {
-			each, found = s.target.path, []string{s.target.path}
+			each = s.target.path
+			found = []string{s.target.path}
 		}
 	}
 	s.refuseIf(found != nil && slices.Contains(tests, "-delete"))
@@ -144,7 +147,8 @@ func (s *shell) passes(tests arguments, rel string) bool {
 		if negated := i > 0 && (tests[i-1] == "!" || tests[i-1] == "-not"); negated && fits {
 			return false
 		} else if !negated && !slices.Contains(tests[i+2:min(i+3, len(tests))], "-prune") {
-			named, matched = true, matched || fits
+			named = true
+			matched = matched || fits
 		}
 	}
 	return matched || !named

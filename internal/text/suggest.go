@@ -8,7 +8,8 @@ import (
 // Near returns the choice that word is most likely a slip for, or "".
 func Near(word string, choices []string) string {
 	word = Fold(word)
-	best, least := "", min(max(2, len(word)/3)+1, max(1, len(word)))
+	best := ""
+	least := min(max(2, len(word)/3)+1, max(1, len(word)))
 	for _, choice := range choices {
 		d := distance([]rune(Head(word, 64)), []rune(choice))
 		if len(word) >= 3 && (strings.HasPrefix(choice, word) || strings.HasPrefix(word, choice)) {
