@@ -3,7 +3,7 @@
 groups:
   - name: nightledger
     rules:
-      # A day, and two hours for a verifier that is late. It also fires if there has never been one.
+      # The limit is a day, plus two hours for a late verifier. It also fires if there has never been a verdict.
       - alert: LedgerNoVerdict
         expr: time() - ledger_last_verdict_timestamp_seconds > 26 * 3600
         labels:

@@ -30,11 +30,11 @@ func (s *shell) expansion() *expand.Config {
 	return &expand.Config{
 		Env: expand.FuncEnviron(s.variable),
 		CmdSubst: func(w io.Writer, c *syntax.CmdSubst) error {
-			_, err := io.WriteString(w, s.likeliest(s.sub().statements(c.Stmts, nil)))
+			_, err := io.WriteString(w, s.riskiest(s.clone().statements(c.Stmts, nil)))
 			return err
 		},
 		ProcSubst: func(c *syntax.ProcSubst) (string, error) {
-			s.sub().statements(c.Stmts, nil)
+			s.clone().statements(c.Stmts, nil)
 			return os.DevNull, nil
 		},
 	}
@@ -53,7 +53,7 @@ func (s *shell) fields(words ...*syntax.Word) (all []string) {
 		for field, err := range expand.FieldsSeq(s.expansion(), word) {
 			s.step()
 			if err != nil {
-				all = append(all, s.opaque(word))
+				all = append(all, s.unexpanded(word))
 				break
 			} else if wild {
 				all = append(all, s.glob(field)...)
@@ -68,7 +68,7 @@ func (s *shell) fields(words ...*syntax.Word) (all []string) {
 func (s *shell) literal(word *syntax.Word) string {
 	value, err := expand.AssignValue(s.expansion(), word)
 	if err != nil {
-		return s.opaque(word)
+		return s.unexpanded(word)
 	}
 	return value
 }
@@ -83,19 +83,19 @@ func (s *shell) document(r *syntax.Redirect) string {
 	}
 	text, err := expand.Document(s.expansion(), r.Hdoc)
 	if err != nil {
-		s.inside(r.Hdoc, nil)
-		return printed(r.Hdoc)
+		s.walk(r.Hdoc, nil)
+		return sourceOf(r.Hdoc)
 	}
 	return text
 }
 
-// opaque stands for a word that cannot be expanded here. Its last name is still of use.
-func (s *shell) opaque(word *syntax.Word) string {
-	s.inside(word, nil)
-	return unknown + "/" + strings.Trim(path.Base(printed(word)), `"'`)
+// unexpanded returns a placeholder for a word that cannot be expanded. It keeps the base name.
+func (s *shell) unexpanded(word *syntax.Word) string {
+	s.walk(word, nil)
+	return unknown + "/" + strings.Trim(path.Base(sourceOf(word)), `"'`)
 }
 
-func printed(word *syntax.Word) string {
+func sourceOf(word *syntax.Word) string {
 	var source strings.Builder
 	_ = syntax.NewPrinter().Print(&source, word)
 	return source.String()
@@ -122,46 +122,4 @@ func (s *shell) glob(pattern string) []string {
 		return []string{pattern}
 	}
 	return all
-}
-
-// arguments are what follows a program's name.
-type arguments []string
-
-// operands returns all but the options, and the values of the options named.
-func (a arguments) operands(valued ...string) (all []string) {
-	for i := 0; i < len(a); i++ {
-		switch {
-		case a[i] == "--":
-			return append(all, a[i+1:]...)
-		case slices.Contains(valued, a[i]):
-			i++
-		case !strings.HasPrefix(a[i], "-"):
-			all = append(all, a[i])
-		}
-	}
-	return all
-}
-
-// has reports whether any of the letters is among the short options, or a long one is given.
-func (a arguments) has(letters string, long ...string) bool {
-	return slices.ContainsFunc(a, func(arg string) bool {
-		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(arg, "--") {
-			return slices.Contains(long, name)
-		}
-		return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, letters)
-	})
-}
-
-// value returns the value of an option with any of these names, or "".
-func (a arguments) value(names ...string) string {
-	for i, arg := range a {
-		if name, value, joined := strings.Cut(arg, "="); !slices.Contains(names, name) {
-			continue
-		} else if joined {
-			return value
-		} else if i+1 < len(a) {
-			return a[i+1]
-		}
-	}
-	return ""
 }

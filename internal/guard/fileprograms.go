@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// transfer judges a program that puts its sources at its last operand, or into it.
+// transfer checks a program that copies, moves or links its sources to its last operand.
 func (s *shell) transfer(program string, args arguments) {
 	sources := args.operands("--exclude", "--include")
 	into := ""
@@ -30,15 +30,15 @@ func (s *shell) transfer(program string, args arguments) {
 			place = filepath.Join(place, filepath.Base(source))
 		}
 		s.write(place)
-		// A folder that lands above the file may bring one of its own.
-		if rel, ok := s.target.under(place); ok {
+		// A folder that is copied over one of the file's parents may contain a file of that name.
+		if rel, ok := s.target.relativeTo(place); ok {
 			_, err := os.Lstat(filepath.Join(s.locate(source), rel))
 			s.refuseIf(err == nil || args.has("", "--delete"))
 		}
 	}
 }
 
-// archive lets the file be packed. Unpacking writes the members that are named.
+// archive allows packing the file. Unpacking writes the members that are named.
 func (s *shell) archive(program string, args arguments) {
 	if len(args) == 0 {
 		return
@@ -49,15 +49,15 @@ func (s *shell) archive(program string, args arguments) {
 		packs = (old || args.has("ct", "--create", "--list")) && !args.has("", "--remove-files")
 	}
 	if !packs {
-		there := s.sub()
+		there := s.clone()
 		there.dir = s.locate(args.value("-C", "--directory"))
-		there.given(args)
+		there.writeArguments(args)
 	}
 }
 
-// git judges the subcommands that write the paths that they are given.
+// git checks the subcommands that write the paths that they are given.
 func (s *shell) git(args arguments, input []string) {
-	s = s.sub()
+	s = s.clone()
 	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
 		if args[0] == "-C" {
 			s.dir = s.locate(args[1])
@@ -85,20 +85,20 @@ func (s *shell) git(args arguments, input []string) {
 	}
 }
 
-// searched returns the file if a search of these places comes to it.
-func (s *shell) searched(places []string) []string {
+// searchResults returns the file if a search of these paths would reach it.
+func (s *shell) searchResults(places []string) []string {
 	if len(places) < 2 { // only the pattern
 		places = []string{"."}
 	}
 	for _, place := range places {
-		if _, ok := s.target.under(s.locate(place)); ok || s.target.is(s.locate(place)) {
+		if _, ok := s.target.relativeTo(s.locate(place)); ok || s.target.is(s.locate(place)) {
 			return []string{s.target.path}
 		}
 	}
 	return nil
 }
 
-// find judges the actions of a search, and prints the file if the search may find it.
+// find checks the actions of a search, and prints the file if the search may find it.
 func (s *shell) find(args arguments) (found []string) {
 	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0]) {
 		args = args[1:]
@@ -113,8 +113,8 @@ func (s *shell) find(args arguments) (found []string) {
 	}
 	each := "found"
 	for _, root := range roots {
-		rel, ok := s.target.under(s.locate(root))
-		if (ok || s.target.is(s.locate(root))) && s.passes(tests, rel) {
+		rel, ok := s.target.relativeTo(s.locate(root))
+		if (ok || s.target.is(s.locate(root))) && s.matchesFind(tests, rel) {
 			each = s.target.path
 			found = []string{s.target.path}
 		}
@@ -126,14 +126,14 @@ func (s *shell) find(args arguments) (found []string) {
 			if end := slices.IndexFunc(command, func(word string) bool { return word == ";" || word == "+" }); end >= 0 {
 				command = command[:end]
 			}
-			s.sub().run(replaced(command, "{}", each), nil)
+			s.clone().run(replaced(command, "{}", each), nil)
 		}
 	}
 	return found
 }
 
-// passes applies find's tests of type, depth and name to the file. Any other may pass.
-func (s *shell) passes(tests arguments, rel string) bool {
+// matchesFind applies find's tests of type, depth and name to the file. It assumes that other tests match.
+func (s *shell) matchesFind(tests arguments, rel string) bool {
 	depth, err := strconv.Atoi(tests.value("-maxdepth"))
 	if tests.value("-type") == "d" || err == nil && strings.Count(rel, string(filepath.Separator)) >= depth {
 		return false

@@ -1,9 +1,9 @@
 // Package guard keeps a coding agent from changing one file by accident. It is both
-// sides of a Claude Code PreToolUse hook: [Writes] judges a tool call, and [Hook] puts
+// sides of a Claude Code PreToolUse hook: [Writes] checks a tool call, and [Hook] puts
 // the hook into a settings file.
 //
 // It reads a command and never runs it, so it does not see what a script, a build or a
-// merge will do. It is no defence against someone who means to get past it.
+// merge will do. It is no defence against a deliberate bypass.
 package guard
 
 import (
@@ -98,7 +98,7 @@ func (c call) texts(name string) (all []string) {
 
 func (c call) locate(path string) string { return locate(c.Dir, home.Tilde(strings.TrimSpace(path))) }
 
-// commandWrites judges a tool whose name says that it runs commands.
+// commandWrites checks a tool whose name says that it runs commands.
 func (c call) commandWrites(t *target, name string) bool {
 	if !containsAny(name, "bash", "shell", "monitor", "command", "exec", "run", "terminal", "process") {
 		return false
@@ -115,7 +115,7 @@ func (c call) commandWrites(t *target, name string) bool {
 	return *s.written
 }
 
-// argumentWrites judges any other tool by its name, and by the names of its arguments.
+// argumentWrites checks any other tool by its name, and by the names of its arguments.
 func (c call) argumentWrites(t *target, name string) bool {
 	removes, copies := containsAny(name, "move", "rename", "delete", "unlink", "trash"), strings.Contains(name, "copy")
 	if !removes && !copies && !containsAny(name, "write", "edit", "create", "update", "replace", "patch", "append", "insert", "save", "modify", "truncate") {
@@ -130,7 +130,7 @@ func (c call) argumentWrites(t *target, name string) bool {
 		}
 		for _, path := range c.texts(key) {
 			path = c.locate(path)
-			if t.is(path) || removes && !destination && t.goesWith(path) {
+			if t.is(path) || removes && !destination && t.removedBy(path) {
 				return true
 			}
 		}

@@ -10,14 +10,14 @@ import (
 	"testing/iotest"
 )
 
-// site is a user's folder with a home in it, and a project that has a schedule.json of its own.
-type site struct {
+// fixture is a user's folder with a home in it, and a project that has a schedule.json of its own.
+type fixture struct {
 	*testing.T
 	user, home, file string
 }
 
-func newSite(t *testing.T) site {
-	s := site{T: t, user: t.TempDir()}
+func newFixture(t *testing.T) fixture {
+	s := fixture{T: t, user: t.TempDir()}
 	s.home = filepath.Join(s.user, ".nightledger")
 	s.file = filepath.Join(s.home, "schedule.json")
 	for _, name := range []string{".nightledger/schedule.json", ".nightledger/prompts/a.md", "project/schedule.json", "project/new.json"} {
@@ -29,21 +29,21 @@ func newSite(t *testing.T) site {
 	return s
 }
 
-func (s site) must(err error) {
+func (s fixture) must(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (s site) put(name, content string) string {
+func (s fixture) put(name, content string) string {
 	path := filepath.Join(s.user, name)
 	s.must(os.MkdirAll(filepath.Dir(path), 0o700))
 	s.must(os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
-func (s site) link(to, name string) string {
+func (s fixture) link(to, name string) string {
 	path := filepath.Join(s.user, name)
 	_ = os.Symlink(to, path)
 	if _, err := os.Readlink(path); err != nil {
@@ -61,8 +61,8 @@ func toolCall(dir, tool string, arguments ...string) io.Reader {
 	return strings.NewReader(string(raw))
 }
 
-// judge makes a call from inside the home.
-func (s site) judge(want bool, tool string, arguments ...string) {
+// check makes a call from inside the home.
+func (s fixture) check(want bool, tool string, arguments ...string) {
 	s.Helper()
 	if got, err := Writes(toolCall(s.home, tool, arguments...), s.file); got != want || err != nil {
 		s.Errorf("%s %q: refused is %v, want %v (%v)", tool, arguments, got, want, err)
@@ -70,74 +70,74 @@ func (s site) judge(want bool, tool string, arguments ...string) {
 }
 
 func TestCommands(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	for name, want := range map[string]bool{"refused": true, "allowed": false} {
 		for extension, tool := range map[string]string{".sh.txt": "Bash", ".ps1.txt": "PowerShell"} {
 			table, err := os.ReadFile(filepath.Join("testdata", name+extension))
 			s.must(err)
 			// A row is one command, in which ⏎ is a line's end.
 			for row := range strings.Lines(string(table)) {
-				s.judge(want, tool, "command", strings.NewReplacer("⏎", "\n", "@HOME@", filepath.ToSlash(s.home)).Replace(strings.TrimSpace(row)))
+				s.check(want, tool, "command", strings.NewReplacer("⏎", "\n", "@HOME@", filepath.ToSlash(s.home)).Replace(strings.TrimSpace(row)))
 			}
 		}
 	}
 }
 
 func TestFileTools(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	for _, state := range []string{"there", "missing"} {
 		t.Log("the file is", state)
 		for _, path := range []string{s.file, "schedule.json", "prompts/../schedule.json", "nowhere/../schedule.json", "~/.nightledger/schedule.json"} {
-			s.judge(true, "Write", "file_path", path)
-			s.judge(false, "Read", "file_path", path)
+			s.check(true, "Write", "file_path", path)
+			s.check(false, "Read", "file_path", path)
 		}
 		for _, path := range []string{"../project/schedule.json", "prompts/schedule.json", "new/schedule.json", "schedule.json.bak", "."} {
-			s.judge(false, "Edit", "file_path", path, "new_string", s.file)
+			s.check(false, "Edit", "file_path", path, "new_string", s.file)
 		}
-		s.judge(ignoresCase, "Write", "file_path", "Schedule.JSON")
-		s.judge(windows, "Write", "file_path", `prompts\..\schedule.json`)
+		s.check(ignoresCase, "Write", "file_path", "Schedule.JSON")
+		s.check(windows, "Write", "file_path", `prompts\..\schedule.json`)
 		if windows {
 			bash := "/" + strings.ToLower(s.home[:1]) + filepath.ToSlash(s.home[2:])
-			s.judge(true, "Write", "file_path", bash+"/schedule.json")
-			s.judge(true, "Bash", "command", "cd /; echo > '"+bash+"'/schedule.json")
+			s.check(true, "Write", "file_path", bash+"/schedule.json")
+			s.check(true, "Bash", "command", "cd /; echo > '"+bash+"'/schedule.json")
 		}
-		s.judge(true, "MultiEdit", "file_path", s.file)
-		s.judge(true, "NotebookEdit", "notebook_path", s.file)
-		s.judge(true, "Monitor", "command", "date > schedule.json")
-		s.judge(true, "Bash", "command", "cp ../project/schedule.json .")
-		s.judge(true, "mcp__files__write_file", "path", s.file)
-		s.judge(true, "mcp__files__move_file", "source", s.file, "destination", "x")
-		s.judge(true, "mcp__files__copy_file", "source", "x", "destination", s.file)
-		s.judge(true, "mcp__desk__execute_command", "command", "rm schedule.json")
-		s.judge(false, "mcp__files__copy_file", "source", s.file, "destination", "x")
-		s.judge(false, "mcp__editor__read_file", "path", s.file)
-		s.judge(false, "mcp__notes__create_note", "title", "schedule.json")
+		s.check(true, "MultiEdit", "file_path", s.file)
+		s.check(true, "NotebookEdit", "notebook_path", s.file)
+		s.check(true, "Monitor", "command", "date > schedule.json")
+		s.check(true, "Bash", "command", "cp ../project/schedule.json .")
+		s.check(true, "mcp__files__write_file", "path", s.file)
+		s.check(true, "mcp__files__move_file", "source", s.file, "destination", "x")
+		s.check(true, "mcp__files__copy_file", "source", "x", "destination", s.file)
+		s.check(true, "mcp__desk__execute_command", "command", "rm schedule.json")
+		s.check(false, "mcp__files__copy_file", "source", s.file, "destination", "x")
+		s.check(false, "mcp__editor__read_file", "path", s.file)
+		s.check(false, "mcp__notes__create_note", "title", "schedule.json")
 		_ = os.Remove(s.file)
 	}
 }
 
 func TestHardLink(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.must(os.Link(s.file, filepath.Join(s.user, "twin")))
-	s.judge(true, "Write", "file_path", "../twin")
-	s.judge(false, "Bash", "command", "rm ../twin")
+	s.check(true, "Write", "file_path", "../twin")
+	s.check(false, "Bash", "command", "rm ../twin")
 }
 
 func TestSymbolicLinks(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	file, folder := s.link(s.file, "link.json"), s.link(".nightledger", "folder")
 	s.link(filepath.Join(s.home, "prompts"), "prompts")
-	s.judge(false, "Bash", "command", "rm ~/link.json")
-	s.judge(!windows, "Bash", "command", "echo > ~/prompts/../schedule.json")
+	s.check(false, "Bash", "command", "rm ~/link.json")
+	s.check(!windows, "Bash", "command", "echo > ~/prompts/../schedule.json")
 	for range 2 {
-		s.judge(true, "Write", "file_path", file)
-		s.judge(true, "Write", "file_path", filepath.Join(folder, "schedule.json"))
+		s.check(true, "Write", "file_path", file)
+		s.check(true, "Write", "file_path", filepath.Join(folder, "schedule.json"))
 		_ = os.Remove(s.file)
 	}
 	// The schedule is itself a link, into a folder of dotfiles.
 	s.link(s.put("dotfiles/tasks.json", "{}"), ".nightledger/schedule.json")
 	for _, command := range []string{"rm schedule.json", "rm -r ~/dotfiles", "echo > ~/dotfiles/tasks.json"} {
-		s.judge(true, "Bash", "command", command)
+		s.check(true, "Bash", "command", command)
 	}
 }
 
@@ -146,7 +146,7 @@ type panicking struct{}
 func (panicking) Read([]byte) (int, error) { panic("broken") }
 
 func TestWhatCannotBeCheckedIsAnError(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	inputs := []io.Reader{
 		panicking{}, iotest.ErrReader(io.ErrUnexpectedEOF),
 		toolCall(s.home, "Write", "file_path", "x", "content", strings.Repeat("x", maxCall)),

@@ -9,7 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// matcher leaves out the tools that only read, so that they go on when the program is gone.
+// matcher leaves out the tools that only read, so that they still work if ledger is missing.
 const matcher = "^(Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|mcp__.*)$"
 
 // Hook is the entry in Claude Code's settings that guards one home's schedule.
@@ -49,7 +49,7 @@ func (h Hook) group() group {
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
-// owns reports whether a handler guards this home, with whichever program.
+// owns reports whether a handler guards this home, whatever program it names.
 func (h Hook) owns(raw []byte) bool {
 	var entry handler
 	if json.Unmarshal(raw, &entry) != nil {

@@ -7,8 +7,8 @@ import (
 	"nightledger.example/ledger/internal/home"
 )
 
-// code refuses a program in another language that names the file, to read it or not.
-func (s *shell) code(source string) {
+// inlineCode refuses code in another language that names the file, even if it only reads it.
+func (s *shell) inlineCode(source string) {
 	name := s.target.name()
 	// Code often joins the name to a folder that it finds elsewhere.
 	knowsHome := containsAny(source, "LEDGER_HOME", s.target.folder(), filepath.ToSlash(s.target.folder()), ".nightledger")

@@ -10,13 +10,13 @@ import (
 	"testing"
 )
 
-func (s site) read(path string) string {
+func (s fixture) read(path string) string {
 	content, err := os.ReadFile(path)
 	s.must(err)
 	return string(content)
 }
 
-func (s site) change(want bool, change func(string) (Outcome, error), path string) string {
+func (s fixture) change(want bool, change func(string) (Outcome, error), path string) string {
 	s.Helper()
 	if outcome, err := change(path); err != nil || outcome.Changed != want {
 		s.Fatalf("got %+v and %v, want changed to be %v", outcome, err, want)
@@ -29,7 +29,7 @@ func (s site) change(want bool, change func(string) (Outcome, error), path strin
 }
 
 func TestInstallLeavesTheRestAsItWas(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	const other = `{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint \u0026"}]}`
 	for _, before := range []string{
 		"{}\n",
@@ -68,7 +68,7 @@ func TestInstallLeavesTheRestAsItWas(t *testing.T) {
 }
 
 func TestAHookThatSharesItsGroup(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	const others = `{"hooks":{"PreToolUse":[{"matcher":"Edit","hooks":[{"command":"lint"}`
 	path := s.put("settings.json", others+`,{"command":"ledger schedule guard --home=/night"}]}]}}`)
 	if got := s.change(true, Hook{Program: "/bin/ledger", Home: "/night"}.Install, path); !strings.HasPrefix(got, others+"]},") || strings.Count(got, "guard") != 1 {
@@ -77,7 +77,7 @@ func TestAHookThatSharesItsGroup(t *testing.T) {
 }
 
 func TestBadSettingsAreLeftAlone(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	for _, before := range []string{`{"a": 1,}`, "// why\n{}", `{`, `[]`, `null`, `{"hooks": []}`, `{"hooks": {"PreToolUse": {}}}`, "\xff\xfe{\x00}\x00"} {
 		path := s.put("settings.json", before)
 		if _, err := (Hook{Program: "/bin/ledger", Home: s.home}).Install(path); !errors.Is(err, ErrSettings) || s.read(path) != before {
@@ -87,7 +87,7 @@ func TestBadSettingsAreLeftAlone(t *testing.T) {
 }
 
 func TestInstallGoesThroughALinkAndKeepsTheMode(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	real := s.put("dotfiles/claude.json", "")
 	s.must(os.Chmod(real, 0o640))
 	link := s.link(filepath.Join("dotfiles", "claude.json"), "settings.json")
@@ -103,7 +103,7 @@ func TestTheCommandSurvivesTheShellAndFailsClosed(t *testing.T) {
 	if windows {
 		t.Skip("the hook uses no shell here")
 	}
-	s := newSite(t)
+	s := newFixture(t)
 	const odd = "夜 $HOME `x` \"it's\" \\"
 	hook := Hook{Program: s.put(odd+"/ledger", ""), Home: filepath.Join(s.user, odd)}
 	s.must(os.Chmod(hook.Program, 0o700))

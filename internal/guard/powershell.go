@@ -10,10 +10,10 @@ import (
 )
 
 // powerShell follows plain PowerShell: words, quotes, variables, brackets, pipes and
-// redirections. Its cmdlets are judged as the programs that do the same.
+// redirections. Its cmdlets are checked as the programs that do the same.
 func (s *shell) powerShell(source string) []string {
 	if containsAny(strings.ToLower(source), "]::write", "]::append", "]::delete", "]::move", "]::replace", "]::create") {
-		s.code(source)
+		s.inlineCode(source)
 	}
 	return (&powerScript{shell: s, rest: strings.ReplaceAll(source, "`\n", " ")}).block()
 }
@@ -47,9 +47,9 @@ func (p *powerScript) block() (output []string) {
 		case '=':
 			words = append(words, "=")
 		case '(':
-			words = append(words, p.likeliest(p.block()))
+			words = append(words, p.riskiest(p.block()))
 		case '{':
-			p.vars["_"] = p.likeliest(input)
+			p.vars["_"] = p.riskiest(input)
 			p.block()
 		case ')', '}':
 			return append(output, p.cmdlet(words, input)...)
@@ -100,10 +100,10 @@ func (p *powerScript) cmdlet(words, input []string) []string {
 		if len(value) > 1 {
 			value = p.cmdlet(value, input)
 		}
-		p.vars[strings.TrimPrefix(words[0][min(1, len(words[0])):], "env:")] = p.likeliest(value)
+		p.vars[strings.TrimPrefix(words[0][min(1, len(words[0])):], "env:")] = p.riskiest(value)
 		return nil
 	}
-	// Parameters go, and the destination comes last.
+	// Drop the parameters, and put the destination last.
 	var paths, destination []string
 	for i := 1; i < len(words); i++ {
 		switch parameter := strings.ToLower(words[i]); {

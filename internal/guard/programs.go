@@ -18,8 +18,8 @@ func programName(word string) string {
 	return name
 }
 
-// run judges one command. A program that is not known to only read is taken to write
-// whatever it is given.
+// run checks one command. A program that is not known to only read is assumed to write
+// each of its arguments.
 func (s *shell) run(words, input []string) (output []string) {
 	s.step()
 	if len(words) == 0 {
@@ -42,7 +42,7 @@ func (s *shell) run(words, input []string) (output []string) {
 		return []string{filepath.Join(os.TempDir(), "tmp.XXXXXXXXXX")}
 	case "grep", "egrep", "fgrep", "rg", "ag":
 		if args.has("l", "--files-with-matches") {
-			return s.searched(args.operands())
+			return s.searchResults(args.operands())
 		}
 		return input
 	case "cat", "head", "tail", "tac", "tr":
@@ -78,37 +78,37 @@ func (s *shell) run(words, input []string) (output []string) {
 		s.git(args, input)
 	case "ledger", "nightledger":
 		if command := args.operands("--home"); len(command) == 0 || command[0] != "schedule" && command[0] != "emit" {
-			s.given(args)
+			s.writeArguments(args)
 		}
 	case "sh", "bash", "zsh", "dash", "ksh":
-		return s.sub().subshell(args, input)
+		return s.clone().subshell(args, input)
 	case "pwsh", "powershell", "cmd":
 		if i := slices.IndexFunc(args, func(arg string) bool {
 			return slices.Contains([]string{"-c", "-command", "/c", "//c"}, strings.ToLower(arg))
 		}); i >= 0 {
-			return s.sub().powerShell(strings.Join(args[i+1:], " "))
+			return s.clone().powerShell(strings.Join(args[i+1:], " "))
 		}
-		s.given(args)
+		s.writeArguments(args)
 	case "python", "py", "node", "deno", "bun", "perl", "ruby", "php":
 		if files := args.operands("-m", "--indent"); args.value("-m") != "json.tool" || len(files) > 1 && s.target.is(s.locate(files[1])) {
-			s.given(args)
-			s.code(strings.Join(slices.Concat(args, input), "\n"))
+			s.writeArguments(args)
+			s.inlineCode(strings.Join(slices.Concat(args, input), "\n"))
 		}
 	case "patch":
-		s.given(args)
+		s.writeArguments(args)
 		s.patch(strings.Join(input, "\n"))
 	case "sudo", "doas", "env", "command", "builtin", "exec", "nohup", "nice", "time", "timeout", "stdbuf", "busybox", "uv", "poetry":
 		return s.wrapped(args, input)
 	case "xargs":
 		return s.xargs(args, input)
 	default:
-		s.given(args)
+		s.writeArguments(args)
 	}
 	return nil
 }
 
-// given takes each argument for a file that is written, also as in --output=FILE.
-func (s *shell) given(args arguments) {
+// writeArguments treats each argument as a file that is written, including FILE in --output=FILE.
+func (s *shell) writeArguments(args arguments) {
 	for _, arg := range args {
 		_, value, _ := strings.Cut(arg, "=")
 		s.write(arg, value)
@@ -132,7 +132,7 @@ func (s *shell) builtin(name string, args arguments, input []string) (output []s
 		output = []string{s.dir}
 	case "read":
 		for _, variable := range args.operands() {
-			s.vars[variable] = s.likeliest(input)
+			s.vars[variable] = s.riskiest(input)
 		}
 	case "eval":
 		output = s.script(strings.Join(args, " "))
@@ -169,13 +169,13 @@ func (s *shell) pathsFrom(program string, paths []string) (output []string) {
 func (s *shell) subshell(args arguments, input []string) []string {
 	i := slices.IndexFunc(args, func(arg string) bool { return arguments{arg}.has("c") })
 	if i < 0 || i+1 == len(args) {
-		s.given(args)
+		s.writeArguments(args)
 		return s.script(strings.Join(input, " "))
 	}
 	for n, value := range args[i+2:] {
 		s.vars[strconv.Itoa(n)] = value
 	}
-	s.vars["@"] = s.likeliest(args[min(i+3, len(args)):])
+	s.vars["@"] = s.riskiest(args[min(i+3, len(args)):])
 	return s.script(args[i+1])
 }
 
@@ -188,7 +188,7 @@ func (s *shell) wrapped(args arguments, input []string) []string {
 			i++
 		case arg == "" || arg == "run" || strings.ContainsAny(arg[:1], "-0123456789"):
 		case assigns:
-			s = s.sub()
+			s = s.clone()
 			s.vars[name] = value
 		default:
 			return s.run(args[i:], input)
@@ -216,7 +216,7 @@ func (s *shell) xargs(args arguments, input []string) []string {
 	if mark == "" {
 		return s.run(slices.Concat(args, input), nil)
 	}
-	return s.run(replaced(args, mark, s.likeliest(input)), nil)
+	return s.run(replaced(args, mark, s.riskiest(input)), nil)
 }
 
 func replaced(words []string, mark, value string) (all []string) {
@@ -231,6 +231,6 @@ func (s *shell) awk(args arguments) {
 		s.write(args...)
 	}
 	if _, redirected, ok := strings.Cut(cmp.Or(args.operands("-v", "-F")...), ">"); ok {
-		s.code(redirected)
+		s.inlineCode(redirected)
 	}
 }

@@ -9,13 +9,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxSteps bounds the work on one call, whatever its loops and globs come to.
+// maxSteps bounds the work on one call, including its loops and globs.
 const maxSteps = 200_000
 
-// shell follows a script without running it, and takes every branch.
+// shell analyses a script without running it, and follows every branch.
 //
-// Its methods pass on what a command is known to print, and take the same as input, so
-// that names and code are followed through pipes and substitutions.
+// Its methods return what a command is known to print, and accept that as input. File names
+// and code are thus tracked through pipes and substitutions.
 type shell struct {
 	target *target
 	dir    string
@@ -37,7 +37,7 @@ func newShell(t *target, dir string) *shell {
 	return s
 }
 
-func (s *shell) sub() *shell {
+func (s *shell) clone() *shell {
 	sub := *s
 	sub.vars = maps.Clone(s.vars)
 	sub.pushed = slices.Clone(s.pushed)
@@ -56,7 +56,7 @@ func (s *shell) step() {
 
 func (s *shell) locate(path string) string { return locate(s.dir, path) }
 
-// write and remove note what a command does to paths.
+// write and remove record what a command does to paths.
 func (s *shell) write(paths ...string) {
 	for _, path := range paths {
 		s.refuseIf(path != "" && s.target.is(s.locate(path)))
@@ -65,7 +65,7 @@ func (s *shell) write(paths ...string) {
 
 func (s *shell) remove(paths ...string) {
 	for _, path := range paths {
-		s.refuseIf(path != "" && s.target.goesWith(s.locate(path)))
+		s.refuseIf(path != "" && s.target.removedBy(s.locate(path)))
 	}
 }
 
@@ -75,7 +75,7 @@ func (s *shell) script(source string) []string {
 			return s.statements(file.Stmts, nil)
 		}
 	}
-	// A shell runs the lines before a mistake, and may know syntax that the parser does not.
+	// A shell runs the lines before a syntax error, and may know syntax that the parser does not.
 	s.refuseIf(strings.Contains(strings.ToLower(source), s.target.name()))
 	return nil
 }
@@ -90,7 +90,7 @@ func (s *shell) statements(all []*syntax.Stmt, input []string) (output []string)
 func (s *shell) statement(stmt *syntax.Stmt, input []string) []string {
 	s.step()
 	if stmt.Background {
-		s = s.sub()
+		s = s.clone()
 	}
 	for _, r := range stmt.Redirs {
 		words := s.fields(r.Word)
@@ -114,23 +114,23 @@ func (s *shell) statement(stmt *syntax.Stmt, input []string) []string {
 		}
 		words := s.fields(c.Args...)
 		if len(c.Assigns) > 0 && (len(words) == 0 || words[0] != "read") {
-			s = s.sub()
+			s = s.clone()
 			s.assign(c.Assigns)
 		}
 		return s.run(words, input)
 	case *syntax.DeclClause:
 		s.assign(c.Args)
 	case *syntax.Subshell:
-		return s.sub().statements(c.Stmts, input)
+		return s.clone().statements(c.Stmts, input)
 	case *syntax.BinaryCmd:
 		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
-			return s.sub().statement(c.Y, s.sub().statement(c.X, input))
+			return s.clone().statement(c.Y, s.clone().statement(c.X, input))
 		}
 		return s.statements([]*syntax.Stmt{c.X, c.Y}, input)
 	case *syntax.ForClause:
 		return s.loop(c, input)
 	default:
-		return s.inside(c, input)
+		return s.walk(c, input)
 	}
 	return nil
 }
@@ -138,9 +138,9 @@ func (s *shell) statement(stmt *syntax.Stmt, input []string) []string {
 func (s *shell) loop(c *syntax.ForClause, input []string) (output []string) {
 	over, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
-		return s.inside(c, input)
+		return s.walk(c, input)
 	}
-	value := s.likeliest(s.fields(over.Items...))
+	value := s.riskiest(s.fields(over.Items...))
 	// In zsh a loop may have several names.
 	for _, name := range append(over.Names, over.Name) {
 		if name != nil {
@@ -150,31 +150,31 @@ func (s *shell) loop(c *syntax.ForClause, input []string) (output []string) {
 	return s.statements(c.Do, input)
 }
 
-// likeliest picks, of a variable's values, the one most likely to lead to the file. A
-// loop is then followed once, however many turns it has.
-func (s *shell) likeliest(values []string) string {
-	for _, leads := range []func(string) bool{
+// riskiest returns the value that is most likely to name the file. A loop is analysed
+// once, with that value.
+func (s *shell) riskiest(values []string) string {
+	for _, matches := range []func(string) bool{
 		func(value string) bool { return s.target.is(s.locate(value)) },
-		func(value string) bool { _, ok := s.target.under(s.locate(value)); return ok },
+		func(value string) bool { _, ok := s.target.relativeTo(s.locate(value)); return ok },
 		func(value string) bool { return strings.HasSuffix(value, s.target.name()) },
 		func(value string) bool { return value+".json" == s.target.name() },
 		func(string) bool { return true },
 	} {
-		if i := slices.IndexFunc(values, leads); i >= 0 {
+		if i := slices.IndexFunc(values, matches); i >= 0 {
 			return values[i]
 		}
 	}
 	return unknown
 }
 
-// inside follows the statements within any other construct, in their order.
-func (s *shell) inside(node syntax.Node, input []string) (output []string) {
+// walk follows the statements within any other construct, in their order.
+func (s *shell) walk(node syntax.Node, input []string) (output []string) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
 			output = append(output, s.statement(node, input)...)
 		case *syntax.CmdSubst:
-			s.sub().statements(node.Stmts, nil)
+			s.clone().statements(node.Stmts, nil)
 		default:
 			return true
 		}
@@ -194,7 +194,7 @@ func (s *shell) assign(all []*syntax.Assign) {
 					values = append(values, s.fields(element.Value)...)
 				}
 			}
-			s.vars[a.Name.Value] = s.likeliest(values)
+			s.vars[a.Name.Value] = s.riskiest(values)
 		}
 	}
 }

@@ -9,9 +9,9 @@ import (
 
 const (
 	windows = runtime.GOOS == "windows"
-	// ignoresCase matters only for a file that is not there yet. Of one that is, the system is asked.
+	// ignoresCase matters only for a file that is not there yet. For an existing file, os.SameFile decides.
 	ignoresCase = windows || runtime.GOOS == "darwin"
-	// unknown stands for text that only running a command would tell.
+	// unknown stands for text that is known only when the command runs.
 	unknown = "\uFFFD"
 	// maxPath is longer than any path that a system opens.
 	maxPath = 4096
@@ -19,7 +19,7 @@ const (
 
 // target is the guarded file. Its methods take paths from [locate].
 type target struct {
-	// path is the file as it was named, and real where its links lead.
+	// path is the file as it was named, and real is the same with links resolved.
 	path, real string
 	info       os.FileInfo
 }
@@ -40,7 +40,7 @@ func (t *target) is(path string) bool {
 	if strings.Contains(path, unknown) {
 		return sameName(filepath.Base(path), t.name())
 	}
-	// After a link, ".." leads one way for the system and another for a tool that tidies paths.
+	// After a link, ".." means one folder to the system and another to a tool that cleans paths.
 	for _, spelling := range []string{path, filepath.Clean(path)} {
 		if t.info == nil {
 			if sameEntry(resolve(spelling), t.real) {
@@ -53,17 +53,17 @@ func (t *target) is(path string) bool {
 	return false
 }
 
-// goesWith reports whether removing path removes the file. Another link to it may go.
-func (t *target) goesWith(path string) bool {
+// removedBy reports whether removing path removes the file. Removing another link to it does not.
+func (t *target) removedBy(path string) bool {
 	if strings.Contains(path, unknown) {
 		return t.is(path)
 	}
-	_, inside := t.under(path)
+	_, inside := t.relativeTo(path)
 	return inside && t.info != nil || sameEntry(path, t.path) || sameEntry(path, t.real)
 }
 
-// under returns the file's path from dir, if dir is a folder above it.
-func (t *target) under(dir string) (rel string, ok bool) {
+// relativeTo returns the file's path from dir, if dir is a folder above it.
+func (t *target) relativeTo(dir string) (rel string, ok bool) {
 	info, err := os.Stat(dir)
 	if err != nil || !info.IsDir() {
 		return "", false

@@ -9,24 +9,24 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// Mask is what stands in for a secret.
+// Mask is the text that replaces a secret.
 const Mask = "[masked]"
 
-// shortest is the least length of a known value that is masked. Shorter ones
-// would turn up in ordinary words.
-const shortest = 6
+// minLength is the minimum length of a known value that is masked. Shorter ones
+// would occur in ordinary words.
+const minLength = 6
 
 // Masker masks secrets. The nil Masker knows no values, and masks by shape.
 type Masker struct{ known []string }
 
-// New returns a Masker that also masks these exact values, as they are and as
-// JSON or a URL would spell them. Each line of a value is masked by itself.
+// New returns a Masker that also masks these exact values, in each of their
+// [spellings]. Each line of a value is masked by itself.
 func New(values ...string) *Masker {
 	m := &Masker{}
 	for _, value := range values {
 		for line := range strings.Lines(value) {
 			line = strings.TrimSpace(line)
-			if len(line) >= shortest {
+			if len(line) >= minLength {
 				m.known = append(m.known, spellings(line)...)
 			}
 		}
@@ -50,8 +50,8 @@ func (m *Masker) Text(s string) string {
 	return out.String()
 }
 
-// Lines masks a stream line by line. No secret but a private key spans lines, so
-// a caller that hands over whole lines need not mind how they were read.
+// Lines masks a stream line by line. Only a private key spans lines, so the result does
+// not depend on how the stream was read, provided that the caller passes whole lines.
 type Lines struct {
 	masker *Masker
 	inKey  bool
@@ -80,12 +80,12 @@ func (l *Lines) Mask(line string) string {
 			spans = append(spans, span{decoded.original(s.start), decoded.original(s.end)})
 		}
 	}
-	return cover(line, spans)
+	return maskSpans(line, spans)
 }
 
 // find returns where a line holds a known value, or the shape of a secret.
 func (m *Masker) find(line string) []span {
-	spans := shapes(line)
+	spans := findShapes(line)
 	if m == nil {
 		return spans
 	}
@@ -104,8 +104,8 @@ func (m *Masker) find(line string) []span {
 
 type span struct{ start, end int }
 
-// cover replaces spans, which may overlap.
-func cover(line string, spans []span) string {
+// maskSpans replaces spans, which may overlap.
+func maskSpans(line string, spans []span) string {
 	if len(spans) == 0 {
 		return line
 	}

@@ -23,7 +23,7 @@ func spellings(secret string) (all []string) {
 			all = append(all, inQuotes(quoted)...)
 		}
 	}
-	return slices.DeleteFunc(all, func(s string) bool { return len(s) < shortest })
+	return slices.DeleteFunc(all, func(s string) bool { return len(s) < minLength })
 }
 
 // inQuotes returns what stands between the quotes when JSON or Go's %q writes s.

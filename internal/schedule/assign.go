@@ -18,9 +18,9 @@ type assignment struct {
 	list  bool     // the items go in brackets even if there is one
 }
 
-// parseAssignments types each value by its key. It leaves the judging of values to
-// [Parse], so one that does not fit its key is written as a string. A key that is not
-// known can only be removed, and only if present has it.
+// parseAssignments converts each value to the JSON type of its key. [Parse] validates the
+// values later, so one that does not fit its key is written as a string. An unknown key
+// can only be removed, and only if the object present has it.
 func parseAssignments(values, known []string, present *jsonedit.Node) ([]assignment, error) {
 	var all []assignment
 	for _, typed := range values {

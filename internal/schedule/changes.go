@@ -12,7 +12,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// Changes lists how two schedules differ in meaning, in no language: "+ id", "- id",
+// Changes lists how two schedules differ in meaning, without words: "+ id", "- id",
 // "id: time 03:00 → 04:00". A changed default is listed once, and not for each task
 // that takes it. before may be nil.
 func Changes(before, after *File) []string {
@@ -57,7 +57,7 @@ func taskChanges(a, b Task, aDefaults, bDefaults Options) []string {
 	fromDefault, toDefault := aDefaults.settings(), bDefaults.settings()
 	for i := range from {
 		if from[i].key == "model" && a.OwnModel != b.OwnModel && a.Model == b.Model {
-			// Only whose model it is has changed.
+			// The model is the same, but it moved between the task and the defaults.
 			if a.OwnModel {
 				to[i].value = ""
 			} else {

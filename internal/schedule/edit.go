@@ -54,7 +54,7 @@ func Set(raw []byte, id string, values []string) ([]byte, error) {
 	if len(values) == 0 {
 		return nil, errors.New("there is nothing to set; give KEY=VALUE, such as time=03:00")
 	}
-	// Each change moves the nodes, so the target is found afresh.
+	// Each change moves the nodes, so target looks its node up again.
 	known := defaultsKeys
 	target := func() *jsonedit.Node { return find(d.Root, "defaults") }
 	if fold(id) == defaultsID {
@@ -73,7 +73,7 @@ func Set(raw []byte, id string, values []string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, a := range append(all, dropped(all)...) {
+	for _, a := range append(all, unusedFreqKeys(all)...) {
 		if a.key == "id" && slices.Contains(known, "id") {
 			if err := d.checkNewID(a.word(), target()); err != nil {
 				return nil, err
@@ -101,9 +101,9 @@ func Remove(raw []byte, id string) ([]byte, error) {
 	return d.Bytes()
 }
 
-// dropped returns the removals that go with a change of freq. A key that was given
-// along with it stays, for Parse to object to.
-func dropped(all []assignment) (removals []assignment) {
+// unusedFreqKeys returns the removals that go with a change of freq. A key that was given
+// along with it stays, so that Parse reports it.
+func unusedFreqKeys(all []assignment) (removals []assignment) {
 	index := func(key string) int {
 		return slices.IndexFunc(all, func(a assignment) bool { return a.key == key })
 	}
@@ -159,7 +159,7 @@ func (d *document) indexOf(id string) (int, error) {
 	return 0, fmt.Errorf("there is no task %s%s", quote(id), text.Suggest(id, ids))
 }
 
-// checkNewID says why an id cannot go to a new task, or to the one being renamed.
+// checkNewID returns an error if a new or renamed task cannot take this id.
 func (d *document) checkNewID(id string, renamed *jsonedit.Node) error {
 	if err := checkID(id); err != nil {
 		return err

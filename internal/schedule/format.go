@@ -35,7 +35,7 @@ func (r Rule) String() string {
 	return dates + " at " + strings.Join(r.timeNames(), ",")
 }
 
-// Words says the rule as a person would.
+// Words describes the rule in a sentence.
 func (r Rule) Words(lang text.Lang) string {
 	if len(r.times) == 0 {
 		return lang.F("never", "なし")

@@ -36,7 +36,7 @@ func freqOf(key string) string {
 	return interval
 }
 
-// example returns a good value of a key, for a cure.
+// example returns a valid value of a key, for an error message.
 func example(key string) string {
 	switch key {
 	case "id":
@@ -69,7 +69,7 @@ func example(key string) string {
 	return `"text"`
 }
 
-// fold makes a word comparable.
+// fold normalises the case, width and outer spaces of a word.
 func fold(s string) string { return jsonedit.Trim(text.Fold(s)) }
 
 // keyName returns the key that was meant by "Time", "max-budget-usd" or "everyMinutes".
@@ -93,35 +93,35 @@ func keyName(typed string) string {
 	return folded
 }
 
-// unknownKey words the mistake of a key that is not among the known ones.
+// unknownKey returns the error message for a key that is not in known.
 func unknownKey(typed string, known []string) string {
-	cure := ""
+	fix := ""
 	switch name := keyName(typed); {
 	case slices.Contains(taskKeys, name):
 		return fmt.Sprintf("%q cannot be set here; set it in a task", name)
 	case name == "prompt":
-		cure = "; put the text in prompts/ID.prompt.md"
+		fix = "; put the text in prompts/ID.prompt.md"
 	case name == "cron" || name == "schedule":
-		cure = `; say when with "freq" and "time"`
+		fix = `; say when with "freq" and "time"`
 	case name == "timezone" || name == "tz":
-		cure = "; all times are in the zone of the settings"
+		fix = "; all times are in the zone of the settings"
 	case name == "disabled":
-		cure = `; write "enabled": false`
+		fix = `; write "enabled": false`
 	case strings.Contains(name, "budget"):
-		cure = `; did you mean "max_budget_usd"?`
+		fix = `; did you mean "max_budget_usd"?`
 	case strings.HasPrefix(name, "timeout"):
-		cure = `; did you mean "timeout_minutes"?`
+		fix = `; did you mean "timeout_minutes"?`
 	case name == "days" || name == "weekdays":
-		cure = `; did you mean "weekday" (weekly) or "day" (monthly)?`
+		fix = `; did you mean "weekday" (weekly) or "day" (monthly)?`
 	case name == "cwd":
-		cure = `; did you mean "workdir"?`
+		fix = `; did you mean "workdir"?`
 	default:
-		cure = text.Suggest(text.Head(name, 64), known)
+		fix = text.Suggest(text.Head(name, 64), known)
 	}
-	return "unknown key " + quote(typed) + cure
+	return "unknown key " + quote(typed) + fix
 }
 
-// checkID says why a task cannot have an id.
+// checkID returns an error if no task may have this id.
 func checkID(id string) error {
 	if !events.ValidName(id) {
 		return fmt.Errorf(`the id %s is not a plain name; use up to 64 bytes of letters, digits, "-" and "_"`, quote(id))

@@ -18,8 +18,8 @@ const maxMistakes = 50
 
 var errTooBig = fmt.Errorf("the file is over %d MiB; keep long text in the prompt files", MaxSize>>20)
 
-// Parse reads a schedule. Its error lists all the mistakes, one a line, each with the
-// path, line, task and cure. Nothing is read past a mistake of syntax.
+// Parse reads a schedule. Its error lists all the mistakes, one per line, each with the
+// path, line, task and fix. It stops at a syntax error. See [quote] for secrets in errors.
 func Parse(path string, raw []byte, checks Checks) (*File, error) {
 	if len(raw) > MaxSize {
 		return nil, fmt.Errorf("%s:1: %w", path, errTooBig)
@@ -27,7 +27,7 @@ func Parse(path string, raw []byte, checks Checks) (*File, error) {
 	r := reader{checks: checks, ids: map[string]int{}}
 	d, bad := parseFile(raw)
 	if bad != nil {
-		return nil, fmt.Errorf("%s:%d: %s", path, bad.line, bad.what)
+		return nil, fmt.Errorf("%s:%d: %s", path, bad.line, bad.message)
 	}
 	file := r.file(d.Root)
 	if len(r.mistakes) == 0 {
@@ -37,22 +37,22 @@ func Parse(path string, raw []byte, checks Checks) (*File, error) {
 	var lines []string
 	for i, m := range r.mistakes {
 		if i == maxMistakes {
-			m.what = "there are more mistakes from here on; mend those above and check again"
+			m.message = "there are more mistakes from here on; mend those above and check again"
 		}
-		lines = append(lines, fmt.Sprintf("%s:%d: %s", path, m.line, m.what))
+		lines = append(lines, fmt.Sprintf("%s:%d: %s", path, m.line, m.message))
 	}
 	return nil, errors.New(strings.Join(lines, "\n"))
 }
 
 // mistake is one error in a file, with its fix.
 type mistake struct {
-	line int
-	what string
+	line    int
+	message string
 }
 
-func (m *mistake) Error() string { return fmt.Sprintf("line %d: %s", m.line, m.what) }
+func (m *mistake) Error() string { return fmt.Sprintf("line %d: %s", m.line, m.message) }
 
-// reader turns nodes into a File, and goes on after a mistake to find the rest.
+// reader turns nodes into a File, and continues after a mistake to find the rest.
 type reader struct {
 	checks   Checks
 	ids      map[string]int // the line of each id so far, folded
@@ -60,27 +60,27 @@ type reader struct {
 	mistakes []mistake
 }
 
-func (r *reader) full() bool { return len(r.mistakes) > maxMistakes }
+func (r *reader) atLimit() bool { return len(r.mistakes) > maxMistakes }
 
 func (r *reader) fail(n *jsonedit.Node, format string, args ...any) {
-	if r.full() {
+	if r.atLimit() {
 		return
 	}
-	what := text.Line(fmt.Sprintf(format, args...))
+	message := text.Line(fmt.Sprintf(format, args...))
 	if r.where != nil {
-		what = r.where() + ": " + what
+		message = r.where() + ": " + message
 	}
-	r.mistakes = append(r.mistakes, mistake{n.Line, what})
+	r.mistakes = append(r.mistakes, mistake{n.Line, message})
 }
 
-// members holds an object's values under their proper keys, which they now bear. A
-// null counts as left out.
+// members holds an object's values by their canonical keys, and each node's Key is set to
+// that key. A null counts as absent.
 type members map[string]*jsonedit.Node
 
 func (r *reader) members(n *jsonedit.Node, known []string) members {
 	found := make(members, len(n.Items))
 	for _, member := range n.Items {
-		if r.full() {
+		if r.atLimit() {
 			break
 		}
 		name := keyName(member.Key)
@@ -106,13 +106,13 @@ func (r *reader) file(root *jsonedit.Node) *File {
 	top := r.members(root, fileKeys)
 	defaults, tasks := top["defaults"], top["tasks"]
 	file := &File{Defaults: Options{Timeout: defaultTimeout, CatchUp: defaultCatchUp}}
-	hasDefaults := defaults != nil && r.is(defaults, jsonedit.Object)
+	hasDefaults := defaults != nil && r.checkKind(defaults, jsonedit.Object)
 	if hasDefaults {
 		r.where = func() string { return defaultsID }
 		r.options(r.members(defaults, defaultsKeys), &file.Defaults)
 		r.where = nil
 	}
-	hasTasks := tasks != nil && r.is(tasks, jsonedit.List)
+	hasTasks := tasks != nil && r.checkKind(tasks, jsonedit.List)
 	if !hasTasks {
 		return file
 	}
@@ -128,7 +128,7 @@ func (r *reader) file(root *jsonedit.Node) *File {
 			}
 			return fmt.Sprintf("task %d", i+1)
 		})
-		if r.full() {
+		if r.atLimit() {
 			break
 		} else if n.Kind != jsonedit.Object {
 			r.fail(n, `it is %s; write a task as {"id": "report", "time": "03:00", "freq": "daily"}`, describe(n))
@@ -169,7 +169,7 @@ func (r *reader) id(task, n *jsonedit.Node) string {
 		r.fail(task, `it has no "id"; add one, such as "id": %s`, example("id"))
 		return ""
 	}
-	isText := r.is(n, jsonedit.String)
+	isText := r.checkKind(n, jsonedit.String)
 	if !isText {
 		return ""
 	}
@@ -203,7 +203,7 @@ func (r *reader) agent(n *jsonedit.Node, typed string) string {
 	return name
 }
 
-// options overrides those that the members set.
+// options overrides the options that m sets.
 func (r *reader) options(m members, o *Options) {
 	if agent := r.text(m["agent"]); agent != "" {
 		o.Agent = r.agent(m["agent"], agent)

@@ -102,7 +102,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
-func TestEachMistakeIsNamedOnceWithItsCure(t *testing.T) {
+func TestEachMistakeIsNamedOnceWithItsFix(t *testing.T) {
 	task := func(keys string) string { return string(oneTask(keys)) }
 	for _, c := range [][2]string{
 		{" // nothing\n", "f:1: the file is empty"},

@@ -11,7 +11,7 @@ import (
 )
 
 // rule reads the keys that say when a task is due. It checks each value even when the
-// freq is unknown, so that one round of mending is enough.
+// freq is unknown, so that the user sees all errors at once.
 func (r *reader) rule(task *jsonedit.Node, m members) Rule {
 	rule := Rule{freq: r.freq(task, m["freq"]), times: r.times(m["time"]), months: allMonths}
 	if m["time"] == nil && rule.freq != interval && m["every_minutes"] == nil {
@@ -45,14 +45,14 @@ func (r *reader) rule(task *jsonedit.Node, m members) Rule {
 func (r *reader) ruleKey(n *jsonedit.Node, rule *Rule) {
 	switch n.Key {
 	case "weekday":
-		r.each(n, func(at *jsonedit.Node, word string) { rule.weekdays |= r.weekday(at, word) })
+		r.eachWord(n, func(at *jsonedit.Node, word string) { rule.weekdays |= r.weekday(at, word) })
 	case "anchor":
 		rule.anchor = r.date(n)
 	case "day":
 		rule.day = r.day(n)
 	case "months":
 		rule.months = 0
-		r.each(n, func(at *jsonedit.Node, word string) { rule.months |= r.month(at, word) })
+		r.eachWord(n, func(at *jsonedit.Node, word string) { rule.months |= r.month(at, word) })
 	case "every_minutes":
 		rule.every = int(min(r.number(n, everyRange), everyRange.most))
 	}
@@ -76,7 +76,7 @@ func (r *reader) freq(task, n *jsonedit.Node) string {
 		r.fail(task, `it has no "freq"; add one of %s`, strings.Join(freqs, ", "))
 		return ""
 	}
-	isText := r.is(n, jsonedit.String)
+	isText := r.checkKind(n, jsonedit.String)
 	if !isText {
 		return ""
 	}
@@ -84,16 +84,16 @@ func (r *reader) freq(task, n *jsonedit.Node) string {
 	if freq != "" {
 		return freq
 	}
-	cure := text.Suggest(text.Head(n.Text, 64), freqs)
+	fix := text.Suggest(text.Head(n.Text, 64), freqs)
 	switch fold(n.Text) {
 	case "hourly":
-		cure = `; use "interval" with "every_minutes": 60`
+		fix = `; use "interval" with "every_minutes": 60`
 	case "weekdays":
-		cure = `; use "weekly" with "weekday": ["mon", "tue", "wed", "thu", "fri"]`
+		fix = `; use "weekly" with "weekday": ["mon", "tue", "wed", "thu", "fri"]`
 	case "quarterly", "yearly":
-		cure = `; use "monthly" with a list of "months"`
+		fix = `; use "monthly" with a list of "months"`
 	}
-	r.fail(n, "unknown freq %s%s", describe(n), cure)
+	r.fail(n, "unknown freq %s%s", describe(n), fix)
 	return ""
 }
 
@@ -101,7 +101,7 @@ func (r *reader) times(n *jsonedit.Node) (times []calendar.TimeOfDay) {
 	if n == nil {
 		return nil
 	}
-	r.each(n, func(at *jsonedit.Node, word string) {
+	r.eachWord(n, func(at *jsonedit.Node, word string) {
 		if t, err := parseTime(word); err != nil {
 			r.fail(at, `%s is not a time of day; write HH:MM, such as "07:30"`, quote(at.Text))
 		} else if i, seen := slices.BinarySearch(times, t); !seen {
@@ -111,7 +111,7 @@ func (r *reader) times(n *jsonedit.Node) (times []calendar.TimeOfDay) {
 	return times
 }
 
-// parseTime reads what the settings do, and also "9時", "9時30分" and "9:30 PM".
+// parseTime reads the same times as the settings, and also "9時", "9時30分" and "9:30 PM".
 func parseTime(word string) (calendar.TimeOfDay, error) {
 	t, err := calendar.ParseTimeOfDay(word)
 	if err == nil {
@@ -141,11 +141,11 @@ func (r *reader) weekday(at *jsonedit.Node, word string) set {
 		}
 	}
 	names := Rule{weekdays: allWeekdays}.weekdayNames(func(d int) string { return strings.ToLower(time.Weekday(d).String()) })
-	cure := text.Suggest(text.Head(word, 64), names)
+	fix := text.Suggest(text.Head(word, 64), names)
 	if strings.ContainsAny(folded, "-~〜 ") {
-		cure = "; list each day, as in " + example("weekday")
+		fix = "; list each day, as in " + example("weekday")
 	}
-	r.fail(at, "unknown weekday %s%s", quote(at.Text), cure)
+	r.fail(at, "unknown weekday %s%s", quote(at.Text), fix)
 	return 0
 }
 
@@ -175,7 +175,7 @@ func (r *reader) day(n *jsonedit.Node) int {
 	return int(day)
 }
 
-// date refuses numbers that end with the year, since 01/02/2026 could be two dates.
+// date reads a date. It refuses numbers that end with the year, since 01/02/2026 could be two dates.
 func (r *reader) date(n *jsonedit.Node) time.Time {
 	word := fold(n.Text)
 	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {

@@ -22,7 +22,7 @@ var freqs = []string{daily, weekly, biweekly, monthly, interval}
 const (
 	lastDay       = 31 // a shorter month ends sooner, so day 31 is always the last
 	minutesPerDay = 24 * 60
-	// searchDays is more than any rule goes between two occurrences.
+	// searchDays is longer than any gap between two occurrences of a rule.
 	searchDays = 400
 )
 
@@ -54,7 +54,7 @@ func (r Rule) Next(after time.Time, zone *time.Location) time.Time {
 	date := dateOf(after.In(zone))
 	for range searchDays {
 		if r.dueOn(date) {
-			if i := r.passed(date, after, zone); i < len(r.times) {
+			if i := r.countUpTo(date, after, zone); i < len(r.times) {
 				return r.times[i].On(date, zone)
 			}
 		}
@@ -65,11 +65,11 @@ func (r Rule) Next(after time.Time, zone *time.Location) time.Time {
 
 // Last returns the latest occurrence at or before a time, in zone.
 func (r Rule) Last(upTo time.Time, zone *time.Location) time.Time {
-	// A clock that was set back over midnight has already shown tomorrow.
+	// A clock that was set back over midnight has already shown tomorrow's date.
 	date := dateOf(upTo.In(zone)).Add(24 * time.Hour)
 	for range searchDays {
 		if r.dueOn(date) {
-			if i := r.passed(date, upTo, zone); i > 0 {
+			if i := r.countUpTo(date, upTo, zone); i > 0 {
 				return r.times[i-1].On(date, zone)
 			}
 		}
@@ -78,8 +78,8 @@ func (r Rule) Last(upTo time.Time, zone *time.Location) time.Time {
 	return time.Time{}
 }
 
-// passed counts the times on a date that are not after now.
-func (r Rule) passed(date, now time.Time, zone *time.Location) int {
+// countUpTo counts the times on a date that are not after now.
+func (r Rule) countUpTo(date, now time.Time, zone *time.Location) int {
 	return sort.Search(len(r.times), func(i int) bool { return r.times[i].On(date, zone).After(now) })
 }
 
@@ -101,7 +101,7 @@ func dateOf(t time.Time) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
-// daysBetween does without Sub, which stops at 292 years.
+// daysBetween counts days. It avoids Time.Sub, which overflows at 292 years.
 func daysBetween(from, to time.Time) int {
 	return int((to.Unix() - from.Unix()) / (minutesPerDay * 60))
 }
@@ -121,7 +121,7 @@ func (r Rule) Stored() string {
 	return strings.Join(words, " ")
 }
 
-// StoredRule returns the zero Rule for words that are none.
+// StoredRule parses the result of [Rule.Stored]. It returns the zero Rule for invalid words.
 func StoredRule(words string) Rule {
 	raw, _ := Add(nil, "task", strings.Fields(words))
 	if file, err := Parse("", raw, Checks{}); err == nil && len(file.Tasks) == 1 {

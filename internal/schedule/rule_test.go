@@ -119,8 +119,8 @@ func randomRule(random *rand.Rand) (string, func(wall time.Time) bool) {
 
 const step = 5 * time.Minute
 
-// watch reads a zone's wall clock at each step of a year.
-func watch(from time.Time, zone *time.Location) (walls []time.Time) {
+// wallTimes reads a zone's wall clock at each step of a year.
+func wallTimes(from time.Time, zone *time.Location) (walls []time.Time) {
 	for at, end := from, from.AddDate(1, 0, 2); at.Before(end); at = at.Add(step) {
 		_, offset := at.In(zone).Zone()
 		walls = append(walls, at.Add(time.Duration(offset)*time.Second))
@@ -128,9 +128,9 @@ func watch(from time.Time, zone *time.Location) (walls []time.Time) {
 	return walls
 }
 
-// walk finds the instants at which the clock reaches or jumps over a due time that it
+// dueInstants finds the instants at which the clock reaches or jumps over a due time that it
 // had not reached before.
-func walk(from time.Time, walls []time.Time, due func(time.Time) bool) (found []time.Time) {
+func dueInstants(from time.Time, walls []time.Time, due func(time.Time) bool) (found []time.Time) {
 	reached := walls[0]
 	for i, wall := range walls {
 		hit := false
@@ -160,7 +160,7 @@ func TestEveryOccurrenceComesExactlyOnce(t *testing.T) {
 		zone := mustZone(t, c.zone)
 		for _, year := range []int{c.year, 2012 + random.IntN(60)} {
 			from := time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC)
-			walls := watch(from, zone)
+			walls := wallTimes(from, zone)
 			for round := range 3 {
 				keys, due := randomRule(random)
 				if round == 0 && year == c.year {
@@ -169,7 +169,7 @@ func TestEveryOccurrenceComesExactlyOnce(t *testing.T) {
 						return slices.Contains([]int{0, 30, 90, 120, 135, 180, 1410}, wall.Hour()*60+wall.Minute())
 					}
 				}
-				checkOccurrences(t, random, mustRule(t, keys), zone, from, walk(from, walls, due))
+				checkOccurrences(t, random, mustRule(t, keys), zone, from, dueInstants(from, walls, due))
 			}
 		}
 	}
@@ -179,9 +179,9 @@ func checkOccurrences(t *testing.T, random *rand.Rand, rule Rule, zone *time.Loc
 	if len(all) == 0 {
 		t.Errorf("%s, %s: nothing is due in the year from %v", zone, rule, from)
 	}
-	check := func(what string, got, want time.Time) {
+	check := func(method string, got, want time.Time) {
 		if !got.Equal(want) || got.Location() != zone {
-			t.Fatalf("%s, %s: %s is %v, want %v", zone, rule, what, got, want.In(zone))
+			t.Fatalf("%s, %s: %s is %v, want %v", zone, rule, method, got, want.In(zone))
 		}
 	}
 	before := from

@@ -41,11 +41,10 @@ type Task struct {
 	OwnModel bool     // the task itself sets model
 }
 
-// Checks ask about the world outside the file. Either may be nil, and their errors
-// already hold the cure.
+// Checks validate what is outside the file. Either may be nil. Their errors must name the fix.
 type Checks struct {
-	// Agent returns the proper name of an agent.
+	// Agent returns the configured name of an agent.
 	Agent func(typed string) (name string, err error)
-	// Prompt is asked about each enabled task that has no command.
+	// Prompt checks the prompt of each enabled task that has no command.
 	Prompt func(id string) error
 }

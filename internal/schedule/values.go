@@ -63,9 +63,9 @@ func isScalar(n *jsonedit.Node) bool { return n.Kind == jsonedit.String || n.Kin
 
 func hasText(n *jsonedit.Node) bool { return n != nil && jsonedit.Trim(n.Text) != "" }
 
-// is checks the kind of a value. A number will do for a string, and a string for a
+// checkKind checks the kind of a value. A number is accepted for a string, and a string for a
 // number, but true and false are not text.
-func (r *reader) is(n *jsonedit.Node, want jsonedit.Kind) bool {
+func (r *reader) checkKind(n *jsonedit.Node, want jsonedit.Kind) bool {
 	if n.Kind == want || want == jsonedit.String && n.Kind == jsonedit.Literal && n.Text != "true" && n.Text != "false" {
 		return true
 	}
@@ -79,7 +79,7 @@ func (r *reader) wrongType(n *jsonedit.Node, key string) {
 
 // text returns "" for a value that is missing or wrong.
 func (r *reader) text(n *jsonedit.Node) string {
-	isText := n != nil && r.is(n, jsonedit.String)
+	isText := n != nil && r.checkKind(n, jsonedit.String)
 	if !isText {
 		return ""
 	}
@@ -116,7 +116,7 @@ func (r *reader) boolean(n *jsonedit.Node) bool {
 	return value
 }
 
-// path catches "C:\temp\new", which is good JSON with a tab and a line end in it.
+// path reports control characters in a path. "C:\temp\new" is valid JSON with a tab and a line end.
 func (r *reader) path(n *jsonedit.Node, path string) string {
 	if strings.ContainsFunc(n.Text, unicode.IsControl) {
 		r.fail(n, "the path %s holds a control character; %s", quote(n.Text), jsonedit.BackslashFix)
@@ -167,8 +167,8 @@ func splitWords(s string) []string {
 	return words
 }
 
-// each visits the words of a key that takes one or several.
-func (r *reader) each(n *jsonedit.Node, visit func(at *jsonedit.Node, word string)) {
+// eachWord visits the words of a key that takes one or several.
+func (r *reader) eachWord(n *jsonedit.Node, visit func(at *jsonedit.Node, word string)) {
 	items := []*jsonedit.Node{n}
 	if n.Kind == jsonedit.List {
 		items = n.Items
@@ -179,12 +179,12 @@ func (r *reader) each(n *jsonedit.Node, visit func(at *jsonedit.Node, word strin
 	for _, item := range items {
 		words := splitWords(item.Text)
 		before := len(r.mistakes)
-		if len(words) == 0 && !r.full() {
+		if len(words) == 0 && !r.atLimit() {
 			r.wrongType(item, n.Key)
 		}
 		for _, word := range words {
 			// An error quotes the whole item, so one error for an item is enough.
-			if !r.full() && len(r.mistakes) == before {
+			if !r.atLimit() && len(r.mistakes) == before {
 				visit(item, word)
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// The names of the command. The long one is for a system on which the short one is the
-// accounting program's.
+// The names of the command. The long one is for a system on which the accounting
+// program has the short one.
 const (
 	shortCommand = "ledger"
 	longCommand  = "nightledger"
@@ -24,8 +24,8 @@ func CommandAt(path string) string {
 	return shortCommand
 }
 
-// Respell makes the commands in one of this program's own texts call it by [Command]. It
-// is not for a text that holds a user's or an agent's words.
+// Respell replaces "ledger" with [Command] in the commands of one of this program's own
+// texts. Do not pass it a user's or an agent's text.
 func Respell(own string) string { return respell(own, Command()) }
 
 func respell(own, command string) string {
@@ -35,7 +35,7 @@ func respell(own, command string) string {
 	var out strings.Builder
 	pieces := strings.Split(own, shortCommand+" ")
 	for _, piece := range pieces[:len(pieces)-1] {
-		// The end of a longer word or of a path is no command.
+		// The end of a longer word or of a path is not a command.
 		if last := piece[max(0, len(piece)-1):]; !strings.ContainsAny(last, `abcdefghijklmnopqrstuvwxyz/\.-_`) {
 			out.WriteString(piece + command + " ")
 		} else {

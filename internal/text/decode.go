@@ -1,5 +1,5 @@
-// Package text reads the encodings that users' files come in, and makes other
-// people's text safe and tidy to show.
+// Package text reads the encodings that users' files come in, and makes
+// untrusted text safe to display.
 package text
 
 import (

@@ -8,27 +8,27 @@ import (
 	"github.com/mattn/go-runewidth"
 )
 
-// Colours and cursor moves; titles and links; then any other escape.
+// escapes matches colours and cursor moves, titles and links, and then any other escape.
 var escapes = Pattern("\x1b\\[[0-?]*[ -/]*[@-~]|\x1b[\\]P_^][^\x07\x1b\n]*(?:\x07|\x1b\\\\)|\x1b[ -/]*[0-~]")
 
-func unsafe(r rune) bool {
+func isControl(r rune) bool {
 	return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= 0x2000 && unicode.Is(unicode.Bidi_Control, r)
 }
 
-// Plain removes what a terminal would obey and not show. Lines and tabs stay.
+// Plain removes escape codes and control characters, except for line feeds and tabs.
 func Plain(s string) string {
 	if strings.Contains(s, "\x1b") {
 		s = escapes().ReplaceAllString(s, "")
 	}
 	return strings.Map(func(r rune) rune {
-		if unsafe(r) {
+		if isControl(r) {
 			return -1
 		}
 		return r
 	}, s)
 }
 
-// Line is [Plain] on one line, so that the text cannot pass for a line of ours.
+// Line is [Plain] on one line, so that the text cannot imitate one of ledger's own lines.
 func Line(s string) string {
 	lines := strings.FieldsFunc(s, func(r rune) bool { return r == '\n' || r == '\r' || r == '\u2028' || r == '\u2029' })
 	kept := lines[:0]
@@ -41,7 +41,7 @@ func Line(s string) string {
 	return strings.Join(kept, " / ")
 }
 
-// Head returns at most n characters of s, the last an ellipsis if some are gone.
+// Head returns at most n characters of s, with an ellipsis as the last if s was cut.
 func Head(s string, n int) string {
 	if utf8.RuneCountInString(s) <= n {
 		return s

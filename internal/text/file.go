@@ -11,7 +11,7 @@ import (
 var ErrTooBig = errors.New("it is too big")
 
 // ReadFile reads a regular file of at most limit bytes through [DecodeFile]. A
-// bigger one is refused unread, and so is a pipe, which could hold a night up.
+// bigger one is refused unread, and so is a pipe, which could block a night.
 func ReadFile(path string, limit int64) (string, error) {
 	info, err := os.Stat(path)
 	switch {

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Lang is a language that ledger speaks.
+// Lang is a language of ledger's messages.
 type Lang string
 
 // The languages.
@@ -30,7 +30,7 @@ func ParseLang(s string) (Lang, bool) {
 	return English, false
 }
 
-// F formats whichever wording is in this language. The two stand side by side in
+// F formats the English or the Japanese text. The two stand side by side in
 // the source so that neither is forgotten; a test checks that they take the same
 // arguments.
 func (l Lang) F(english, japanese string, args ...any) string {
@@ -41,7 +41,7 @@ func (l Lang) F(english, japanese string, args ...any) string {
 	return fmt.Sprintf(Respell(format), args...)
 }
 
-// Duration words d to two units at most: "2h05m", "35m", "4s".
+// Duration formats d with two units at most: "2h05m", "35m", "4s".
 func (l Lang) Duration(d time.Duration) string {
 	s := int(max(0, d.Round(time.Second)) / time.Second)
 	switch {
@@ -55,7 +55,7 @@ func (l Lang) Duration(d time.Duration) string {
 	return l.F("%ds", "%d秒", s)
 }
 
-// Count words a number of things: "1 item", "3 items", "3件".
+// Count formats a number of things: "1 item", "3 items", "3件".
 func (l Lang) Count(n int, noun string) string {
 	switch {
 	case l == Japanese:

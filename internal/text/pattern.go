@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// Pattern compiles a regular expression on first use, so that a command pays only for
+// Pattern compiles a regular expression on first use, so that a command compiles only
 // those that it needs.
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Near returns the choice that word is most likely a slip for, or "".
+// Near returns the choice that word is most likely a typo of, or "".
 func Near(word string, choices []string) string {
 	word = Fold(word)
 	best := ""

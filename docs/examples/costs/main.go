@@ -1,5 +1,5 @@
-// Costs is a projector written as an outsider would: it uses public packages only.
-// It prints what each night cost, and how it was judged.
+// Costs is an example projector that uses only public packages.
+// It prints what each night cost, and its verdict.
 //
 //	go run ./docs/examples/costs ~/.nightledger
 package main
@@ -45,7 +45,7 @@ func report(ctx context.Context, home string, out io.Writer) error {
 	log := store.Open(home)
 	defer log.Close()
 	c := costs{}
-	// Log.Follow would go on with each new event.
+	// Log.Follow would also deliver each new event.
 	if err := log.Scan(ctx, store.Filter{}, func(e events.Event) error { c.apply(e); return nil }); err != nil {
 		return err
 	}
