@@ -73,6 +73,7 @@ func (a *app) run(ctx context.Context, flags *nightFlags) error {
 			out.Print("")
 			_ = a.printVerdict(words(rec.Workspace).Report(rec.Config.Host, rec.NightName, verdict), flags.json)
 			a.printDecisions(rec.Workspace, decisions)
+			rec.RenewCheckpoints(ctx)
 		},
 	}.Run(ctx)
 	if shown.close(); flags.json && !reported {

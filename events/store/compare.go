@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -37,6 +38,7 @@ type comparison struct {
 func (l *Log) compare(ctx context.Context, key journal.Key, with access) comparison {
 	var messages []stream.Message
 	var shipErr error
+	var same *comparison
 	// An error leaves messages empty, and shows in Health.
 	_ = with(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
 		// A stream that cannot be written, or is years behind, can still be read.
@@ -45,12 +47,18 @@ func (l *Log) compare(ctx context.Context, key journal.Key, with access) compari
 		if l.journal.Size(key) > 0 || len(l.inMemory(key)) > 0 {
 			shipErr = l.shipInOrder(shipping, c, key)
 		}
+		if same, err = l.match(ctx, c, key); same != nil || err != nil {
+			return cmp.Or(err, shipErr)
+		}
 		if messages, err = c.Read(ctx, filterOf(key), 0); err != nil {
 			messages = nil
 			return err
 		}
 		return shipErr
 	})
+	if same != nil {
+		return *same
+	}
 	return l.compareWith(key, messages)
 }
 

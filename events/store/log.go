@@ -20,6 +20,7 @@ import (
 	"sync"
 	"time"
 
+	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/store/internal/journal"
 	"nightledger.example/ledger/events/store/internal/stream"
 )
@@ -55,6 +56,9 @@ type Log struct {
 	// cutOff is whether a cluster has failed for longer than an election takes.
 	cutOff  bool
 	shipper *shipper
+	// matched and skims are what earlier reads found, so that later ones read only what is new.
+	matched matched
+	skims   map[skimKey]skim
 }
 
 // Open returns the log of a home, with its embedded stream. It touches nothing until it is used.
@@ -71,6 +75,7 @@ func open(home string, cluster *stream.Cluster) *Log {
 		link:      stream.NewLink(dir, cluster),
 		patience:  localPatience,
 		unwritten: map[journal.Key][]record{},
+		skims:     map[skimKey]skim{},
 	}
 }
 
@@ -114,6 +119,14 @@ func (l *Log) Sizes(host string) []Size {
 		return slices.Clone(l.glance.sizes())
 	}
 	return l.sizes(host)
+}
+
+// SizeOf returns the Size of one night. Its Bytes are 0 if the night has no journal.
+func (l *Log) SizeOf(host, night string) Size {
+	if !events.ValidName(host) || !events.ValidNight(night) {
+		return Size{Night: night}
+	}
+	return Size{night, l.journal.Size(journal.Key{Host: host, Night: night})}
 }
 
 func (l *Log) sizes(host string) (sizes []Size) {

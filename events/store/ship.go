@@ -36,7 +36,7 @@ func (l *Log) ship(ctx context.Context, c *stream.Conn, key journal.Key) error {
 			return nil
 		}
 		l.journal.Sync(key)
-		for chunk := range slices.Chunk(batch, c.MaxBatch()) {
+		for chunk := range slices.Chunk(batch, c.BatchSize(len(batch))) {
 			if last.Seq, err = c.Publish(ctx, filterOf(key), last.Seq, chunk); err != nil {
 				break
 			}

@@ -11,8 +11,11 @@ import (
 )
 
 const (
-	// breather lets the events of a busy writer gather into one batch.
-	breather  = 50 * time.Millisecond
+	// The shipper pauses after each batch, so that a busy writer's events gather into the next.
+	// The embedded server syncs about ten times for a batch of any size, so its pause
+	// doubles for as long as the writer stays busy.
+	minPause  = 50 * time.Millisecond
+	maxPause  = 800 * time.Millisecond
 	retryShip = 5 * time.Second
 )
 
@@ -41,30 +44,39 @@ func (l *Log) shipSoon(key journal.Key) {
 
 func (l *Log) keepShipping(ctx context.Context, s *shipper) {
 	defer close(s.done)
-	for behind := l.Shared(); ; {
+	behind := l.Shared()
+	pause := minPause
+	for {
 		finishing := false
 		select {
 		case <-s.wake:
 		case <-s.finish:
 			finishing = true
 		}
-		rest := breather
-		if !l.shipDirty(ctx, s) {
-			rest, behind = retryShip, l.Shared()
-		} else if behind && !finishing {
-			behind = false
-			go func() { _ = l.CatchUp(ctx) }() // An error shows in Health, and the next process goes on.
-		}
+		shipped := l.shipDirty(ctx, s)
 		if finishing {
 			return
 		}
+		wait := pause
+		if !shipped {
+			wait = retryShip
+			behind = l.Shared()
+		} else if behind {
+			behind = false
+			go func() { _ = l.CatchUp(ctx) }() // An error shows in Health, and the next process continues.
+		}
 		select {
-		case <-time.After(rest):
+		case <-time.After(wait):
 		case <-s.finish:
-			if rest == breather {
+			if shipped {
 				l.shipDirty(ctx, s)
 			}
 			return
+		}
+		if len(s.wake) > 0 && !l.Shared() {
+			pause = min(2*pause, maxPause)
+		} else {
+			pause = minPause
 		}
 	}
 }

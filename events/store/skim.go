@@ -1,98 +1,136 @@
 package store
 
 import (
+	"bytes"
 	"context"
-	"iter"
-	"runtime"
+	"fmt"
 	"slices"
-	"sync"
+	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/internal/transcode"
 	"nightledger.example/ledger/events/store/internal/journal"
 	"nightledger.example/ledger/events/store/internal/stream"
+	"nightledger.example/ledger/internal/clock"
 )
 
-// Skim is [Log.Night] for a fold: it may leave out events of other types, and leaves
+const (
+	// confirmEvery is how often repeated skims of a night ask the stream whether the journal has everything.
+	confirmEvery = time.Second
+	// maxSkims bounds the skims that a Log keeps.
+	maxSkims = 32
+)
+
+type skimKey struct {
+	journal.Key
+	types string
+}
+
+// skim is what has been read of a night's journal.
+type skim struct {
+	// wanted holds the events of the wanted types, and count counts those of all types.
+	wanted []record
+	count  int64
+	// last is the last frame, without its payload.
+	last journal.Frame
+	// confirmDue is the awake time from which the stream is asked again.
+	confirmDue time.Duration
+}
+
+// Skim is [Log.Night] for a fold: it may leave out events of other types, and may leave
 // Seq 0. It asks the stream only whether the journal has everything, and if so reads
-// that, which is ten times as quick.
+// that, which is ten times as fast. A repeated call reads only the journal's new
+// frames, and asks the stream at most once a second.
 func (l *Log) Skim(ctx context.Context, host, night string, types ...events.Type) []events.Event {
 	if !events.ValidName(host) || !events.ValidNight(night) {
 		return nil
 	}
 	key := journal.Key{Host: host, Night: night}
+	name := skimKey{key, fmt.Sprint(types)}
+	l.mu.Lock()
+	s := l.skims[name]
+	delete(l.skims, name)
+	l.mu.Unlock()
 	var last stream.Message
-	_ = l.try(ctx, func(ctx context.Context, c *stream.Conn) (err error) { // An error shows in Health.
-		last, err = c.Last(ctx, filterOf(key))
-		return err
-	})
-	w, at := l.readJournal(key), cursorOf(last)
-	reaches := last.Seq == 0 || slices.ContainsFunc(w.frames, func(f journal.Frame) bool { return cursorAt(at.ordinal, f) == at })
-	if !l.sound(key, w) || !reaches || int64(len(w.records)) < at.ordinal {
-		return l.Night(ctx, host, night)
-	}
-	return w.only(key, types)
-}
-
-// Survey is [Log.Skim] for years of nights, which it yields in the order given. It asks
-// the stream once how many events of each type each night has, and reads the journals
-// that have as many, on all cores.
-func (l *Log) Survey(ctx context.Context, host string, nights []string, types ...events.Type) iter.Seq[[]events.Event] {
-	return func(yield func([]events.Event) bool) {
-		if len(nights) == 0 || !events.ValidName(host) {
-			return
-		}
-		shipped := l.count(ctx, host, types)
-		// Nights are read a few at a time, so that memory stays flat.
-		for some := range slices.Chunk(nights, 8*runtime.GOMAXPROCS(0)) {
-			read := make([][]events.Event, len(some))
-			var readers sync.WaitGroup
-			for i, night := range some {
-				readers.Go(func() {
-					key := journal.Key{Host: host, Night: night}
-					if !events.ValidNight(night) {
-						return
-					}
-					w := l.readJournal(key)
-					if read[i] = w.only(key, types); !l.sound(key, w) || uint64(len(read[i])) < shipped[night] {
-						read[i] = l.Night(ctx, host, night)
-					}
-				})
-			}
-			readers.Wait()
-			for _, night := range read {
-				if !yield(night) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// count returns how many events of these types the stream has, by night.
-func (l *Log) count(ctx context.Context, host string, types []events.Type) map[string]uint64 {
-	counts := map[string]uint64{}
-	for _, t := range types {
-		_ = l.try(ctx, func(ctx context.Context, c *stream.Conn) error { // An error shows in Health.
-			subjects, err := l.subjects(ctx, c, "ledger."+host+".*."+string(t))
-			for subject, n := range subjects {
-				counts[keyOf(subject).Night] += n
-			}
+	if now := (clock.System{}).Awake(); now >= s.confirmDue {
+		_ = l.try(ctx, func(ctx context.Context, c *stream.Conn) (err error) { // An error shows in Health.
+			last, err = c.Last(ctx, filterOf(key))
 			return err
 		})
+		s.confirmDue = now + confirmEvery
 	}
-	return counts
+	s, ok := l.readOn(key, types, s)
+	if !ok || !l.hasShipped(key, s, last) {
+		return l.Night(ctx, host, night)
+	}
+	l.mu.Lock()
+	if len(l.skims) >= maxSkims {
+		clear(l.skims)
+	}
+	l.skims[name] = s
+	l.mu.Unlock()
+	return s.events(key)
+}
+
+// readOn adds to a skim the frames behind its last. It fails if the journal is damaged, was cut
+// or replaced since, or lacks events that are still in memory.
+func (l *Log) readOn(key journal.Key, types []events.Type, s skim) (_ skim, ok bool) {
+	wants := func(payload []byte) bool {
+		t := transcode.FieldBytes(payload, "type")
+		return slices.ContainsFunc(types, func(want events.Type) bool { return string(want) == string(t) })
+	}
+	from := s.last
+	resumed, plain := from.End == 0, true
+	s.wanted = slices.Clip(s.wanted)
+	damage, err := l.journal.Scan(key, from.Start, func(frame journal.Frame) {
+		if frame.Start < from.End {
+			resumed = frame.Span == from.Span && frame.Sum == from.Sum
+			return
+		}
+		payload, after, isEvent := payloadIn(frame)
+		plain = plain && isEvent && after == stayPut
+		s.count++
+		s.last = journal.Frame{Span: frame.Span, Sum: frame.Sum}
+		if isEvent && wants(payload) {
+			s.wanted = append(s.wanted, newRecord(bytes.Clone(payload), 0))
+		}
+	})
+	if err != nil || !resumed || len(l.inMemory(key)) > 0 {
+		return skim{}, false
+	}
+	if plain && len(damage) == 0 {
+		s.wanted = arrange(slices.Clone(s.wanted), nil)
+		return s, true
+	}
+	// A journal that was repaired has to be put in order, and its damage may be accounted for.
+	w := l.readJournal(key)
+	s.count = int64(len(w.records))
+	s.wanted = nil
+	for _, r := range w.records {
+		if wants(r.payload) {
+			s.wanted = append(s.wanted, record{id: r.id, payload: bytes.Clone(r.payload)})
+		}
+	}
+	return s, l.sound(key, w)
+}
+
+// hasShipped reports whether the journal has the frame of the stream's last message, and as many events.
+func (l *Log) hasShipped(key journal.Key, s skim, last stream.Message) (found bool) {
+	at := cursorOf(last)
+	if last.Seq == 0 || s.count < at.ordinal || at.End == 0 {
+		return last.Seq == 0
+	}
+	_, _ = l.journal.Scan(key, at.Start, func(frame journal.Frame) { // After an error nothing is found.
+		found = found || cursorAt(at.ordinal, frame) == at
+	})
+	return found
+}
+
+func (s skim) events(key journal.Key) []events.Event {
+	return comparison{key: key, records: s.wanted}.events(nil)
 }
 
 // sound reports whether a journal shows no sign of lacking anything.
 func (l *Log) sound(key journal.Key, w written) bool {
 	return w.err == nil && len(w.damage) == 0 && len(l.inMemory(key)) == 0
-}
-
-// only decodes the journal's events of some types.
-func (w written) only(key journal.Key, types []events.Type) []events.Event {
-	wanted := slices.DeleteFunc(w.records, func(r record) bool {
-		return !slices.Contains(types, events.Type(transcode.Field(r.payload, "type")))
-	})
-	return comparison{key: key, records: wanted}.events(nil)
 }

@@ -38,6 +38,7 @@ func (l *Log) SpotCheck(ctx context.Context, turn int) (whole bool) {
 	}
 	slices.SortFunc(sample, journal.Key.Compare)
 	return !slices.ContainsFunc(sample, func(key journal.Key) bool {
+		l.setMatched(matched{}) // The stream may have been damaged since.
 		c := l.compare(ctx, key, l.patiently)
 		_, down := l.Health()
 		return down != nil || c.journal.err != nil || len(c.journal.damage)+len(c.streamOnly)+c.skipped+c.filled+c.garbled > 0

@@ -24,13 +24,22 @@ func restored(after string, r record) []byte {
 
 // eventIn returns the event that a frame holds, if any, and what it follows.
 func eventIn(frame journal.Frame) (r record, after string, ok bool) {
+	payload, after, ok := payloadIn(frame)
+	return newRecord(payload, 0), after, ok
+}
+
+// payloadIn is [eventIn] without reading the event's ID.
+func payloadIn(frame journal.Frame) (payload []byte, after string, ok bool) {
+	const n = ulid.EncodedSize
 	switch {
 	case frame.Kind == journal.Event:
-		return newRecord(frame.Payload, 0), stayPut, true
-	case frame.Kind == journal.Restored && len(frame.Payload) > ulid.EncodedSize:
-		return newRecord(frame.Payload[ulid.EncodedSize:], 0), string(frame.Payload[:ulid.EncodedSize]), true
+		return frame.Payload, stayPut, true
+	case frame.Kind != journal.Restored || len(frame.Payload) <= n:
+		return nil, "", false
+	case string(frame.Payload[:n]) == stayPut:
+		return frame.Payload[n:], stayPut, true
 	}
-	return record{}, "", false
+	return frame.Payload[n:], string(frame.Payload[:n]), true
 }
 
 func settled(span journal.Span) []byte {
@@ -57,7 +66,7 @@ const smallestEvent = 100
 func (l *Log) readJournal(key journal.Key) written {
 	contents, err := l.journal.Read(key, 0)
 	w := written{frames: contents.Frames, ids: make([]string, len(contents.Frames)), err: err}
-	var placed []record
+	placed := make([]record, 0, len(contents.Frames))
 	var known []journal.Span
 	following := map[string][]record{}
 	for i, frame := range contents.Frames {
@@ -86,8 +95,15 @@ func (l *Log) readJournal(key journal.Key) written {
 // arrange puts each record of following behind the one with that ID, and drops
 // every mention of an event but the first.
 func arrange(placed []record, following map[string][]record) []record {
-	ordered := make([]record, 0, len(placed))
 	seen := make(map[string]bool, len(placed))
+	if len(following) == 0 {
+		return slices.DeleteFunc(placed, func(r record) bool {
+			again := seen[r.id]
+			seen[r.id] = true
+			return again
+		})
+	}
+	ordered := make([]record, 0, len(placed))
 	stack := slices.Concat(following[goFirst], placed)
 	slices.Reverse(stack)
 	for len(stack) > 0 {

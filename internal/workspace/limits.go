@@ -14,13 +14,16 @@ import (
 // set if other hosts' limits would count, and cannot be read.
 func (w *Workspace) Cooldowns(ctx context.Context) (fold *cooldown.Cooldowns, alone *events.CutOff) {
 	fold = new(cooldown.Cooldowns)
-	// The recent dates are named outright, for a night that has only a clearing and no journal.
+	// The recent dates are all listed, for a night that has only a clearing and no journal.
 	nights := w.NightsSince(ctx, w.Day(2), events.TypeDeferred)
-	for offset := -cooldown.Days; offset < 2; offset++ {
+	for offset := -unsettledDays; offset < 2; offset++ {
 		nights = append(nights, w.Day(offset))
 	}
 	// This goes first, since it waits out an election.
 	alone = w.OthersLimits(ctx, fold, w.Day(-cooldown.Days))
+	for _, e := range w.settledLimits(ctx) {
+		fold.Apply(e)
+	}
 	w.Survey(ctx, fold, nights, cooldown.Types()...)
 	return fold, alone
 }

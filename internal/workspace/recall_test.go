@@ -120,17 +120,19 @@ func TestAFoldThatMayBeIncompleteIsNotSaved(t *testing.T) {
 func longHistory(t *testing.T) *rig {
 	r := threeNights(t)
 	// A sparse file: the journal's reader passes over the zeros as damage.
-	r.must(os.Truncate(r.journal(-9), mostInAHurry+1))
+	r.must(os.Truncate(r.journal(-9), maxHurriedBytes+1))
 	return r
 }
 
-func TestAHurriedFoldReadsTheNewestNightsAndIsNotSaved(t *testing.T) {
+func TestAHurriedFoldReadsTheNewestNightsAndIsRenewedLater(t *testing.T) {
 	r := longHistory(t)
 	r.Hurried = true
 	r.recalls("in a hurry", "bc", 2)
 	r.want("a checkpoint of a partial fold", r.hasCheckpoint(), false)
-	r.Hurried = false
-	r.recalls("with time", "abc", 3)
+	r.RenewCheckpoints(t.Context())
+	r.want("hurried after the renewal", r.Hurried, false)
+	_, err := os.Stat(r.Checkpoint("history-1"))
+	r.must(err)
 	r.Hurried = true
 	r.recalls("in a hurry, from the checkpoint", "abc", 1)
 }

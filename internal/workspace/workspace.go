@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -24,8 +25,11 @@ type Workspace struct {
 	Log    *store.Log
 	Masker *redact.Masker
 	// Hurried is set where a night is waiting. [Recall] then folds only the newest part of
-	// a long history that has no checkpoint, and leaves the rest to the next verify.
+	// a long history that has no checkpoint, and leaves the rest to [Workspace.RenewCheckpoints].
 	Hurried bool
+
+	// partial holds the folds that were hurried, by name. Each value is a func(context.Context) that folds again.
+	partial *sync.Map
 }
 
 // Open loads the settings and opens the log. It cannot fail: each part says what is
@@ -42,7 +46,7 @@ func With(dir home.Dir, c clock.Clock, settings *config.Config, broken error) *W
 	if settings.Log != nil {
 		log = store.OpenCluster(string(dir), settings.Host, settings.Log.Access)
 	}
-	return &Workspace{Home: dir, Config: settings, Broken: broken, Clock: c, Log: log, Masker: redact.New(settings.Secrets...)}
+	return &Workspace{Home: dir, Config: settings, Broken: broken, Clock: c, Log: log, Masker: redact.New(settings.Secrets...), partial: new(sync.Map)}
 }
 
 // Close closes the log.

@@ -114,7 +114,23 @@ func Check(in []byte) error {
 	return err
 }
 
+// shortText splits off a text of under 32 bytes, which most keys and values are. The
+// compiler inlines it, and cannot inline [next].
+func shortText(in []byte) (text, rest []byte, ok bool) {
+	if len(in) == 0 || in[0]&^msgpcode.FixedStrMask != msgpcode.FixedStrLow {
+		return nil, nil, false
+	}
+	end := 1 + int(in[0]&msgpcode.FixedStrMask)
+	if end > len(in) {
+		return nil, nil, false
+	}
+	return in[1:end], in[end:], true
+}
+
 func skip(in []byte, depth int) ([]byte, error) {
+	if _, rest, ok := shortText(in); ok {
+		return rest, nil
+	}
 	t, in, err := next(in)
 	if err != nil || t.kind < list {
 		return in, err
@@ -136,6 +152,9 @@ func skip(in []byte, depth int) ([]byte, error) {
 }
 
 func key(in []byte) (name, rest []byte, err error) {
+	if name, rest, ok := shortText(in); ok {
+		return name, rest, nil
+	}
 	t, rest, err := next(in)
 	if err == nil && t.kind != text {
 		err = errors.New("a map has a key that is not text")
@@ -182,12 +201,27 @@ func Fields(in []byte, fn func(name []byte, value Value) bool) error {
 }
 
 // Field returns the text under name in a map, or "" if there is none.
-func Field(in []byte, name string) (text string) {
-	_ = Fields(in, func(found []byte, value Value) bool {
-		if string(found) == name {
-			text = value.Text()
+func Field(in []byte, name string) string { return string(FieldBytes(in, name)) }
+
+// FieldBytes is [Field] without a copy.
+func FieldBytes(in []byte, name string) []byte {
+	head, in, err := next(in)
+	if err != nil || head.kind != object {
+		return nil
+	}
+	for range head.bits {
+		found, value, err := key(in)
+		if err != nil {
+			return nil
 		}
-		return text == ""
-	})
-	return text
+		if string(found) == name {
+			if t, _, _ := next(value); len(t.text) > 0 {
+				return t.text
+			}
+		}
+		if in, err = skip(value, 1); err != nil {
+			return nil
+		}
+	}
+	return nil
 }

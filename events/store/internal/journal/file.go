@@ -123,10 +123,14 @@ func (d Dir) Sync(k Key) {
 	}
 }
 
+func missing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
 // Read parses a night's file from offset on. A missing file is an empty one.
 func (d Dir) Read(k Key, offset int64) (Contents, error) {
 	file, err := os.Open(d.Path(k))
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if missing(err) {
 		return Contents{}, nil
 	} else if err != nil {
 		return Contents{}, err

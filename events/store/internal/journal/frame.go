@@ -4,9 +4,10 @@ package journal
 
 import (
 	"bytes"
+	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"hash/crc32"
-	"strconv"
 )
 
 // Kind is what a frame holds.
@@ -72,7 +73,16 @@ type Contents struct {
 
 // Parse reads data, which begins at offset in its file.
 func Parse(data []byte, offset int64) Contents {
-	c := Contents{}
+	var c Contents
+	if n := bytes.Count(data, magic); n > 0 {
+		c.Frames = make([]Frame, 0, min(n, len(data)/headerSize))
+	}
+	c.Damage = parse(data, offset, func(frame Frame) { c.Frames = append(c.Frames, frame) })
+	return c
+}
+
+// parse calls visit with each frame in data, and returns the damage.
+func parse(data []byte, offset int64, visit func(Frame)) (damage []Span) {
 	for len(data) > 0 {
 		size := len(data)
 		if next := bytes.Index(data[1:], magic); next >= 0 {
@@ -81,31 +91,30 @@ func Parse(data []byte, offset int64) Contents {
 		piece := data[:size]
 		data = data[size:]
 		if frame, ok := decode(piece, offset); ok {
-			c.Frames = append(c.Frames, frame)
-			piece, offset = piece[frame.End-offset:], frame.End
+			visit(frame)
+			piece = piece[frame.End-offset:]
+			offset = frame.End
 		}
 		end := offset + int64(len(piece))
-		if !short(piece) {
-			c.Damage = append(c.Damage, Span{offset, end})
+		if len(piece) > 0 && !short(piece) {
+			damage = append(damage, Span{offset, end})
 		}
 		offset = end
 	}
-	return c
+	return damage
 }
 
 func header(piece []byte) (length int, sum uint32, ok bool) {
 	if len(piece) < headerSize || !bytes.HasPrefix(piece, magic) {
 		return 0, 0, false
 	}
-	field := func(from, to int) uint64 {
-		n, err := strconv.ParseUint(string(piece[from:to]), 16, 32)
-		ok = ok && err == nil
-		return n
+	// The three numbers, each as four bytes. The length has only three.
+	var numbers [12]byte
+	if _, err := hex.Decode(numbers[1:], piece[lengthAt:headerSize]); err != nil {
+		return 0, 0, false
 	}
-	ok = true
-	length, sum = int(field(lengthAt, sumAt)), uint32(field(sumAt, headSumAt))
-	stated := uint32(field(headSumAt, headerSize))
-	return length, sum, ok && stated == crc32.Checksum(piece[:headSumAt], table)
+	be := binary.BigEndian
+	return int(be.Uint32(numbers[:])), be.Uint32(numbers[4:]), be.Uint32(numbers[8:]) == crc32.Checksum(piece[:headSumAt], table)
 }
 
 func decode(piece []byte, offset int64) (Frame, bool) {
@@ -117,7 +126,7 @@ func decode(piece []byte, offset int64) (Frame, bool) {
 	if crc32.Checksum(payload, table) != sum {
 		return Frame{}, false
 	}
-	if bytes.Contains(payload, escaped) {
+	if bytes.IndexByte(payload, escaped[0]) >= 0 {
 		payload = bytes.ReplaceAll(payload, escaped, escaped[:1])
 	}
 	return Frame{Span{offset, offset + int64(headerSize+length)}, Kind(piece[len(magic)]), sum, payload}, true

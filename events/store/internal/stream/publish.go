@@ -18,9 +18,13 @@ const (
 	noteHeader = "Ledger-Cursor"
 )
 
-// MaxBatch is the most messages that one Publish takes.
-func (c *Conn) MaxBatch() int {
-	if !c.stream.CachedInfo().Config.AllowAtomicPublish {
+// fewMessages is how many messages the embedded server stores faster one by one than as a batch.
+// It syncs once for a message, and for a batch it first makes and syncs a store of its own.
+const fewMessages = 8
+
+// BatchSize returns how many messages to give each Publish, when there are n in all.
+func (c *Conn) BatchSize(n int) int {
+	if !c.stream.CachedInfo().Config.AllowAtomicPublish || c.cluster == nil && n <= fewMessages {
 		return 1
 	}
 	return 500
