@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +41,10 @@ func (a *app) runCommand() *cobra.Command {
 	return cmd
 }
 
+// reportGCPercent trades a few milliseconds for memory. Most of the heap is the server's blocks,
+// which the collector does not have to scan.
+const reportGCPercent = 50
+
 func (a *app) run(ctx context.Context, flags *nightFlags) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
@@ -66,7 +71,9 @@ func (a *app) run(ctx context.Context, flags *nightFlags) error {
 			return shown.observe
 		},
 		Report: func(rec *workspace.Recorder) {
-			// The message goes first: a terminal can block, and a stop must be told too.
+			// The report reads the whole night, and is where a run's memory peaks.
+			debug.SetGCPercent(reportGCPercent)
+			// The message goes first, because a terminal can block. An interruption is reported too.
 			verdict, decisions := report(context.WithoutCancel(ctx), rec)
 			shown.close()
 			reported = true

@@ -36,9 +36,14 @@ type comparison struct {
 
 // compare ships a night, if the stream answers, and reads both copies.
 func (l *Log) compare(ctx context.Context, key journal.Key, with access) comparison {
+	c, _ := l.compareUnless(ctx, key, with, func(context.Context, *stream.Conn) (bool, error) { return false, nil })
+	return c
+}
+
+// compareUnless is [Log.compare], but stops after the shipping if match finds that the copies agree.
+func (l *Log) compareUnless(ctx context.Context, key journal.Key, with access, match func(context.Context, *stream.Conn) (bool, error)) (_ comparison, agree bool) {
 	var messages []stream.Message
 	var shipErr error
-	var same *comparison
 	// An error leaves messages empty, and shows in Health.
 	_ = with(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
 		// A stream that cannot be written, or is years behind, can still be read.
@@ -47,7 +52,8 @@ func (l *Log) compare(ctx context.Context, key journal.Key, with access) compari
 		if l.journal.Size(key) > 0 || len(l.inMemory(key)) > 0 {
 			shipErr = l.shipInOrder(shipping, c, key)
 		}
-		if same, err = l.match(ctx, c, key); same != nil || err != nil {
+		agree, err = match(ctx, c)
+		if agree || err != nil {
 			return cmp.Or(err, shipErr)
 		}
 		if messages, err = c.Read(ctx, filterOf(key), 0); err != nil {
@@ -56,10 +62,10 @@ func (l *Log) compare(ctx context.Context, key journal.Key, with access) compari
 		}
 		return shipErr
 	})
-	if same != nil {
-		return *same
+	if agree {
+		return comparison{}, true
 	}
-	return l.compareWith(key, messages)
+	return l.compareWith(key, messages), false
 }
 
 // compareWith reads the journal after the stream, so that the journal is never

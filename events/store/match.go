@@ -5,9 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/store/internal/journal"
 	"nightledger.example/ledger/events/store/internal/stream"
 )
+
+// This file is the fast path of [Log.compare]. It serves a night whose journal was never damaged or
+// repaired, and begins with exactly what the stream has. It holds neither copy in memory as a whole.
 
 // matched says that the first events of a night were the same in both copies, and had these sequences.
 type matched struct {
@@ -15,53 +19,112 @@ type matched struct {
 	seqs []uint64
 }
 
-func (l *Log) setMatched(m matched) {
+// match reads both copies side by side, and reports whether they agree. It calls visit, which may veto,
+// with each event's stored form and its sequence. The stored form is valid only until visit returns.
+// The events with the sequences in known are taken as matched, if the last of them still is.
+func (l *Log) match(ctx context.Context, c *stream.Conn, key journal.Key, known []uint64, visit func([]byte, uint64) bool) (ok bool, err error) {
+	if l.journal.Size(key) == 0 || len(l.inMemory(key)) > 0 {
+		return false, nil
+	}
+	messages := pager{conn: c, filter: filterOf(key), more: true}
+	var seqs []uint64
+	if n := len(known); n > 0 {
+		seqs = slices.Clip(known[:n-1])
+		messages.after = known[n-1] - 1
+	}
+	seqOf := func(i int, payload []byte) (seq uint64, ok bool) {
+		if i < len(seqs) {
+			return seqs[i], true
+		}
+		m, shipped := messages.next(ctx)
+		if shipped {
+			seqs = append(seqs, m.Seq)
+		}
+		// A store that was rebuilt may have numbered the events anew.
+		renumbered := i < len(known) && m.Seq != known[i]
+		return m.Seq, !renumbered && (!shipped || cursorOf(m).ordinal == int64(i+1) && bytes.Equal(m.Payload, payload))
+	}
+	count := 0
+	ok = true
+	damage, readErr := l.journal.Scan(key, 0, func(frame journal.Frame) {
+		payload, after, isEvent := payloadIn(frame)
+		ok = ok && isEvent && after == stayPut
+		if !ok {
+			return
+		}
+		seq, same := seqOf(count, payload)
+		ok = same && visit(payload, seq)
+		count++
+	})
+	if !ok || readErr != nil || len(damage) > 0 || count < len(known) {
+		return false, messages.err
+	}
+	if _, streamHasMore := messages.next(ctx); streamHasMore || messages.err != nil {
+		return false, messages.err
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.matched = m
+	l.matched = matched{key, seqs}
+	return true, nil
 }
 
-// match is the fast path of [Log.compare], for a night whose journal is intact and begins with exactly
-// what the stream has. It returns nil for any other night. It holds one page of the stream at a time,
-// and starts at the last event that the previous call matched.
-func (l *Log) match(ctx context.Context, c *stream.Conn, key journal.Key) (*comparison, error) {
-	w := l.readJournal(key)
-	if !l.sound(key, w) || len(w.records) == 0 {
-		return nil, nil
-	}
+// matchEvents is [Log.match] for a reader of the events. If the previous match was of the same
+// night, it reads only the stream's new messages.
+func (l *Log) matchEvents(ctx context.Context, c *stream.Conn, key journal.Key) (all []events.Event, ok bool, err error) {
+	var known []uint64
 	l.mu.Lock()
-	known := l.matched
-	l.matched = matched{}
+	if l.matched.key == key {
+		known = l.matched.seqs
+		l.matched = matched{}
+	}
 	l.mu.Unlock()
-	var seqs []uint64
-	var after uint64
-	if n := len(known.seqs); known.key == key && n > 0 {
-		seqs = slices.Clip(known.seqs[:n-1])
-		after = known.seqs[n-1] - 1
-	}
-	skipped := len(seqs)
-	for more := true; more; {
-		var page []stream.Message
-		var err error
-		if page, more, err = c.BulkPage(ctx, filterOf(key), after); err != nil {
-			return nil, err
+	const room = 16 // For the events recorded since.
+	all = make([]events.Event, 0, len(known)+room)
+	seen := make(map[string]bool, len(known))
+	ok, err = l.match(ctx, c, key, known, func(payload []byte, seq uint64) bool {
+		e, err := events.Decode(bytes.Clone(payload))
+		if err != nil || seen[e.ID] {
+			return false
 		}
-		for _, m := range page {
-			i := len(seqs)
-			if i >= len(w.records) || w.records[i].id == "" || cursorOf(m).ordinal != int64(i+1) || !bytes.Equal(m.Payload, w.records[i].payload) {
-				return nil, nil
-			}
-			seqs = append(seqs, m.Seq)
-			after = m.Seq
+		seen[e.ID] = true
+		e.Seq = seq
+		if n := len(all); n > 0 {
+			// Events share the texts that repeat, to save memory.
+			previous := &all[n-1]
+			e.Host, e.Night, e.Run = shared(previous.Host, e.Host), shared(previous.Night, e.Night), shared(previous.Run, e.Run)
 		}
+		all = append(all, e)
+		return true
+	})
+	return all, ok, err
+}
+
+func shared(previous, text string) string {
+	if text == previous {
+		return previous
 	}
-	// A store that was rebuilt may have numbered the events anew.
-	if known.key == key && len(known.seqs) > 0 && (len(seqs) == skipped || seqs[skipped] != known.seqs[skipped]) {
-		return nil, nil
+	return text
+}
+
+// pager reads a stream's messages one by one. After an error it has no more.
+type pager struct {
+	conn   *stream.Conn
+	filter string
+	after  uint64
+	page   []stream.Message
+	more   bool
+	err    error
+}
+
+func (p *pager) next(ctx context.Context) (m stream.Message, ok bool) {
+	for len(p.page) == 0 {
+		if !p.more || p.err != nil {
+			return stream.Message{}, false
+		}
+		p.page, p.more, p.err = p.conn.BulkPage(ctx, p.filter, p.after)
 	}
-	for i, seq := range seqs {
-		w.records[i].seq = seq
-	}
-	l.setMatched(matched{key, seqs})
-	return &comparison{key: key, records: w.records, unshipped: len(w.records) - len(seqs)}, nil
+	m = p.page[0]
+	p.page = p.page[1:]
+	p.after = m.Seq
+	return m, true
 }

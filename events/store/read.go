@@ -16,7 +16,15 @@ func (l *Log) Night(ctx context.Context, host, night string) []events.Event {
 	if !events.ValidName(host) || !events.ValidNight(night) {
 		return nil
 	}
-	c := l.compare(ctx, journal.Key{Host: host, Night: night}, l.try)
+	key := journal.Key{Host: host, Night: night}
+	var all []events.Event
+	c, agree := l.compareUnless(ctx, key, l.try, func(ctx context.Context, c *stream.Conn) (ok bool, err error) {
+		all, ok, err = l.matchEvents(ctx, c, key)
+		return ok, err
+	})
+	if agree {
+		return all
+	}
 	journalErr, _ := l.Health()
 	return c.events(journalErr)
 }

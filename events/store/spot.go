@@ -38,8 +38,10 @@ func (l *Log) SpotCheck(ctx context.Context, turn int) (whole bool) {
 	}
 	slices.SortFunc(sample, journal.Key.Compare)
 	return !slices.ContainsFunc(sample, func(key journal.Key) bool {
-		l.setMatched(matched{}) // The stream may have been damaged since.
-		c := l.compare(ctx, key, l.patiently)
+		// Where the copies agree, c is empty.
+		c, _ := l.compareUnless(ctx, key, l.patiently, func(ctx context.Context, c *stream.Conn) (bool, error) {
+			return l.match(ctx, c, key, nil, func([]byte, uint64) bool { return true })
+		})
 		_, down := l.Health()
 		return down != nil || c.journal.err != nil || len(c.journal.damage)+len(c.streamOnly)+c.skipped+c.filled+c.garbled > 0
 	})
