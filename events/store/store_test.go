@@ -166,7 +166,7 @@ func (h *home) sayMany(n int) {
 	var all []events.Event
 	for i := range n {
 		h.want = append(h.want, fmt.Sprintf("message-%d-%s", i, strings.Repeat("x", 20)))
-		all = append(all, said(night, h.want[i]))
+		all = append(all, said(night, h.want[len(h.want)-1]))
 	}
 	h.use(func(l *Log) {
 		_, err := l.Import(h.Context(), all)

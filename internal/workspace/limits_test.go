@@ -1,10 +1,13 @@
 package workspace
 
 import (
+	"os"
+	"strings"
 	"testing"
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/home"
 )
 
 const day = 24 * time.Hour
@@ -75,4 +78,34 @@ func TestTheAllowanceCountsOneDaysClaims(t *testing.T) {
 		r.record(days, events.Claim{Item: events.NewID(), Cap: 3})
 	}
 	r.want("calls left", r.Today(t.Context()).Remaining, 1)
+}
+
+func TestSettledNightsLimitsComeFromTheCheckpoint(t *testing.T) {
+	r := newRig(t)
+	r.record(-10, r.limit("weekly", day))
+	r.cools("at first", "weekly")
+	// With the journal overwritten at its size, and no store, only the checkpoint has the limit.
+	r.Close()
+	stored, err := os.ReadFile(r.journal(-10))
+	r.must(err)
+	r.write(r.journal(-10), strings.Repeat("x", len(stored)))
+	elsewhere := home.Dir(t.TempDir())
+	for _, name := range []string{"journal", "state", "ledger.toml"} {
+		r.must(os.Rename(r.Home.Resolve(name), elsewhere.Resolve(name)))
+	}
+	r.Workspace = r.open(elsewhere, r.fake)
+	r.cools("from the checkpoint", "weekly")
+
+	saved, err := os.ReadFile(r.Checkpoint(limitsCheckpoint))
+	r.must(err)
+	r.write(r.Checkpoint(limitsCheckpoint), strings.ReplaceAll(string(saved), "weekly", "edited"))
+	r.cools("with a broken seal")
+}
+
+func TestALimitInANightWithoutAJournalHolds(t *testing.T) {
+	r := newRig(t)
+	r.record(-10, r.limit("weekly", day))
+	r.cools("at first", "weekly")
+	r.must(os.Remove(r.journal(-10)))
+	r.cools("from the stream", "weekly")
 }
