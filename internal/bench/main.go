@@ -29,7 +29,9 @@ type bench struct {
 	released string
 	// nights is the length of the long history.
 	nights int
-	missed bool
+	// nightsRun counts the nights that were run in each home.
+	nightsRun map[string]int
+	missed    bool
 }
 
 // part is a group of rows that share their set-up.
@@ -54,7 +56,7 @@ func main() {
 	for _, p := range parts {
 		names = append(names, p.name)
 	}
-	b := &bench{}
+	b := &bench{nightsRun: map[string]int{}}
 	flag.IntVar(&b.nights, "nights", 3650, "nights in the long history, of 274 events each")
 	flag.StringVar(&b.released, "released", "", "an earlier ledger `program` to compare verify with")
 	only := flag.String("only", strings.Join(names, ","), "the parts to run")

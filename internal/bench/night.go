@@ -26,12 +26,14 @@ func (b *bench) stub(body string) string {
 	return path
 }
 
-// night runs every item of a home, and makes sure that each succeeded.
+// night runs every item of a home, and makes sure that each succeeded. Each call for a home is a day later.
 func (b *bench) night(home, stub string) { b.nightBy(home, stub, func(cmd *exec.Cmd) { run(cmd) }) }
 
 func (b *bench) nightBy(home, stub string, start func(*exec.Cmd)) {
 	var out strings.Builder
-	cmd := b.command(home, []string{"AGENT_CLI=" + stub, "LEDGER_NOW=2026-01-02T00:30:00Z"}, "run", "--redo")
+	b.nightsRun[home]++
+	now := lastNight.AddDate(0, 0, b.nightsRun[home]).Format(time.RFC3339)
+	cmd := b.command(home, []string{"AGENT_CLI=" + stub, "LEDGER_NOW=" + now}, "run", "--redo")
 	cmd.Stdout = &out
 	start(cmd)
 	if !strings.Contains(out.String(), "✅") || !strings.Contains(out.String(), "timeout 0 / failure 0)") {

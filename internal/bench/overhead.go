@@ -36,21 +36,25 @@ func (b *bench) freshRun() {
 	b.ratio("`run` of 100 no-op items in a fresh home, against a bare shell loop", night, loop, 3)
 }
 
-// agedRun times each night in a new copy of a home that has no checkpoint.
+// agedRun starts from a home that has no checkpoint. Its first night has to make them, and is timed
+// in a new copy each round. The later nights follow each other in one copy, with no verify between.
 func (b *bench) agedRun() {
 	stub := b.stub(succeed)
-	aged := b.aged(settledNights)
-	night, loop := medianTimes(7, func() time.Duration {
-		home := b.copyWithoutCheckpoints(aged, 100)
-		defer func() { check(os.RemoveAll(home)) }()
+	var home string
+	first, loop := medianTimes(3, func() time.Duration {
+		home = b.copyWithoutCheckpoints(b.aged(settledNights), 100)
 		return b.timeNight(home, stub)
 	}, b.bareLoop)
-	b.ratio(fmt.Sprintf("The same after %d nights, with no checkpoint", settledNights), night, loop, 3)
+	b.ratio(fmt.Sprintf("The same after %d nights with no checkpoint: the night that makes them", settledNights), first, loop, 3)
+	later, loop := medianTimes(11, func() time.Duration { return b.timeNight(home, stub) }, b.bareLoop)
+	b.ratio("The same: each night after that one", later, loop, 3)
+	check(os.RemoveAll(home))
 }
 
 func (b *bench) copyWithoutCheckpoints(home string, items int) string {
 	twin := home + "-copy"
 	check(os.RemoveAll(twin))
+	delete(b.nightsRun, twin)
 	check(os.CopyFS(twin, os.DirFS(home)))
 	removeCheckpoints(twin)
 	b.home(filepath.Base(twin), items)
