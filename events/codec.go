@@ -39,7 +39,8 @@ func Encode(e Event) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encode %s event: %w", env.Type, err)
 	}
-	env.Data, env.Cut = data, env.Cut || cut
+	env.Data = data
+	env.Cut = env.Cut || cut
 	return marshal(&env)
 }
 

@@ -83,7 +83,8 @@ func (a *app) run(ctx context.Context, flags *nightFlags) error {
 			rec.RenewCheckpoints(ctx)
 		},
 	}.Run(ctx)
-	if shown.close(); flags.json && !reported {
+	shown.close()
+	if flags.json && !reported {
 		_ = a.verify(ctx, verifyFlags{dry: true, json: true})
 	}
 	return exitCode(code)

@@ -41,7 +41,9 @@ func TestKillsLoseAndDoubleNothing(t *testing.T) {
 					cmd = s.command("tail", "--json")
 				}
 				var out, complaint strings.Builder
-				if cmd.Stdout, cmd.Stderr = &out, &complaint; cmd.Start() != nil {
+				cmd.Stdout = &out
+				cmd.Stderr = &complaint
+				if err := cmd.Start(); err != nil {
 					continue
 				}
 				running[slot].Store(cmd)
@@ -81,7 +83,8 @@ func TestKillsLoseAndDoubleNothing(t *testing.T) {
 		s.must(os.RemoveAll(filepath.Join(s.home, without)))
 		stored, times := bodies[events.Progress](s), map[string]int{}
 		for _, p := range stored {
-			if times[p.Message]++; times[p.Message] > 1 {
+			times[p.Message]++
+			if times[p.Message] > 1 {
 				t.Errorf("without the %s, %s is doubled", without, p.Message)
 			}
 		}
@@ -103,7 +106,7 @@ func repeats(lines string) bool {
 	seen := map[string]bool{}
 	for line := range strings.Lines(lines) {
 		var e events.Event
-		if json.Unmarshal([]byte(line), &e) == nil && seen[e.ID] {
+		if err := json.Unmarshal([]byte(line), &e); err == nil && seen[e.ID] {
 			return true
 		}
 		seen[e.ID] = true

@@ -49,7 +49,8 @@ func writeCooldownViews(ctx context.Context, w *workspace.Workspace) (err error)
 	var current []string
 	for _, cooldown := range w.Cooling(ctx) {
 		path := w.Home.CooldownView(cooldown.Agent)
-		current, err = append(current, path), errors.Join(err, writeView(path, cooldown))
+		current = append(current, path)
+		err = errors.Join(err, writeView(path, cooldown))
 	}
 	entries, _ := os.ReadDir(string(w.Home))
 	for _, entry := range entries {

@@ -62,7 +62,8 @@ func (p *progress) loop() {
 	for {
 		select {
 		case e, open := <-p.feed:
-			if p.out.Redraw(""); !open {
+			p.out.Redraw("")
+			if !open {
 				return
 			}
 			p.show(e)
@@ -100,7 +101,8 @@ func (p *progress) show(e events.Event) {
 	case events.ManifestPart:
 		p.items = append(p.items, data.Items...)
 	case events.Manifest:
-		p.items, p.deadline = slices.Concat(data.Items, p.items), data.Deadline.Time
+		p.items = slices.Concat(data.Items, p.items)
+		p.deadline = data.Deadline.Time
 		p.out.Print(p.say.F("Night %s: %s", "%s の夜: %s", e.Night, line))
 	case events.Spawn:
 		p.name(data.Item)

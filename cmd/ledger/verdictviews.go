@@ -46,7 +46,8 @@ func writeVerdictViews(ctx context.Context, w *workspace.Workspace, rebuild bool
 	path := w.Home.State("verdicts-1.checkpoint")
 	var done viewsCheckpoint
 	data, _ := os.ReadFile(path)
-	if rebuild || json.Unmarshal(data, &done) != nil || done.Host != w.Config.Host || done.Lang != w.Config.Lang || done.Nights == nil {
+	err = json.Unmarshal(data, &done)
+	if rebuild || err != nil || done.Host != w.Config.Host || done.Lang != w.Config.Lang || done.Nights == nil {
 		done = viewsCheckpoint{w.Config.Host, w.Config.Lang, map[string]viewMark{}}
 	}
 	save := func() error {
@@ -73,7 +74,8 @@ func writeVerdictViews(ctx context.Context, w *workspace.Workspace, rebuild bool
 		if _, down := w.Log.Health(); down == nil {
 			done.Nights[night] = viewMark{sizes[night], fileSize(view)}
 		}
-		if written++; written%checkpointEvery == 0 {
+		written++
+		if written%checkpointEvery == 0 {
 			_ = save() // The last one tells.
 		}
 	}

@@ -57,7 +57,8 @@ func (l *Log) Import(ctx context.Context, all []events.Event) (added int, err er
 			if err != nil {
 				return added, err
 			}
-			known[e.ID], fresh = true, append(fresh, record{id: e.ID, payload: payload})
+			known[e.ID] = true
+			fresh = append(fresh, record{id: e.ID, payload: payload})
 		}
 		if len(fresh) > 0 {
 			if err := l.write(key, inPlace(fresh), fresh...); err != nil {
@@ -74,7 +75,8 @@ func (l *Log) write(key journal.Key, frames []byte, records ...record) error {
 	defer l.mu.Unlock()
 	defer l.shipSoon(key)
 	// What is waiting goes first, to keep the order.
-	if l.retry(); l.journalErr == nil {
+	l.retry()
+	if l.journalErr == nil {
 		if l.journalErr = l.journal.Append(key, frames); l.journalErr == nil {
 			return nil
 		}

@@ -156,8 +156,10 @@ func (a *audit) heal(c comparison) {
 	for _, span := range c.journal.damage {
 		frames = append(frames, settled(span)...)
 	}
-	if a.write(c.key, frames) && len(c.streamOnly) > 0 {
-		a.restored, a.refilled = a.restored+len(c.streamOnly), &c
+	wrote := a.write(c.key, frames)
+	if wrote && len(c.streamOnly) > 0 {
+		a.restored += len(c.streamOnly)
+		a.refilled = &c
 	}
 }
 

@@ -37,7 +37,8 @@ func TestDamageToTheFrameOfARecordCostsNothing(t *testing.T) {
 	whole.must(err)
 	records, masks := []int{1}, []byte{0xFF}
 	if *everyBit {
-		records, masks = []int{0, 1, 2}, []byte{1, 2, 4, 8, 16, 32, 64, 128, 0xFF}
+		records = []int{0, 1, 2}
+		masks = []byte{1, 2, 4, 8, 16, 32, 64, 128, 0xFF}
 	}
 	for _, n := range records {
 		start, headersLength := recordAt(block, n)

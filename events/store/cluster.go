@@ -29,7 +29,8 @@ const (
 // host and no others, since a host's user may publish only its own subjects.
 func OpenCluster(home, host string, access Cluster) *Log {
 	l := open(home, (*stream.Cluster)(&access))
-	l.own, l.patience = host, clusterPatience
+	l.own = host
+	l.patience = clusterPatience
 	return l
 }
 
@@ -64,7 +65,8 @@ func (l *Log) await(ctx context.Context, do work) error {
 		if cutOff {
 			return err
 		}
-		if err = l.insist(ctx, longPatience, do); err == nil || !l.Shared() || stream.Lasting(err) {
+		err = l.insist(ctx, longPatience, do)
+		if err == nil || !l.Shared() || stream.Lasting(err) {
 			return err
 		}
 		select {
@@ -73,7 +75,8 @@ func (l *Log) await(ctx context.Context, do work) error {
 		case <-giveUp:
 			l.mu.Lock()
 			defer l.mu.Unlock()
-			l.cutOff, l.streamErr = true, err
+			l.cutOff = true
+			l.streamErr = err
 			return err
 		case <-time.After(100 * time.Millisecond):
 		}

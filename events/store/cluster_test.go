@@ -29,7 +29,8 @@ func serve(t *testing.T, options *server.Options) []string {
 	options.Host, options.Port, options.StoreDir, options.NoSigs, options.NoLog = "127.0.0.1", -1, t.TempDir(), true, true
 	s := surely(server.NewServer(options))
 	t.Cleanup(func() { s.Shutdown(); s.WaitForShutdown() })
-	if s.Start(); !s.ReadyForConnections(time.Minute) {
+	s.Start()
+	if !s.ReadyForConnections(time.Minute) {
 		t.Fatal("the server did not start")
 	}
 	return []string{s.ClientURL()}
@@ -68,7 +69,8 @@ func hangUp(t *testing.T, greeting string) []string {
 				_, _ = conn.Write([]byte(greeting))
 				_, _ = conn.Read(make([]byte, 1))
 			}
-			_, _ = conn.SetLinger(0), conn.Close()
+			_ = conn.SetLinger(0)
+			_ = conn.Close()
 		}
 	}()
 	return []string{"nats://" + listener.Addr().String()}
@@ -92,7 +94,8 @@ func TestAClusterLetsAHostInOrSaysWhyNot(t *testing.T) {
 	} {
 		log := store.OpenCluster(t.TempDir(), "desk", c.Cluster)
 		found := log.Reach(t.Context(), sharedNight)
-		if log.Close(); found.Hazards != nil || (found.Fault == nil) != (c.want == "") || found.Fault != nil && found.Fault.Reason != c.want {
+		log.Close()
+		if found.Hazards != nil || (found.Fault == nil) != (c.want == "") || found.Fault != nil && found.Fault.Reason != c.want {
 			t.Errorf("%s: got %+v and %v, want %q", name, found.Fault, found.Hazards, c.want)
 		}
 	}

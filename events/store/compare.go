@@ -79,9 +79,12 @@ func (l *Log) compareWith(key journal.Key, messages []stream.Message) comparison
 	garbledLast := 0
 	for i, r := range recordsOf(messages) {
 		if r.id != "" {
-			c.messages, inStream, garbledLast = append(c.messages, messages[i]), append(inStream, r), 0
+			c.messages = append(c.messages, messages[i])
+			inStream = append(inStream, r)
+			garbledLast = 0
 		} else if !l.Shared() { // On a cluster it may be someone else's.
-			c.garbled, garbledLast = c.garbled+1, garbledLast+1
+			c.garbled++
+			garbledLast++
 		}
 	}
 	shipped, inJournal := ids(inStream), ids(c.journal.records)
@@ -91,7 +94,9 @@ func (l *Log) compareWith(key journal.Key, messages []stream.Message) comparison
 		if !shipped[r.id] {
 			waiting = append(waiting, r)
 		} else if len(waiting) > 0 {
-			before[r.id], c.filled, waiting = waiting, c.filled+len(waiting), nil
+			before[r.id] = waiting
+			c.filled += len(waiting)
+			waiting = nil
 		}
 	}
 	for _, r := range memory {
@@ -103,7 +108,8 @@ func (l *Log) compareWith(key journal.Key, messages []stream.Message) comparison
 	ordinal := int64(0)
 	for i, r := range inStream {
 		next := cursorOf(c.messages[i]).ordinal
-		c.skipped, ordinal = c.skipped+int(max(0, next-ordinal-1)), next
+		c.skipped += int(max(0, next-ordinal-1))
+		ordinal = next
 		if !shipped[r.id] {
 			continue
 		}
@@ -116,8 +122,10 @@ func (l *Log) compareWith(key journal.Key, messages []stream.Message) comparison
 	}
 	// No later ordinal shows a hole at the end.
 	standIns := min(garbledLast, len(waiting))
-	c.skipped, c.filled = c.skipped+garbledLast, c.filled+standIns
-	c.records, c.unshipped = append(c.records, waiting...), len(waiting)-standIns
+	c.skipped += garbledLast
+	c.filled += standIns
+	c.records = append(c.records, waiting...)
+	c.unshipped = len(waiting) - standIns
 	return c
 }
 

@@ -53,10 +53,12 @@ func (l *Log) FollowHost(ctx context.Context, host string, last int, want func(e
 		case key := <-published:
 			changed = []journal.Key{key}
 		case <-ticker.C:
-			if ticks++; ticks%lookAllEvery == 0 || len(keys) < 100 {
+			ticks++
+			if ticks%lookAllEvery == 0 || len(keys) < 100 {
 				keys = l.journal.Keys()
 			}
-			if changed = keys; ticks%lookAllEvery != 0 {
+			changed = keys
+			if ticks%lookAllEvery != 0 {
 				changed = keys[max(0, len(keys)-newestNights):]
 			}
 			if _, down := l.Health(); down == nil || ticks%lookAllEvery == 0 {
@@ -105,7 +107,8 @@ func (f *follower) recent(ctx context.Context, n int) error {
 		p := &place{seen: map[string]bool{}}
 		night := f.log.Night(ctx, key.Host, key.Night)
 		for _, e := range night {
-			p.seen[e.ID], p.seq = true, max(p.seq, e.Seq)
+			p.seen[e.ID] = true
+			p.seq = max(p.seq, e.Seq)
 		}
 		f.nights[key] = p
 		found = append(slices.DeleteFunc(night, func(e events.Event) bool { return !f.want(e) }), found...)
@@ -149,7 +152,8 @@ func (f *follower) catchUp(ctx context.Context, key journal.Key) error {
 	f.number(ctx, key, p, fresh)
 	for _, r := range fresh {
 		e, err := events.Decode(r.payload)
-		if e.Seq = r.seq; err == nil && f.want(e) {
+		e.Seq = r.seq
+		if err == nil && f.want(e) {
 			if err := f.fn(e); err != nil {
 				return err
 			}
@@ -163,7 +167,8 @@ func (f *follower) unseen(key journal.Key, p *place) (fresh []record) {
 	// What an unread night held when the follower began is not news.
 	old := int64(0)
 	if p.seen == nil {
-		old, p.seen = p.size, map[string]bool{}
+		old = p.size
+		p.seen = map[string]bool{}
 	}
 	contents, _ := f.log.journal.Read(key, p.last.Start)
 	if p.last.End > 0 && (len(contents.Frames) == 0 || contents.Frames[0].Sum != p.last.Sum) {
@@ -174,7 +179,8 @@ func (f *follower) unseen(key journal.Key, p *place) (fresh []record) {
 		if ok && after == stayPut && !p.seen[r.id] && frame.End > old {
 			fresh = append(fresh, r)
 		}
-		p.seen[r.id], p.last = true, journal.Frame{Span: frame.Span, Sum: frame.Sum}
+		p.seen[r.id] = true
+		p.last = journal.Frame{Span: frame.Span, Sum: frame.Sum}
 	}
 	return fresh
 }

@@ -26,7 +26,8 @@ func (f *follower) recentOthers(ctx context.Context) []events.Event {
 		}
 		filter, after := f.subjects(), max(last.Seq, lookBack)-lookBack
 		if f.host != "" && last.Seq > 0 {
-			filter, after = filterOf(keyOf(last.Subject)), 0
+			filter = filterOf(keyOf(last.Subject))
+			after = 0
 		}
 		if messages, err = c.Read(ctx, filter, after); err == nil {
 			f.after = &last.Seq

@@ -177,7 +177,8 @@ func (l *Log) note(err error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !errors.Is(err, context.Canceled) {
-		l.streamErr, l.cutOff = err, err != nil && (l.cutOff || stream.Lasting(err))
+		l.streamErr = err
+		l.cutOff = err != nil && (l.cutOff || stream.Lasting(err))
 	}
 	return err
 }

@@ -68,7 +68,7 @@ func (h *home) decay() (fixed func() []int) {
 	}
 	return func() (blocks []int) {
 		for n := 1; n <= oldBlocks; n++ {
-			if !flip(n, true) {
+			if flipped := flip(n, true); !flipped {
 				blocks = append(blocks, n)
 			}
 		}

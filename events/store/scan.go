@@ -142,11 +142,15 @@ func (s *scan) take(m stream.Message) error {
 	}
 	e, err := decode(m.Payload)
 	if p.halted || err != nil || at.ordinal != p.at.ordinal+1 {
-		p.halted, p.doubtful = true, true
+		p.halted = true
+		p.doubtful = true
 		return nil //nolint:nilerr // The rest of the night reports it as a Loss.
 	}
 	p.doubtful = p.doubtful || at.Start != p.at.End
-	p.at, p.lastID, e.Seq, s.seq = at, e.ID, m.Seq, m.Seq
+	p.at = at
+	p.lastID = e.ID
+	e.Seq = m.Seq
+	s.seq = m.Seq
 	return s.fn(e)
 }
 

@@ -21,7 +21,8 @@ func (l *Log) ship(ctx context.Context, c *stream.Conn, key journal.Key) error {
 		}
 		// The guard counts a message that readers skip as corrupt, and on a cluster one
 		// that is still being replicated.
-		if refused[last.Seq]++; l.Shared() {
+		refused[last.Seq]++
+		if l.Shared() {
 			time.Sleep(time.Duration(refused[last.Seq]-1) * 5 * time.Millisecond)
 		} else if refused[last.Seq] > 3 {
 			return fmt.Errorf("%w: the last event of %s cannot be read", stream.ErrBroken, key.Night)
@@ -93,7 +94,8 @@ func (l *Log) notInStream(ctx context.Context, c *stream.Conn, key journal.Key, 
 	var missing []record
 	for _, r := range slices.Concat(w.records, memory) {
 		if !shipped[r.id] {
-			shipped[r.id], missing = true, append(missing, r)
+			shipped[r.id] = true
+			missing = append(missing, r)
 		}
 	}
 	// Only when the missing events are just the file's last frames does each of them
@@ -129,7 +131,8 @@ func (l *Log) shipInOrder(ctx context.Context, c *stream.Conn, key journal.Key) 
 				continue
 			}
 			backlog = append(backlog, earlier)
-			if last, err = c.Last(ctx, filterOf(earlier)); err != nil || last.Seq > 0 {
+			last, err = c.Last(ctx, filterOf(earlier))
+			if err != nil || last.Seq > 0 {
 				break
 			}
 		}

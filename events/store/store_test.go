@@ -215,7 +215,7 @@ func TestEventsThatCannotBeWrittenAreKeptToldAndWrittenLater(t *testing.T) {
 	}
 	h.want = []string{"a", "b"}
 	h.use(func(l *Log) {
-		if l.Append(said(night, "a")) == nil {
+		if err := l.Append(said(night, "a")); err == nil {
 			t.Error("an event that went nowhere was acknowledged")
 		}
 		if got, lost := messages(l.Night(t.Context(), host, night)); len(got) != 1 || lost != 1 {

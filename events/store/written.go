@@ -75,7 +75,8 @@ func (l *Log) readJournal(key journal.Key) written {
 				following[after] = append(following[after], r)
 			}
 			// Also kept where it stands, in case what it follows is gone.
-			placed, w.ids[i] = append(placed, r), r.id
+			placed = append(placed, r)
+			w.ids[i] = r.id
 		} else if frame.Kind == journal.Settled {
 			var span journal.Span
 			if _, err := fmt.Sscan(string(frame.Payload), &span.Start, &span.End); err == nil {
@@ -86,7 +87,8 @@ func (l *Log) readJournal(key journal.Key) written {
 	w.records = arrange(placed, following)
 	for _, span := range contents.Damage {
 		if size := unaccounted(span, known); size >= smallestEvent {
-			w.damage, w.size = append(w.damage, span), w.size+size
+			w.damage = append(w.damage, span)
+			w.size += size
 		}
 	}
 	return w
@@ -108,10 +110,12 @@ func arrange(placed []record, following map[string][]record) []record {
 	slices.Reverse(stack)
 	for len(stack) > 0 {
 		r := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; seen[r.id] {
+		stack = stack[:len(stack)-1]
+		if seen[r.id] {
 			continue
 		}
-		seen[r.id], ordered = true, append(ordered, r)
+		seen[r.id] = true
+		ordered = append(ordered, r)
 		for _, next := range slices.Backward(following[r.id]) {
 			stack = append(stack, next)
 		}

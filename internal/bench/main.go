@@ -146,7 +146,8 @@ const weigher = "weigh"
 // Linux starts that figure at the parent's own, so a fresh copy of this program
 // stands in between.
 func peak(cmd *exec.Cmd) float64 {
-	cmd.Path, cmd.Args = must(os.Executable()), append([]string{"bench", weigher}, cmd.Args...)
+	cmd.Path = must(os.Executable())
+	cmd.Args = append([]string{"bench", weigher}, cmd.Args...)
 	return must(strconv.ParseFloat(run(cmd), 64)) / 1024
 }
 

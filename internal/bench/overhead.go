@@ -19,7 +19,8 @@ const settledNights = 500
 // bareLoop times what a user would run without ledger.
 func (b *bench) bareLoop() time.Duration {
 	cmd := exec.Command("bash", "-c", "for n in {1..100}; do ./stub; done")
-	cmd.Dir, cmd.Env = b.dir, b.environ()
+	cmd.Dir = b.dir
+	cmd.Env = b.environ()
 	return timed(func() { run(cmd) })
 }
 

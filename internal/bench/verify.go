@@ -39,7 +39,8 @@ func (b *bench) verify() {
 		defer func() { check(os.RemoveAll(home)) }()
 		var out strings.Builder
 		cmd := b.command(home, []string{"LEDGER_NOW=2026-01-01T07:45:00Z"}, "verify")
-		cmd.Args[0], cmd.Stdout = program, &out
+		cmd.Args[0] = program
+		cmd.Stdout = &out
 		syscall.Sync()
 		took = timed(func() { mib = peak(cmd) })
 		if !strings.Contains(out.String(), "89/89 ran") {

@@ -36,7 +36,10 @@ func (w *Workspace) Checkpoint(name string) string {
 func (w *Workspace) loadCheckpoint(name string, sizes []store.Size, state any) (before string, ok bool) {
 	var c checkpoint
 	data, _ := os.ReadFile(w.Checkpoint(name))
-	if json.Unmarshal(data, &c) != nil || c.Seal != w.seal(c, sizes) || json.Unmarshal(c.State, state) != nil {
+	if err := json.Unmarshal(data, &c); err != nil || c.Seal != w.seal(c, sizes) {
+		return "", false
+	}
+	if err := json.Unmarshal(c.State, state); err != nil {
 		return "", false
 	}
 	return c.Before, true

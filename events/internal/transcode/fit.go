@@ -30,7 +30,8 @@ func Fit(in []byte, size int) (out []byte, cut bool, err error) {
 		if len(asJSON) > size {
 			continue
 		}
-		if out, err = FromJSON(asJSON); err != nil || len(out) <= size {
+		out, err = FromJSON(asJSON)
+		if err != nil || len(out) <= size {
 			return out, true, err
 		}
 	}

@@ -60,7 +60,8 @@ func (l limits) writeElements(out, in []byte, head token) (json, rest []byte) {
 			out, in = l.write(out, in)
 			out = append(out, ':')
 		}
-		if out, in = l.write(out, in); i >= l.elements {
+		out, in = l.write(out, in)
+		if i >= l.elements {
 			out = out[:kept]
 		}
 	}
@@ -88,12 +89,14 @@ func appendString(out, s []byte) []byte {
 		for plain < len(s) && s[plain] >= ' ' && s[plain] < 0x7f && s[plain] != '"' && s[plain] != '\\' {
 			plain++
 		}
-		out, s = append(out, s[:plain]...), s[plain:]
+		out = append(out, s[:plain]...)
+		s = s[plain:]
 		if len(s) == 0 {
 			break
 		}
 		r, size := utf8.DecodeRune(s)
-		switch s = s[size:]; {
+		s = s[size:]
+		switch {
 		case r == '"' || r == '\\':
 			out = append(out, '\\', byte(r))
 		case r == '\n':

@@ -79,13 +79,15 @@ func next(in []byte) (token, []byte, error) {
 		return token{}, nil, errShort
 	}
 	if width > 0 {
-		t.bits, in = widen(t.kind, in[:width]), in[width:]
+		t.bits = widen(t.kind, in[:width])
+		in = in[width:]
 	}
 	if t.kind == text {
 		if uint64(len(in)) < t.bits {
 			return token{}, nil, errShort
 		}
-		t.text, in = in[:t.bits], in[t.bits:]
+		t.text = in[:t.bits]
+		in = in[t.bits:]
 	}
 	return t, in, nil
 }
@@ -190,8 +192,11 @@ func Fields(in []byte, fn func(name []byte, value Value) bool) error {
 		if err != nil {
 			return err
 		}
-		if in, err = skip(value, 1); err != nil || !fn(name, value[:len(value)-len(in)]) {
+		if in, err = skip(value, 1); err != nil {
 			return err
+		}
+		if more := fn(name, value[:len(value)-len(in)]); !more {
+			return nil
 		}
 	}
 	if len(in) > 0 {

@@ -65,7 +65,8 @@ func vetBlock(path string, r *bufio.Reader) (nights map[string]int, err error) {
 		seq := binary.LittleEndian.Uint64(head[sequenceAt:])
 		if next := nightIn(head[subjectAt:]); !bytes.Equal(next, night) {
 			count()
-			night, size = append(night[:0], next...), 0
+			night = append(night[:0], next...)
+			size = 0
 		}
 		size += length
 		if skipped, _ := r.Discard(length); skipped < max(length, subjectAt) {

@@ -31,13 +31,15 @@ func (c *Conn) BulkPage(ctx context.Context, filter string, after uint64) (page 
 		return c.pageUpTo(ctx, filter, after, end)
 	}
 	if c.bulk != nil && c.bulk.filter == filter && c.bulk.at == after {
-		if page = c.consume(ctx); len(page) > 0 {
+		page = c.consume(ctx)
+		if len(page) > 0 {
 			return page, true, nil
 		}
 	}
 	// Direct gets begin and end the reading: a consumer cannot say that nothing is left.
 	c.endBulk()
-	if page, more, err = c.Page(ctx, filter, after); more && len(page) == pageMessages {
+	page, more, err = c.Page(ctx, filter, after)
+	if more && len(page) == pageMessages {
 		c.beginBulk(ctx, filter, page[len(page)-1].Seq)
 	}
 	return page, more, err
@@ -73,7 +75,9 @@ func (c *Conn) consume(ctx context.Context) (page []Message) {
 			break
 		}
 		page = append(page, Message{meta.Sequence.Stream, msg.Subject(), msg.Headers().Get(noteHeader), msg.Data()})
-		if b.at, size = meta.Sequence.Stream, size+len(msg.Data()); meta.NumPending == 0 {
+		b.at = meta.Sequence.Stream
+		size += len(msg.Data())
+		if meta.NumPending == 0 {
 			c.endBulk()
 			break
 		}

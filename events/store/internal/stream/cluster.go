@@ -50,12 +50,15 @@ func (k *Cluster) dial() (*Conn, error) {
 				conn, err := k.dialOne(url)
 				results <- result{conn, err}
 			}(urls[0])
-			urls, pending, next = urls[1:], pending+1, time.After(headStart)
+			urls = urls[1:]
+			pending++
+			next = time.After(headStart)
 		}
 		select {
 		case <-next:
 		case r := <-results:
-			if pending--; r.err == nil {
+			pending--
+			if r.err == nil {
 				go func() {
 					for range pending {
 						if late := <-results; late.err == nil {
@@ -79,9 +82,11 @@ func (k *Cluster) dialOne(url string) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.name, c.cluster = cmp.Or(k.Stream, Name), k
+	c.name = cmp.Or(k.Stream, Name)
+	c.cluster = k
 	var major, minor int
-	if _, _ = fmt.Sscanf(c.nats.ConnectedServerVersion(), "%d.%d", &major, &minor); major == 2 && minor < 12 {
+	_, _ = fmt.Sscanf(c.nats.ConnectedServerVersion(), "%d.%d", &major, &minor)
+	if major == 2 && minor < 12 {
 		err = fmt.Errorf("%w: nats-server %s is older than 2.12", ErrUnusable, c.nats.ConnectedServerVersion())
 	} else {
 		err = c.explain(c.open(context.Background()))

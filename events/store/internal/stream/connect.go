@@ -79,8 +79,10 @@ func takeHostLock(ctx context.Context, dir string, instead func() bool) (*flock.
 	gate, lock := flock.New(filepath.Join(dir, turnstile)), flock.New(filepath.Join(dir, hostLock))
 	defer gate.Close()
 	for try := 0; ; try++ {
-		if instead != nil && instead() {
-			return nil, nil
+		if instead != nil {
+			if joined := instead(); joined {
+				return nil, nil
+			}
 		}
 		got, err := gate.TryLock()
 		if got {

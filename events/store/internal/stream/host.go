@@ -84,7 +84,7 @@ func (h *host) listen() {
 		}
 		path = filepath.Join(private, socketName)
 	}
-	if os.WriteFile(filepath.Join(h.dir, addressName), []byte(path), 0o600) != nil {
+	if err := os.WriteFile(filepath.Join(h.dir, addressName), []byte(path), 0o600); err != nil {
 		return
 	}
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "unix", path)

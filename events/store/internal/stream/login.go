@@ -33,7 +33,8 @@ func (k *Cluster) logIn(url string) (*Conn, error) {
 	c, err := newConn(url, options...)
 	if hungUp(err) {
 		var line greeting
-		if c, err = newConn(url, append(options, nats.SetCustomDialer(&line))...); hungUp(err) && line.heard.Load() {
+		c, err = newConn(url, append(options, nats.SetCustomDialer(&line))...)
+		if hungUp(err) && line.heard.Load() {
 			return nil, errHangsUp
 		}
 	}

@@ -31,7 +31,8 @@ func (c *Conn) open(ctx context.Context) error {
 	}
 	asking, cancel := c.request(ctx, 0)
 	defer cancel()
-	if c.stream, err = js.Stream(asking, c.name); errors.Is(err, jetstream.ErrStreamNotFound) {
+	c.stream, err = js.Stream(asking, c.name)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		making, cancel := c.request(ctx, answerTime)
 		defer cancel()
 		c.stream, err = js.CreateStream(making, jetstream.StreamConfig{

@@ -33,7 +33,8 @@ func (c *Conn) Page(ctx context.Context, filter string, after uint64) (page []Me
 	}
 	// A replica that is frozen is still dealt its share of requests, so another is soon asked.
 	for _, silence := range []time.Duration{answerTime / 8, answerTime / 4, answerTime / 2, answerTime} {
-		if page, more, err = c.page(ctx, filter, after, silence); !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+		page, more, err = c.page(ctx, filter, after, silence)
+		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
 			break
 		}
 	}
@@ -58,7 +59,8 @@ func (c *Conn) page(ctx context.Context, filter string, after uint64, silence ti
 			next, cancel = context.WithTimeout(ctx, silence)
 		}
 		msg, err = inbox.NextMsgWithContext(next)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			break
 		}
 		switch status := msg.Header.Get("Status"); status {
@@ -80,8 +82,10 @@ func (c *Conn) Read(ctx context.Context, filter string, after uint64) (all []Mes
 	end, err := c.fence(ctx, filter)
 	for more := c.cluster == nil || after < end; more && err == nil; {
 		var page []Message
-		if page, more, err = c.pageUpTo(ctx, filter, after, end); len(page) > 0 {
-			all, after = append(all, page...), page[len(page)-1].Seq
+		page, more, err = c.pageUpTo(ctx, filter, after, end)
+		if len(page) > 0 {
+			all = append(all, page...)
+			after = page[len(page)-1].Seq
 		}
 	}
 	return all, err

@@ -101,7 +101,8 @@ func (v *vetter) beforeRequest(filter string, after uint64) error {
 	last, size := 0, 0
 	for i, id := range v.blocks {
 		if holds(id) {
-			first, last = min(first, i), i
+			first = min(first, i)
+			last = i
 			size += v.index[id].bytesOf(night)
 		}
 	}
@@ -119,7 +120,11 @@ func (l *Link) Vet() {
 	v := l.vetter
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.list() != nil || v.vet(v.blocks) != nil {
+	err := v.list()
+	if err == nil {
+		err = v.vet(v.blocks)
+	}
+	if err != nil {
 		_ = os.Remove(filepath.Join(v.dir, cleanStopName)) // The next start then fails with ErrBroken.
 	}
 }
