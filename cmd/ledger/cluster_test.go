@@ -51,7 +51,8 @@ func (h *hub) up() {
 	var err error
 	h.server, err = server.NewServer(h.options.Clone())
 	h.must(err)
-	if h.server.Start(); !h.server.ReadyForConnections(time.Minute) {
+	h.server.Start()
+	if !h.server.ReadyForConnections(time.Minute) {
 		h.Fatal("the server did not start")
 	}
 }
@@ -153,7 +154,8 @@ func TestAHistoryMovesToAClusterAndAnOutageIsShippedLater(t *testing.T) {
 		t.Errorf("%d events were written, and the cluster has %d", len(written), len(shipped))
 	}
 	other.says("replay 2026-01-01 --host desk", "1/1 ran")
-	if other.says("audit", "Events: 0."); other.exists("journal")() || other.exists("log")() {
+	other.says("audit", "Events: 0.")
+	if other.exists("journal")() || other.exists("log")() {
 		t.Error("a host that only reads has copied the log, or started a store")
 	}
 	s.must(os.RemoveAll(filepath.Join(s.home, "journal")))
@@ -191,7 +193,8 @@ func TestAnUnsafeStreamIsReportedAndLeftAlone(t *testing.T) {
 	s.says("run", "1/1 ran", "a stream other than LEDGER has the subjects", "log.stream")
 	h.join(s, "desk", "", "stream = 'OURS'").says("verify", "needs a look", "max_age=1h0m0s, deny_delete=false, deny_purge=false")
 	info, err := made.Info(t.Context())
-	if h.must(err); info.Config.MaxAge != time.Hour || info.Config.DenyDelete || int(info.State.Msgs) != strings.Count(s.ledger("export"), "\n") {
+	h.must(err)
+	if info.Config.MaxAge != time.Hour || info.Config.DenyDelete || int(info.State.Msgs) != strings.Count(s.ledger("export"), "\n") {
 		t.Errorf("the stream is now %+v", info)
 	}
 }

@@ -40,7 +40,8 @@ type lastEvent struct {
 func describeHost(w *workspace.Workspace, s fleet.Standing) hostStatus {
 	h := hostStatus{Host: s.Name, Retired: s.Retired}
 	if s.Times.Start != "" {
-		if h.Times = &s.Times; !s.Times.Disabled && !s.Retired {
+		h.Times = &s.Times
+		if !s.Times.Disabled && !s.Retired {
 			h.NextStart = new(s.Nights.Start.After(w.Now(), s.Nights.Zone))
 		}
 	}

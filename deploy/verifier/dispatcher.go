@@ -47,7 +47,8 @@ func lookAtSchedule(ctx context.Context, w *workspace.Workspace, probe events.Pr
 	d := probe.Deployment
 	if enabled && !table.Busy && d != nil && slices.ContainsFunc(d.Entries, func(e events.Entry) bool { return e.Job == events.JobDispatch }) {
 		tick := traces.ReadTick(w.Home, w.Shifted())
-		if found.Silent = silence(tick, probe, now) > longestSilence; found.Silent && !tick.Time.IsZero() {
+		found.Silent = silence(tick, probe, now) > longestSilence
+		if found.Silent && !tick.Time.IsZero() {
 			found.LastTick = new(events.At(tick.Time.In(now.Location())))
 		}
 	}

@@ -33,13 +33,15 @@ func Mend(ctx context.Context, r *workspace.Recorder) (found Findings) {
 			found.healing = fmt.Sprint("a fault in ledger itself: ", fault)
 		}
 	}()
-	if found.entries = lookAtEntries(ctx, r.Workspace, r.NightName); found.entries.deployment != nil {
+	found.entries = lookAtEntries(ctx, r.Workspace, r.NightName)
+	if found.entries.deployment != nil {
 		for _, repair := range deploy.Repair(ctx, r.Home, found.entries.deployment.Entries) {
 			r.Record(repair)
 		}
 	}
 	timetable.EncryptCopies(ctx, r.Home)
-	if traces.RemoveDeadLock(ctx, r.Home, r.Now().Add(-deadLockAge)) {
+	removed := traces.RemoveDeadLock(ctx, r.Home, r.Now().Add(-deadLockAge))
+	if removed {
 		r.Record(events.Repair{Remedy: events.RemedyLock, Subject: r.Home.RunLock()})
 	}
 	_ = r.Log.CatchUp(ctx) // The probe tells of a cluster that is out of reach.
@@ -56,7 +58,8 @@ func Mend(ctx context.Context, r *workspace.Recorder) (found Findings) {
 			found.damaged = append(found.damaged, lost.Night)
 		}
 	}
-	if found.damaged = slices.Compact(found.damaged); err != nil {
+	found.damaged = slices.Compact(found.damaged)
+	if err != nil {
 		found.healing = err.Error()
 	}
 	return found

@@ -27,7 +27,8 @@ func dottedKeys(prefix string, table reflect.Type) (all []string) {
 		if inner.Kind() == reflect.Struct {
 			below = dottedKeys(prefix+name+".", inner)
 		}
-		if all = append(all, below...); below == nil {
+		all = append(all, below...)
+		if below == nil {
 			all = append(all, prefix+name)
 		}
 	}

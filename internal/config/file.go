@@ -179,7 +179,8 @@ func lookup(key []string) (field reflect.StructField, next []string, known int) 
 		next = nil
 		found := false
 		for f := range t.Fields() {
-			if next = append(next, f.Tag.Get("toml")); strings.EqualFold(f.Tag.Get("toml"), key[known]) {
+			next = append(next, f.Tag.Get("toml"))
+			if strings.EqualFold(f.Tag.Get("toml"), key[known]) {
 				field, found = f, true
 			}
 		}

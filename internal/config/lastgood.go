@@ -46,8 +46,10 @@ func (c *Config) remember(dir home.Dir) {
 
 func readLastGood(dir home.Dir) (good lastGood, ok bool) {
 	data, err := os.ReadFile(dir.State(lastGoodFile))
-	ok = err == nil && json.Unmarshal(data, &good) == nil
-	return good, ok
+	if err == nil {
+		err = json.Unmarshal(data, &good)
+	}
+	return good, err == nil
 }
 
 func (c *Config) recall(dir home.Dir) {
@@ -60,13 +62,15 @@ func (c *Config) recall(dir home.Dir) {
 	}
 	c.Lang, c.Host, c.Heartbeat = good.Language, good.Host, good.Heartbeat
 	c.Night.Enabled, c.Night.Start, c.Night.Deadline, c.Night.Verify = !good.Disabled, good.Start, good.Deadline, good.Verify
-	if c.Log = good.Log; c.Log != nil {
+	c.Log = good.Log
+	if c.Log != nil {
 		c.Secrets = append(c.Secrets, c.Log.secrets()...)
 	}
 	if len(good.Notify) > 0 {
 		c.Notify = good.Notify
 	}
-	c.Secrets, c.Private = append(c.Secrets, good.Heartbeat), append(c.Private, good.Private...)
+	c.Secrets = append(c.Secrets, good.Heartbeat)
+	c.Private = append(c.Private, good.Private...)
 	for _, channel := range good.Notify {
 		c.Secrets = append(c.Secrets, channel.Secrets()...)
 	}
@@ -81,7 +85,8 @@ func (c *Config) recallLacking(dir home.Dir) {
 	good, _ := readLastGood(dir)
 	for _, channel := range good.Notify {
 		if slices.ContainsFunc(c.lacking, func(l Channel) bool { return l.Name == channel.Name && l.Kind == channel.Kind }) {
-			c.Notify, c.Secrets = append(c.Notify, channel), append(c.Secrets, channel.Secrets()...)
+			c.Notify = append(c.Notify, channel)
+			c.Secrets = append(c.Secrets, channel.Secrets()...)
 		}
 	}
 }

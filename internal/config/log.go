@@ -41,13 +41,15 @@ type logTable struct {
 func (r *reader) log(f file) {
 	typed := f.Log
 	if typed.URL == nil || typed.URL == "" {
-		if typed.URL = nil; !reflect.ValueOf(typed).IsZero() {
+		typed.URL = nil
+		if !reflect.ValueOf(typed).IsZero() {
 			r.warn("log", "without url the log stays on this machine; add url, or remove the table")
 		}
 		return
 	}
 	file := func(key, typed string) string {
-		if typed = r.optional(key, typed); typed == "" {
+		typed = r.optional(key, typed)
+		if typed == "" {
 			return ""
 		}
 		return r.home.Resolve(typed)

@@ -161,7 +161,8 @@ func (r *reader) general(f file) {
 	c := r.config
 	if f.Language != "" {
 		var ok bool
-		if c.Lang, ok = text.ParseLang(f.Language); !ok {
+		c.Lang, ok = text.ParseLang(f.Language)
+		if !ok {
 			r.fail("language", fmt.Errorf(`%s is not known; write "en" or "ja"`, r.quote(f.Language)))
 		}
 	}

@@ -82,14 +82,16 @@ func Find(ctx context.Context, w *workspace.Workspace, name string) (Member, err
 func member(ctx context.Context, w *workspace.Workspace, name string, entry roster.Entry) (m Member, err error) {
 	m = Member{Name: name, Nights: w.Config.Nights(), since: entry.Since.Time}
 	if t := entry.Times; t != nil {
-		m.Times, m.Nights.Zone = *t, time.FixedZone("", t.OffsetSeconds)
+		m.Times = *t
+		m.Nights.Zone = time.FixedZone("", t.OffsetSeconds)
 		if zone, err := time.LoadLocation(t.Zone); err == nil && t.Zone != "" {
 			m.Nights.Zone = zone
 		}
 		m.Nights.Start, _ = calendar.ParseTimeOfDay(t.Start)
 		m.Nights.Verify, _ = calendar.ParseTimeOfDay(t.Verify)
 	}
-	if m.Last, err = w.Log.Latest(ctx, name, ""); err != nil || entry.Retired == "" {
+	m.Last, err = w.Log.Latest(ctx, name, "")
+	if err != nil || entry.Retired == "" {
 		return m, err
 	}
 	probe, err := w.Log.Latest(ctx, name, events.TypeProbe)
@@ -142,7 +144,8 @@ type Standing struct {
 // Stand judges a night of the host, or with "" its latest. On schedule, a run that is at work
 // before its host's verify time is no news, and the night before it is judged.
 func (m Member) Stand(ctx context.Context, w *workspace.Workspace, night string, scheduled bool) (s Standing, err error) {
-	if s = (Standing{Member: m, Night: night}); night == "" {
+	s = Standing{Member: m, Night: night}
+	if night == "" {
 		if s.Night, err = m.due(ctx, w); err != nil {
 			return s, err
 		}

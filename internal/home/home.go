@@ -18,7 +18,8 @@ func Find(flag string, getenv func(string) string) (Dir, error) {
 		if path == "" {
 			continue
 		}
-		if path = Tilde(path); path == "~" || strings.HasPrefix(path, "~/") {
+		path = Tilde(path)
+		if path == "~" || strings.HasPrefix(path, "~/") {
 			break
 		}
 		abs, err := filepath.Abs(path)
@@ -46,7 +47,8 @@ func Unwritable(err error) error {
 
 // Resolve makes a path from the settings absolute.
 func (d Dir) Resolve(path string) string {
-	if path = Tilde(path); filepath.IsAbs(path) {
+	path = Tilde(path)
+	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return d.join(path)

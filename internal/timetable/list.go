@@ -27,7 +27,8 @@ type Listed struct {
 
 // List returns every task, in the file's order, of what [Look] returned. Status words a status.
 func (t *Timetable) List(lang text.Lang, status func(events.Status, events.Reason) string) []Listed {
-	tasks, zone := []Listed{}, t.w.Config.Zone
+	tasks := []Listed{}
+	zone := t.w.Config.Zone
 	for _, task := range t.File.Tasks {
 		known, after := t.Tasks[task.ID], t.w.Now()
 		if known.Latest.State == slots.Running && !t.Busy {
@@ -38,7 +39,8 @@ func (t *Timetable) List(lang text.Lang, status func(events.Status, events.Reaso
 		if run := known.LastRun; run.Attempt != "" {
 			l.LastRun, l.Status, l.Reason = new(run.At.In(zone)), run.Status, run.Reason
 		}
-		if l.Result = status(known.Latest.Status, ""); l.State == slots.Missed {
+		l.Result = status(known.Latest.Status, "")
+		if l.State == slots.Missed {
 			l.Result = lang.F("missed", "未実行")
 		}
 		if l.State != "" {

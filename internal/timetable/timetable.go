@@ -119,7 +119,8 @@ func Used(dir home.Dir) bool {
 func Load(ctx context.Context, w *workspace.Workspace) *Timetable {
 	t := &Timetable{Slots: workspace.Recall[slots.Slots](ctx, w, "slots-1", slots.Types()...), w: w}
 	var err error
-	if t.Raw, err = Read(w.Home); err == nil {
+	t.Raw, err = Read(w.Home)
+	if err == nil {
 		t.File, err = Parse(w, t.Raw, "")
 	}
 	switch {

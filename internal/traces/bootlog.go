@@ -71,7 +71,10 @@ var lineForm = sync.OnceValue(func() *regexp.Regexp {
 
 func parseLine(raw string) (l Line, ok bool) {
 	m := lineForm().FindStringSubmatch(strings.TrimSpace(raw))
-	if m == nil || l.Time.UnmarshalText([]byte(m[1])) != nil {
+	if m == nil {
+		return l, false
+	}
+	if err := l.Time.UnmarshalText([]byte(m[1])); err != nil {
 		return l, false
 	}
 	l.Phase, l.Text = events.Phase(m[2]), m[3]
@@ -135,7 +138,8 @@ func Read(dir home.Dir) (lines []Line) {
 	// A wrapper script writes in the console's code page.
 	for raw := range strings.Lines(readEnd(dir.BootLog())) {
 		if line, ok := parseLine(text.DecodeFile([]byte(raw))); ok {
-			if lines = append(lines, line); line.Run != "" && line.Night != "" {
+			lines = append(lines, line)
+			if line.Run != "" && line.Night != "" {
 				nights[line.Run] = line.Night
 			}
 		}

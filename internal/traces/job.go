@@ -23,7 +23,7 @@ func JobAlive(dir home.Dir, id string) *Lock {
 	path := lifeLock(dir, id)
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
 	file := flock.New(path)
-	if file.RLock() != nil {
+	if err := file.RLock(); err != nil {
 		return nil
 	}
 	return &Lock{file}

@@ -63,7 +63,8 @@ func Run(ctx context.Context, rec *workspace.Recorder, hung func()) Report {
 	if err == nil && before.Seal == seal(rec.Workspace, raw) && !trace.Time.Before(before.Time) && trace.Time.Before(before.Quiet) {
 		trace.Quiet, trace.Seal = before.Quiet, before.Seal
 	}
-	if traces.WriteTick(rec.Home, rec.Shifted(), trace); trace.Seal != "" {
+	traces.WriteTick(rec.Home, rec.Shifted(), trace)
+	if trace.Seal != "" {
 		return report(agenda{})
 	}
 	post, err := takePost(ctx, rec, hung)
@@ -77,7 +78,8 @@ func Run(ctx context.Context, rec *workspace.Recorder, hung func()) Report {
 	r := d.dispatch(ctx)
 	// What is still owed is looked at by every dispatch.
 	a := plan(d.table.File, d.table.Slots, rec.Now())
-	if trace.Time = rec.Now(); d.table.Snag == nil && len(a.due)+len(a.missed)+len(a.seen) == 0 {
+	trace.Time = rec.Now()
+	if d.table.Snag == nil && len(a.due)+len(a.missed)+len(a.seen) == 0 {
 		trace.Quiet, trace.Seal = trace.Time.Add(longestQuiet), seal(rec.Workspace, d.table.Raw)
 		if !a.next.IsZero() && a.next.Before(trace.Quiet) {
 			trace.Quiet = a.next
@@ -99,7 +101,8 @@ func (d *dispatcher) dispatch(ctx context.Context) Report {
 	observe := d.rec.Observe
 	defer func() { d.rec.Observe = observe }()
 	d.rec.Observe = func(e events.Event, err error) {
-		if d.table.Apply(e); observe != nil {
+		d.table.Apply(e)
+		if observe != nil {
 			observe(e, err)
 		}
 	}
@@ -120,7 +123,8 @@ func (d *dispatcher) dispatch(ctx context.Context) Report {
 		defer release()
 	}
 	for _, due := range a.due {
-		if !d.stands(ctx, &due) {
+		due, ok := d.stands(ctx, due)
+		if !ok {
 			continue
 		}
 		if exit := d.run(ctx, due); exit != nil {
@@ -133,17 +137,17 @@ func (d *dispatcher) dispatch(ctx context.Context) Report {
 
 // stands reports whether an occurrence is still to run, now that the tasks before it have
 // taken their time, and brings its task up to date. A changed rule is left to the next dispatch.
-func (d *dispatcher) stands(ctx context.Context, due *Due) bool {
+func (d *dispatcher) stands(ctx context.Context, due Due) (Due, bool) {
 	if raw, _ := timetable.Read(d.rec.Home); !bytes.Equal(raw, d.table.Raw) {
 		d.load(ctx)
 	}
 	for _, task := range d.table.File.Tasks {
 		if task.ID == due.ID && task.Enabled && task.Rule.String() == due.task.Rule.String() {
 			due.task = task
-			return true
+			return due, true
 		}
 	}
-	return false
+	return due, false
 }
 
 // load accepts schedule.json as it stands, or else records, once a night, why not.

@@ -59,7 +59,8 @@ func plan(file *schedule.File, known *slots.Slots, now time.Time) (a agenda) {
 		// or that was first seen by a clock that was far ahead.
 		if rule := hashOf(task.Rule, zone); state.Rule != rule || state.Since.After(now.Add(slots.FarAhead)) {
 			seen := events.SeenTask{ID: task.ID, Hash: rule, Rule: task.Rule.Stored(), Since: a.handOver(task, &state, now)}
-			a.seen, state.Since = append(a.seen, seen), cmp.Or(seen.Since, &events.Time{Time: a.since}).Time
+			a.seen = append(a.seen, seen)
+			state.Since = cmp.Or(seen.Since, &events.Time{Time: a.since}).Time
 		}
 		enabled[task.ID] = true
 		a.owe(task, state, now)
@@ -81,7 +82,8 @@ func hashOf(rule schedule.Rule, zone *time.Location) string {
 // owed, and is returned. Another is missed, unless it is so recent that the edit may have come first.
 func (a *agenda) handOver(task schedule.Task, state *slots.Task, now time.Time) (shared *events.Time) {
 	former := task
-	if former.Rule = schedule.StoredRule(state.Words); hashOf(former.Rule, now.Location()) != state.Rule {
+	former.Rule = schedule.StoredRule(state.Words)
+	if hashOf(former.Rule, now.Location()) != state.Rule {
 		return nil
 	}
 	var old agenda
@@ -96,11 +98,13 @@ func (a *agenda) handOver(task schedule.Task, state *slots.Task, now time.Time) 
 			if len(old.missed) == 0 {
 				old.missed = []events.Missed{{Item: task.ID, First: at}}
 			}
-			old.missed[0].Last, old.missed[0].Count = at, old.missed[0].Count+1
+			old.missed[0].Last = at
+			old.missed[0].Count++
 		}
 	}
 	for _, missed := range old.missed {
-		a.missed, state.Latest = append(a.missed, missed), slots.Slot{Occurrence: events.Occurrence{At: missed.Last}, State: slots.Missed}
+		a.missed = append(a.missed, missed)
+		state.Latest = slots.Slot{Occurrence: events.Occurrence{At: missed.Last}, State: slots.Missed}
 	}
 	return shared
 }
@@ -137,7 +141,9 @@ func (a *agenda) owe(task schedule.Task, state slots.Task, now time.Time) {
 		missed.First, missed.Last, missed.Count = latest.At, latest.At, 1
 	}
 	for at := task.Rule.Next(settled, zone); !at.After(last) && missed.Count < mostCounted; at = task.Rule.Next(at, zone) {
-		missed.First, missed.Last, missed.Count = cmp.Or(missed.First, events.At(at)), events.At(last), missed.Count+1
+		missed.First = cmp.Or(missed.First, events.At(at))
+		missed.Last = events.At(last)
+		missed.Count++
 	}
 	if missed.Count > 0 {
 		a.missed = append(a.missed, missed)

@@ -100,7 +100,8 @@ func (e *Editor) try(raw []byte, change events.Request) (edited []byte, file *sc
 	case "remove":
 		edited, err = schedule.Remove(raw, change.Item)
 	default:
-		if edited = raw; len(change.Values) > 0 {
+		edited = raw
+		if len(change.Values) > 0 {
 			edited, err = schedule.Set(raw, change.Item, change.Values)
 		}
 	}
@@ -111,7 +112,8 @@ func (e *Editor) try(raw []byte, change events.Request) (edited []byte, file *sc
 	if change.Prompt != "" {
 		pending = change.Item
 		old, _ := text.ReadFile(e.rec.Home.Prompt(pending), timetable.MaxPrompt)
-		if old = strings.TrimSpace(old); change.Verb == "add" && old != "" && old != change.Prompt {
+		old = strings.TrimSpace(old)
+		if change.Verb == "add" && old != "" && old != change.Prompt {
 			return nil, nil, invalidf("%s holds another prompt; leave --prompt out to use it, or delete it", e.rec.Home.Prompt(pending))
 		}
 	}

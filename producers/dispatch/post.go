@@ -42,7 +42,8 @@ func takePost(ctx context.Context, rec *workspace.Recorder, hung func()) (*post,
 			return nil, err
 		}
 		proc.Kill(pid)
-		if lock, err = traces.Acquire(ctx, rec.Home, traces.Dispatcher, 10*time.Second); errors.Is(err, traces.ErrHeld) {
+		lock, err = traces.Acquire(ctx, rec.Home, traces.Dispatcher, 10*time.Second)
+		if errors.Is(err, traces.ErrHeld) {
 			return nil, err
 		}
 		rec.Record(events.Snag{Reason: events.ReasonHung, Subject: strconv.Itoa(pid)})
@@ -97,7 +98,8 @@ func (p *post) watch(hung func()) {
 		case <-time.After(beat):
 		}
 		now, slept := p.rec.Now(), meter.Tick()
-		if now.After(p.postpone(func(overdue time.Time) time.Time { return overdue.Add(slept) })) {
+		overdue := p.postpone(func(overdue time.Time) time.Time { return overdue.Add(slept) })
+		if now.After(overdue) {
 			hung()
 			return
 		}

@@ -55,7 +55,8 @@ func (d *dispatcher) try(ctx context.Context, due Due, turn *attempt.Turn, agent
 	}
 	if agent.Name != "" && !d.stopped(ctx) {
 		d.post.progress(due.task.Timeout)
-		d.rec.NightName, turn.Work.Deadline = d.rec.Tonight(), d.rec.Now().Add(due.task.Timeout)
+		d.rec.NightName = d.rec.Tonight()
+		turn.Work.Deadline = d.rec.Now().Add(due.task.Timeout)
 		d.runner.Try(ctx, turn, d.tuned(agent, due))
 	}
 }
@@ -78,7 +79,8 @@ func (d *dispatcher) turn(due Due) *attempt.Turn {
 	}
 	route := attempt.Route{Agents: settings.Night.Agents}
 	prompt, err := text.ReadFile(d.rec.Home.Prompt(task.ID), timetable.MaxPrompt)
-	if work.Prompt = strings.TrimSpace(prompt); err != nil || work.Prompt == "" {
+	work.Prompt = strings.TrimSpace(prompt)
+	if err != nil || work.Prompt == "" {
 		work.Fault = fmt.Errorf("%w; write the task's prompt in %s", cmp.Or(err, errors.New("it is empty")), d.rec.Home.Prompt(task.ID))
 	}
 	if agent, err := settings.Agent(task.Agent); err == nil {

@@ -85,8 +85,10 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 	}
 	began := w.Now().Truncate(time.Hour)
 	latest := began
-	for dispatch(false); latest.Before(began.AddDate(0, 0, *days)); dispatch(true) {
-		switch fake.Advance(tick); random.IntN(150) {
+	dispatch(false)
+	for latest.Before(began.AddDate(0, 0, *days)) {
+		fake.Advance(tick)
+		switch random.IntN(150) {
 		case 0, 1:
 			fake.Jump(time.Duration(random.IntN(14*60)) * time.Minute)
 			steps++
@@ -97,6 +99,7 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 			_ = os.Remove(w.Checkpoint("slots-1"))
 		}
 		latest = slices.MaxFunc([]time.Time{latest, w.Now()}, time.Time.Compare)
+		dispatch(true)
 	}
 	dispatch(false)
 
@@ -119,7 +122,8 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 				spawns[key(data.Item, data.Slot.At.Time)]++
 				open[data.Attempt] = !open[data.Attempt]
 			case events.Exit:
-				if open[data.Attempt] = !open[data.Attempt]; data.Status != events.StatusInterrupted {
+				open[data.Attempt] = !open[data.Attempt]
+				if data.Status != events.StatusInterrupted {
 					started++
 				}
 				if data.Status == events.StatusSuccess {
@@ -128,7 +132,8 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 					t.Errorf("%s does not tell of %+v", night, data)
 				}
 			case events.Missed:
-				if missed[data.Item] = append(missed[data.Item], data); !reported(data.Item, events.TopicJobMissed) {
+				missed[data.Item] = append(missed[data.Item], data)
+				if !reported(data.Item, events.TopicJobMissed) {
 					t.Errorf("%s does not tell of %+v", night, data)
 				}
 			}
@@ -143,7 +148,8 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 				t.Errorf("%s: %d spawns, %d successes, missed %d times", k, spawns[k], successes[k], misses)
 			}
 			delete(spawns, k)
-			occurrences, skipped = occurrences+1, skipped+misses
+			occurrences++
+			skipped += misses
 		}
 	}
 	ran, _ := os.ReadFile(string(dir) + "/ran")

@@ -31,7 +31,8 @@ func (j *Jobs) Apply(e events.Event) {
 	if job.EveryMS == 0 {
 		job.EveryMS = j.Expected[job.Item].EveryMS
 	}
-	if j.Expected[job.Item] = job; job.EveryMS == 0 || trigger.Skipped == events.ReasonForget {
+	j.Expected[job.Item] = job
+	if job.EveryMS == 0 || trigger.Skipped == events.ReasonForget {
 		delete(j.Expected, job.Item)
 	}
 }

@@ -126,7 +126,8 @@ func (s *Slots) Apply(e events.Event) {
 		}
 	case events.Decided:
 		waiting := len(s.Requests)
-		if s.Requests = slices.DeleteFunc(s.Requests, func(r Request) bool { return r.ID == data.ID }); len(s.Requests) == waiting {
+		s.Requests = slices.DeleteFunc(s.Requests, func(r Request) bool { return r.ID == data.ID })
+		if len(s.Requests) == waiting {
 			s.Early = append(s.Early, data.ID)
 		}
 	}

@@ -49,14 +49,16 @@ func FromAfar(all []events.Event, w Watch, now time.Time) events.Verdict {
 		why(events.CodeNotFired, events.Note{Topic: events.TopicUnheard, Subject: w.Host, At: at(w.Due)})
 	case fellSilent(v, all, now):
 		why(events.CodeInterrupted, events.Note{Topic: events.TopicFellSilent, Subject: w.Host})
-		v.Counts.Interrupted, v.Counts.Running = v.Counts.Interrupted+v.Counts.Running, 0
+		v.Counts.Interrupted += v.Counts.Running
+		v.Counts.Running = 0
 		for i, item := range v.Items {
 			if item.Status == events.StatusRunning {
 				v.Items[i].Status = events.StatusInterrupted
 			}
 		}
 	}
-	if v.Host = w.Host; w.Last != nil && v.Level != events.LevelOK {
+	v.Host = w.Host
+	if w.Last != nil && v.Level != events.LevelOK {
 		last := events.Note{Topic: events.TopicLastEvent, Reason: events.Reason(w.Last.Data.Type()), Subject: w.Last.Night, At: at(w.Last.Time)}
 		if spawn, ok := w.Last.Data.(events.Spawn); ok {
 			last.Detail = spawn.Title

@@ -120,7 +120,8 @@ func Upkeep(d events.Deployment) (notes []events.Note) {
 			notes = append(notes, events.Note{Topic: events.TopicUnrepaired, Subject: e.Name, Detail: e.Unrepaired})
 		}
 		if e.Standing == events.StandingUnknown && !unread {
-			notes, unread = append(notes, events.Note{Topic: events.TopicUnread, Detail: e.Detail}), true
+			notes = append(notes, events.Note{Topic: events.TopicUnread, Detail: e.Detail})
+			unread = true
 		}
 	}
 	for _, note := range []events.Note{

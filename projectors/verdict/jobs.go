@@ -16,7 +16,8 @@ func (j judge) jobNotices() (notes []events.Note) {
 	add := func(note events.Note) {
 		key := [2]string{string(note.Topic), note.Subject}
 		if _, known := places[key]; !known {
-			places[key], notes = len(notes), append(notes, events.Note{})
+			places[key] = len(notes)
+			notes = append(notes, events.Note{})
 		}
 		note.Number += notes[places[key]].Number
 		notes[places[key]] = note
