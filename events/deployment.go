@@ -18,7 +18,7 @@ type Deployment struct {
 	Zone string `json:"zone,omitempty"`
 	// Missed lists the nights without a run since the last earlier one with a verdict.
 	Missed []string `json:"missed,omitempty"`
-	// Untold lists the nights since then that went badly, and whose morning never came.
+	// Untold lists the nights since then that ended badly and have no verdict.
 	Untold []Untold `json:"untold,omitempty"`
 	// LostChannels is the path of the settings, if they have no usable channel any more and
 	// the last good channels are in use.
@@ -28,7 +28,7 @@ type Deployment struct {
 // TopicLostChannels is a notice. Subject is the settings file that has lost its channels.
 const TopicLostChannels Topic = "lost-channels"
 
-// Untold is an earlier night, as it would have been judged.
+// Untold is an earlier night that has no verdict, with the code that it would have had.
 type Untold struct {
 	Night string `json:"night"`
 	Code  Code   `json:"code"`
@@ -69,18 +69,18 @@ type Entry struct {
 	// result of 0 proves nothing: schedulers also show it for a run that they skipped.
 	LastRun    *Time  `json:"last_run,omitempty"`
 	LastResult *int64 `json:"last_result,omitempty"`
-	// Said is how the output of a run that failed begins.
+	// Said is the start of the output of a failed run.
 	Said string `json:"said,omitempty"`
-	// Starts counts its starts in the night, and Hindrances are the IDs of the events that
-	// tell why it did not start or was stopped. Both come from Windows' event log, if that is on.
+	// Starts counts its starts in the night. Hindrances are the IDs of the events that explain why
+	// it did not start or was stopped. Both come from the Windows event log, if that is on.
 	Starts     *int  `json:"starts,omitempty"`
 	Hindrances []int `json:"hindrances,omitempty"`
 }
 
-// Machine is what the system tells of its own boot and sleep.
+// Machine holds the system's boot and sleep times.
 type Machine struct {
 	Booted Time `json:"booted"`
-	// Slept and Woke are of its last sleep, where the system tells them.
+	// Slept and Woke are the times of the last sleep, where the system reports them.
 	Slept *Time `json:"slept,omitempty"`
 	Woke  *Time `json:"woke,omitempty"`
 	// AsleepMS is all its sleep since it booted.

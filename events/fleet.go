@@ -2,7 +2,7 @@ package events
 
 // Times tells other hosts when to expect this one. It is recorded on a cluster, whenever it changes.
 type Times struct {
-	// Zone is an IANA name. Where the system tells none, OffsetSeconds is how far it is ahead of UTC.
+	// Zone is an IANA name. If the system has none, OffsetSeconds is the offset from UTC.
 	Zone          string `json:"zone,omitempty"`
 	OffsetSeconds int    `json:"offset_seconds,omitempty"`
 	// Start, Deadline and Verify are as HH:MM.
@@ -14,7 +14,8 @@ type Times struct {
 	Installed bool `json:"installed,omitempty"`
 }
 
-// Retired says that a host is no longer expected. It is again once it concludes a night after Night.
+// Retired says that a host is no longer expected. It is expected again once it records a verdict
+// for a night after Night.
 type Retired struct {
 	Host  string `json:"host"`
 	Night string `json:"night"`
@@ -27,13 +28,13 @@ const (
 	ReasonUnusable    Reason = "unusable"
 )
 
-// CutOff says that a host decides from its own journal what it shares with others.
+// CutOff says that a host cannot use the cluster, and decides shared limits from its own journal.
 type CutOff struct {
 	Reason Reason `json:"reason"`
 	Detail string `json:"detail"`
 }
 
-// Cluster is how the cluster stood when a [Probe] was taken.
+// Cluster is the state of the cluster when a [Probe] was taken.
 type Cluster struct {
 	// Fault is set if it could not be used.
 	Fault *CutOff `json:"fault,omitempty"`

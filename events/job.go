@@ -17,7 +17,7 @@ type Trigger struct {
 	Skipped Reason `json:"skipped,omitempty"`
 }
 
-// Overdue is a job that has stayed away.
+// Overdue is a job that has not fired in time.
 type Overdue struct {
 	Item    string `json:"item"`
 	EveryMS int64  `json:"every_ms"`

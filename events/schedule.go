@@ -3,8 +3,8 @@ package events
 // Occurrence ties an attempt, or its deferral, to a scheduled task's time.
 type Occurrence struct {
 	At Time `json:"at"`
-	// Turn counts the dispatches that have taken it up, from 1. It orders their events
-	// without trusting the clock.
+	// Turn counts the dispatches that have handled it, from 1. It orders their events without
+	// relying on the clock.
 	Turn int `json:"turn"`
 	// Failed counts its earlier turns that failed.
 	Failed int `json:"failed,omitempty"`
@@ -19,11 +19,11 @@ type Missed struct {
 	Count int `json:"count"`
 }
 
-// Seen says that a dispatch has met tasks for the first time, or under a new rule.
+// Seen says that a dispatch found new tasks, or tasks with a new rule.
 type Seen struct {
 	// Number counts these events, from 1.
 	Number int `json:"number"`
-	// Tasks owe their occurrences from Since on.
+	// The occurrences of Tasks are due from Since on.
 	Tasks []SeenTask `json:"tasks"`
 	Since Time       `json:"since"`
 }
@@ -32,9 +32,11 @@ type Seen struct {
 type SeenTask struct {
 	ID   string `json:"id"`
 	Hash string `json:"hash,omitempty"`
-	// Rule is that rule as KEY=VALUE words, by which its debts are settled when it changes.
+	// Rule is that rule as KEY=VALUE words. It is used to find the occurrences still due when the
+	// rule changes.
 	Rule string `json:"rule,omitempty"`
-	// Since is an earlier occurrence that the last rule owed, and that this one has too.
+	// Since is an earlier occurrence that was due under the previous rule, and that this rule has
+	// too.
 	Since *Time `json:"since,omitempty"`
 }
 
@@ -82,8 +84,8 @@ const (
 	ReasonHung       Reason = "hung"
 )
 
-// Snag is what a dispatch had to work around: a schedule.json that it did not run, or a
-// dispatcher that it ended. In a probe, [ReasonStalled] is one that still hangs.
+// Snag is a problem that a dispatch worked around: a schedule.json that it did not run, or a
+// dispatcher that it killed. In a probe, [ReasonStalled] is a dispatcher that still hangs.
 type Snag struct {
 	Reason Reason `json:"reason"`
 	// Subject is the file, or the pid.
@@ -97,7 +99,8 @@ type Dispatcher struct {
 	// Silent means that it has stopped firing, since LastTick if that is known.
 	Silent   bool  `json:"silent,omitempty"`
 	LastTick *Time `json:"last_tick,omitempty"`
-	// Ahead lists the tasks that a wrong clock has settled far into the future.
+	// Ahead lists the tasks whose latest occurrence is far in the future, because a clock was
+	// wrong.
 	Ahead    []Missed `json:"ahead,omitempty"`
 	Requests int      `json:"requests,omitempty"`
 	// NewRequests lists the waiting requests that no verdict has reported yet.

@@ -9,8 +9,8 @@ import (
 	"nightledger.example/ledger/projectors/verdict"
 )
 
-// Current is [verdict.Current] for the events of one of this home's nights. Only a probe can
-// tell a run that is silent from one that is dead, so it makes one if the night seems to run.
+// Current is [verdict.Current] for one of this home's nights. If the night seems to be running, it
+// takes a probe, since the log alone cannot distinguish a silent run from a dead one.
 func Current(ctx context.Context, w *workspace.Workspace, all []events.Event) (events.Verdict, []events.Event) {
 	judged, shown := verdict.Current(all, w.Now())
 	lock, night := traces.ReadRunLock(w.Home), all[0].Night

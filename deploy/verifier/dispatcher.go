@@ -14,8 +14,9 @@ import (
 	"nightledger.example/ledger/projectors/slots"
 )
 
-// longestSilence is three ticks, of a machine that is awake.
-const longestSilence = 90 * time.Minute
+// maxTickGap is the awake time without a dispatch after which the dispatcher counts as stopped. It
+// is three ticks.
+const maxTickGap = 90 * time.Minute
 
 // lookAtSchedule returns nil for a home without a schedule. Dead lists the tasks whose dispatcher died.
 func lookAtSchedule(ctx context.Context, w *workspace.Workspace, probe events.Probe) (found *events.Dispatcher, dead []string) {
@@ -47,7 +48,7 @@ func lookAtSchedule(ctx context.Context, w *workspace.Workspace, probe events.Pr
 	d := probe.Deployment
 	if enabled && !table.Busy && d != nil && slices.ContainsFunc(d.Entries, func(e events.Entry) bool { return e.Job == events.JobDispatch }) {
 		tick := traces.ReadTick(w.Home, w.Shifted())
-		found.Silent = silence(tick, probe, now) > longestSilence
+		found.Silent = awakeSinceTick(tick, probe, now) > maxTickGap
 		if found.Silent && !tick.Time.IsZero() {
 			found.LastTick = new(events.At(tick.Time.In(now.Location())))
 		}
@@ -55,8 +56,8 @@ func lookAtSchedule(ctx context.Context, w *workspace.Workspace, probe events.Pr
 	return found, dead
 }
 
-// silence is how long the machine has been awake since the last tick, or else the install.
-func silence(tick traces.Tick, probe events.Probe, now time.Time) time.Duration {
+// awakeSinceTick is how long the machine has been awake since the last tick, or else the install.
+func awakeSinceTick(tick traces.Tick, probe events.Probe, now time.Time) time.Duration {
 	since := tick.Time
 	if since.Before(probe.Deployment.Since.Time) {
 		since, tick.AsleepMS = probe.Deployment.Since.Time, 0
@@ -71,9 +72,10 @@ func silence(tick traces.Tick, probe events.Probe, now time.Time) time.Duration 
 	return now.Sub(since) - time.Duration(m.AsleepMS-tick.AsleepMS)*time.Millisecond
 }
 
-// Unwatched reports whether the verifier's own entry is out of order, and the latest night
-// that has ended does not say so yet. Then nobody else will.
-func Unwatched(ctx context.Context, w *workspace.Workspace) (night string, untold bool) {
+// Unwatched reports whether the verifier's scheduler entry is out of order and the latest ended
+// night has no probe that says so. The dispatcher must then report it, since the verifier will not
+// run.
+func Unwatched(ctx context.Context, w *workspace.Workspace) (night string, unreported bool) {
 	installed, _ := deploy.Load(w.Home)
 	if installed == nil {
 		return "", false
@@ -83,13 +85,13 @@ func Unwatched(ctx context.Context, w *workspace.Workspace) (night string, untol
 		return "", false
 	}
 	night = w.Config.Nights().Ended(w.Now()).Name
-	told := false
+	reported := false
 	for _, e := range w.Decisive(w.Log.Skim(ctx, w.Config.Host, night, events.TypeProbe)) {
 		if probe, ok := e.Data.(events.Probe); ok && probe.Deployment != nil {
-			told = slices.ContainsFunc(probe.Deployment.Entries, func(entry events.Entry) bool {
+			reported = slices.ContainsFunc(probe.Deployment.Entries, func(entry events.Entry) bool {
 				return entry.Job == events.JobVerify && entry.Standing == standing && !entry.Repaired
 			})
 		}
 	}
-	return night, !told
+	return night, !reported
 }

@@ -9,14 +9,14 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-// entries is what a probe says of the scheduler.
+// entries is the part of a probe that describes the install.
 type entries struct {
 	deployment  *events.Deployment
 	undescribed string
 }
 
 func lookAtEntries(ctx context.Context, w *workspace.Workspace, name string) (seen *entries) {
-	// Whatever a scheduler answers, the message must still go.
+	// A panic while reading the scheduler must not stop the message.
 	defer func() {
 		if fault := recover(); fault != nil {
 			seen = &entries{undescribed: fmt.Sprint("a fault in ledger itself: ", fault)}

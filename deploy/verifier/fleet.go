@@ -38,8 +38,8 @@ func Others(ctx context.Context, w *workspace.Workspace, host, night string, sch
 	return fleet.Each(members, func(m fleet.Member) (fleet.Standing, error) { return m.Stand(ctx, w, night, scheduled) })
 }
 
-// ConcludeOthers records the verdicts on other hosts, which are then owed to this host's channels.
-// Each goes in the night of the name that was judged, where all verifiers' have one order.
+// ConcludeOthers records the verdicts on other hosts, and queues them for this host's channels.
+// Each is recorded under the judged night's name, so that all verifiers see them in one order.
 func ConcludeOthers(w *workspace.Workspace, run string, others []fleet.Standing) {
 	channels := notifier.Channels(w)
 	notifier.Expect(w)
@@ -49,7 +49,7 @@ func ConcludeOthers(w *workspace.Workspace, run string, others []fleet.Standing)
 	}
 }
 
-// Fleet returns how every host stands. This one is probed, and a retired one is not judged.
+// Fleet returns the state of every host. It probes this host, and does not judge retired ones.
 func Fleet(ctx context.Context, w *workspace.Workspace) ([]fleet.Standing, error) {
 	members, err := fleet.Members(ctx, w)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 // an exit, as after a power cut.
 func deadJobs(ctx context.Context, w *workspace.Workspace, name string, read []events.Event) (dead []string) {
 	open := map[string]string{}
-	take := func(all []events.Event, spawns bool) {
+	track := func(all []events.Event, spawns bool) {
 		for _, e := range all {
 			if spawn, ok := e.Data.(events.Spawn); ok && spawn.Source == events.SourceExec && spawns {
 				open[spawn.Item] = spawn.Attempt
@@ -22,7 +22,7 @@ func deadJobs(ctx context.Context, w *workspace.Workspace, name string, read []e
 			}
 		}
 	}
-	take(read, true)
+	track(read, true)
 	for id := range open {
 		if traces.JobRunning(w.Home, id) {
 			delete(open, id)
@@ -32,7 +32,7 @@ func deadJobs(ctx context.Context, w *workspace.Workspace, name string, read []e
 	if len(open) > 0 {
 		for _, night := range w.NightsSince(ctx, name, events.TypeExit) {
 			all := w.Decisive(w.Log.Skim(ctx, w.Config.Host, night, events.TypeExit))
-			take(slices.DeleteFunc(all, func(e events.Event) bool {
+			track(slices.DeleteFunc(all, func(e events.Event) bool {
 				exit, _ := e.Data.(events.Exit)
 				return exit.Attempt != open[exit.Item]
 			}), false)

@@ -16,7 +16,7 @@ import (
 // deadLockAge is how long a lock that nobody holds is left as evidence.
 const deadLockAge = 6 * time.Hour
 
-// Findings are what [Mend] saw before it repaired, and what it could not put right.
+// Findings are what [Mend] saw before its repairs, and what it could not repair.
 type Findings struct {
 	// damaged lists other nights in which events were found lost.
 	damaged []string
@@ -44,7 +44,7 @@ func Mend(ctx context.Context, r *workspace.Recorder) (found Findings) {
 	if removed {
 		r.Record(events.Repair{Remedy: events.RemedyLock, Subject: r.Home.RunLock()})
 	}
-	_ = r.Log.CatchUp(ctx) // The probe tells of a cluster that is out of reach.
+	_ = r.Log.CatchUp(ctx) // The probe reports an unreachable cluster.
 	const day = 24 * 60 * 60
 	if r.Log.SpotCheck(ctx, int(r.Now().Unix()/day)) {
 		return found

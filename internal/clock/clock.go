@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Clock tells the two times.
+// Clock gives the wall time and the awake time.
 type Clock interface {
 	// Now is the wall time.
 	Now() time.Time
@@ -25,8 +25,8 @@ type Clock interface {
 
 const (
 	nowVar = "LEDGER_NOW"
-	// shiftVar hands a child the exact shift. It repeats the LEDGER_NOW that it
-	// belongs to, so that a child which sets its own is obeyed.
+	// shiftVar passes the exact shift to a child. It repeats the LEDGER_NOW that it belongs to, so
+	// that a child can still set its own.
 	shiftVar = "LEDGER_SHIFT"
 )
 
@@ -83,7 +83,7 @@ func Environ(c Clock) []string {
 // Poll is how often a wait looks at the clock.
 const Poll = 250 * time.Millisecond
 
-// Wait passes d of awake time. It returns false if ctx ends first.
+// Wait waits for d of awake time. It returns false if ctx ends first.
 func Wait(ctx context.Context, c Clock, d time.Duration) bool {
 	for m := NewMeter(c); m.Elapsed() < d; m.Tick() {
 		select {

@@ -2,13 +2,12 @@ package clock
 
 import "time"
 
-// pause is the longest gap between two ticks that still counts as running. A
+// maxTickGap is the longest gap between two ticks that still counts as running. A
 // stopped process and Windows' Modern Standby both leave awake time ticking, so
 // the gap is all that shows them.
-const pause = 5 * time.Second
+const maxTickGap = 5 * time.Second
 
-// Meter measures the time that a piece of work really had. Call [Meter.Tick]
-// about every [Poll].
+// Meter measures elapsed time without sleeps and pauses. Call [Meter.Tick] about every [Poll].
 type Meter struct {
 	clock   Clock
 	wall    time.Time
@@ -26,11 +25,11 @@ func (m *Meter) Tick() (slept time.Duration) {
 	ran := awake - m.awake
 	slept = max(wall.Sub(m.wall), ran)
 	m.wall, m.awake = wall, awake
-	if ran <= pause {
+	if ran <= maxTickGap {
 		m.elapsed += ran
 		slept -= ran
 	}
-	if slept <= pause {
+	if slept <= maxTickGap {
 		return 0
 	}
 	return slept

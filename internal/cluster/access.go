@@ -1,8 +1,8 @@
-// Package cluster describes a NATS cluster for both the settings and the store. It stands apart
-// so that what reads settings is built without NATS.
+// Package cluster describes a NATS cluster for both the settings and the store. It is separate so
+// that the settings package does not import NATS.
 package cluster
 
-// Access is how to reach a stream on servers that run by themselves.
+// Access holds the address and login of a stream on external servers.
 type Access struct {
 	URLs []string `json:"urls"`
 	// Stream is the stream's name, LEDGER if it is empty.

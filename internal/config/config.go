@@ -21,7 +21,7 @@ type Config struct {
 	Log *Log
 	// Notify holds the channels that have all they need. With none, the notifier uses the desktop.
 	Notify []Channel
-	// lacking holds the names and kinds of the others.
+	// lacking holds the names and kinds of the incomplete channels.
 	lacking []Channel
 	// ChannelsKept means that ledger.toml has lost its channels, and Notify holds the last good ones.
 	ChannelsKept bool

@@ -56,7 +56,7 @@ func TestPathInTheSecretsFileIsNotTakenFromChildren(t *testing.T) {
 	}
 }
 
-func TestEachFaultNamesItsLineKeyAndCure(t *testing.T) {
+func TestEachFaultNamesItsLineKeyAndFix(t *testing.T) {
 	for toml, want := range map[string]string{
 		"[night]\nnight.enabled = false":                               "toml:2: unknown key night.night; under [night], write enabled alone",
 		"[night]\nkind = 'discord'":                                    "toml:2: unknown key night.kind; if it is a channel's, write a line [[notify]] above it",

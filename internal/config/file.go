@@ -14,7 +14,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// file is ledger.toml as it is typed. Each example is the cure for a wrong type.
+// file is ledger.toml as it is typed. The error for a wrong type quotes the example tag.
 type file struct {
 	Language  string `toml:"language" example:"\"ja\""`
 	Timezone  string `toml:"timezone" example:"\"Asia/Tokyo\""`
@@ -83,8 +83,8 @@ func (s *scalar) UnmarshalText(raw []byte) error {
 	return nil
 }
 
-// An input method or a web page leaves spaces that TOML does not know, and that
-// nobody can see. They are mended up to where a value begins.
+// An input method or a web page can leave invisible spaces that TOML rejects. They are replaced
+// with plain spaces, up to where a value begins.
 var (
 	beforeValue = regexp.MustCompile(`(?m)^[ \t\x{a0}　]*(?:[\w.-]+[ \t\x{a0}　]*=[ \t\x{a0}　]*)?`)
 	oddSpaces   = strings.NewReplacer("\u00a0", " ", "　", " ")

@@ -14,8 +14,8 @@ import (
 
 const lastGoodFile = "last-good.json"
 
-// lastGood is what it takes to tell the user that the settings are broken. Secrets
-// are kept filled in, since a missing variable may be the very fault.
+// lastGood holds the settings needed to report that ledger.toml is broken. Secrets are stored
+// filled in, since a missing variable may be the error to report.
 type lastGood struct {
 	Language  text.Lang          `json:"language"`
 	Timezone  string             `json:"timezone"`
@@ -33,7 +33,7 @@ type lastGood struct {
 	Keys []string `json:"keys,omitempty"`
 }
 
-func (c *Config) remember(dir home.Dir) {
+func (c *Config) saveLastGood(dir home.Dir) {
 	if c.Source.TOML == "" {
 		return
 	}
@@ -52,7 +52,7 @@ func readLastGood(dir home.Dir) (good lastGood, ok bool) {
 	return good, err == nil
 }
 
-func (c *Config) recall(dir home.Dir) {
+func (c *Config) useLastGood(dir home.Dir) {
 	good, ok := readLastGood(dir)
 	if !ok {
 		return
@@ -76,9 +76,9 @@ func (c *Config) recall(dir home.Dir) {
 	}
 }
 
-// recallLacking gives a channel that lacks something its last good settings. A variable
-// that only the scheduler is without must not silence it, since it carries the warning.
-func (c *Config) recallLacking(dir home.Dir) {
+// restoreIncompleteChannels gives an incomplete channel its last good settings. A variable may be
+// missing only under the scheduler, and the channel must still deliver the warning about it.
+func (c *Config) restoreIncompleteChannels(dir home.Dir) {
 	if len(c.lacking) == 0 {
 		return
 	}

@@ -34,11 +34,11 @@ func Load(dir home.Dir) (*Config, error) {
 		err = c.checkLost(dir)
 	}
 	if err != nil {
-		c.recall(dir)
+		c.useLastGood(dir)
 	} else {
-		c.recallLacking(dir)
+		c.restoreIncompleteChannels(dir)
 		c.keepChannels(dir)
-		c.remember(dir)
+		c.saveLastGood(dir)
 	}
 	c.complete(dir)
 	return c, err
@@ -47,7 +47,7 @@ func Load(dir home.Dir) (*Config, error) {
 // Reload returns the settings that another process loaded.
 func Reload(dir home.Dir, source Source) (*Config, error) {
 	c, err := parse(dir, source)
-	c.recallLacking(dir)
+	c.restoreIncompleteChannels(dir)
 	c.keepChannels(dir)
 	c.complete(dir)
 	return c, err
@@ -69,8 +69,8 @@ func (c *Config) complete(dir home.Dir) {
 	}
 }
 
-// pinnedHost is the host name as it was at first use. A laptop's name changes
-// with the network, and its history must not.
+// pinnedHost returns the machine's name at first use. A laptop's name changes with the network,
+// and a new name would start a new history.
 func pinnedHost(dir home.Dir) string {
 	pinned, _ := os.ReadFile(dir.State("host"))
 	if host := strings.TrimSpace(string(pinned)); events.ValidName(host) {

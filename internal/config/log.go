@@ -36,8 +36,8 @@ type logTable struct {
 	Watch       *bool  `toml:"watch" example:"true"`
 }
 
-// log reads [log]. A variable without a value is only a warning here, and a missing file is
-// found on connecting: the cluster then refuses this host, and its night still runs.
+// log reads [log]. A variable without a value is only a warning, and a missing file is found on
+// connecting. The cluster then refuses this host, and its night still runs.
 func (r *reader) log(f file) {
 	typed := f.Log
 	if typed.URL == nil || typed.URL == "" {
@@ -133,7 +133,7 @@ func (l *Log) secrets() []string {
 	return secrets
 }
 
-// Servers returns the addresses, without what logs in.
+// Servers returns the addresses without credentials.
 func (l *Log) Servers() string {
 	var hosts []string
 	for _, address := range l.URLs {

@@ -27,7 +27,7 @@ func TestServersAreReadHoweverTheyAreListed(t *testing.T) {
 	}
 }
 
-func TestAMistakeUnderLogNamesItsCureAndNoPassword(t *testing.T) {
+func TestAMistakeUnderLogNamesItsFixAndNoPassword(t *testing.T) {
 	for typed, want := range map[string]string{
 		"url = 'https://me:a-long-password@b'": `toml:2: log.url: this is not a server's address; write it like`,
 		"url = 4222":                           "toml:2: log.url: this is not a server's address",

@@ -25,8 +25,8 @@ type Source struct {
 // Error is everything that is wrong with the settings, a line for each.
 type Error struct {
 	problems []string
-	// OnlyChannels means that all is well but for variables that the channels or the
-	// heartbeat name. A child of ledger is never given those.
+	// OnlyChannels means that the only problems are unset variables of the channels or the
+	// heartbeat. A child of ledger is never given those.
 	OnlyChannels bool
 }
 
@@ -39,7 +39,7 @@ type reader struct {
 	config   *Config
 	problems []string
 	masker   *redact.Masker
-	// halted: the file was read only in part, so further faults may be false.
+	// halted means that the file was read only in part, so later problems may be false.
 	halted bool
 	// unsetChannels counts the problems that [Error.OnlyChannels] is about.
 	unsetChannels int

@@ -13,13 +13,13 @@ import (
 var units = strings.NewReplacer(" ", "", "hours", "h", "hour", "h", "時間", "h", "minutes", "m", "minute", "m",
 	"mins", "m", "min", "m", "分", "m", "seconds", "s", "second", "s", "secs", "s", "sec", "s", "秒", "s")
 
-// longest keeps every sum of durations far from overflow.
-const longest = 30 * 24 * time.Hour
+// maxDuration keeps every sum of durations far from overflow.
+const maxDuration = 30 * 24 * time.Hour
 
 // ParseDuration reads a length of time above zero: "90s", "35m", "1h30m", "35分".
 func ParseDuration(s string) (time.Duration, error) {
 	d, err := time.ParseDuration(units.Replace(text.Fold(s)))
-	if err != nil || d <= 0 || d > longest {
+	if err != nil || d <= 0 || d > maxDuration {
 		return 0, fmt.Errorf(`%q is not a length of time above 0 and up to 720h; write it with a unit, such as "35m" or "90s"`, text.Head(s, 40))
 	}
 	return d, nil

@@ -16,10 +16,10 @@ import (
 	"nightledger.example/ledger/projectors/verdict"
 )
 
-// ErrUnknown means that the log has nothing of a host.
+// ErrUnknown means that the log has no event of a host.
 var ErrUnknown = errors.New("no such host is in the log")
 
-// Member is a host. One that has published no times is taken to keep this home's.
+// Member is a host. If it has published no times, this home's times are used for it.
 type Member struct {
 	Name   string
 	Times  events.Times
@@ -70,11 +70,11 @@ func Find(ctx context.Context, w *workspace.Workspace, name string) (Member, err
 	}
 	m, err := member(ctx, w, name, r.Hosts[name])
 	if err == nil && m.Last == nil && len(w.Log.Sizes(name)) == 0 {
-		cure := "`ledger hosts` lists those that are"
+		fix := "`ledger hosts` lists those that are"
 		if near := text.Near(name, names(ctx, w, r)); near != "" {
-			cure = fmt.Sprintf("did you mean %q?", near)
+			fix = fmt.Sprintf("did you mean %q?", near)
 		}
-		err = fmt.Errorf("%q: %w; %s", text.Head(name, 64), ErrUnknown, cure)
+		err = fmt.Errorf("%q: %w; %s", text.Head(name, 64), ErrUnknown, fix)
 	}
 	return m, err
 }
@@ -95,32 +95,32 @@ func member(ctx context.Context, w *workspace.Workspace, name string, entry rost
 		return m, err
 	}
 	probe, err := w.Log.Latest(ctx, name, events.TypeProbe)
-	m.Retired = !counts(w, probe) || probe.Night <= entry.Retired
+	m.Retired = !isDecisive(w, probe) || probe.Night <= entry.Retired
 	return m, err
 }
 
-// lateness is how long after its time a host is given to show that it is alive.
-const lateness = 5 * time.Minute
+// startGrace is how long after its scheduled time a host may take to record an event.
+const startGrace = 5 * time.Minute
 
-// Overdue returns the latest night in which the host should have shown that by now. One whose
-// night is off shows it only by its own verify.
+// Overdue returns the latest night in which the host should have recorded an event by now. A host
+// whose night is off records one only at its verify time.
 func (m Member) Overdue(now time.Time) string {
 	if m.Times.Disabled {
-		return m.Nights.Ended(now.Add(-lateness)).Name
+		return m.Nights.Ended(now.Add(-startGrace)).Name
 	}
-	return m.Nights.Started(now.Add(-lateness)).Name
+	return m.Nights.Started(now.Add(-startGrace)).Name
 }
 
 // due returns the latest night whose start has passed, or in which a run began.
 func (m Member) due(ctx context.Context, w *workspace.Workspace) (string, error) {
 	boot, err := w.Log.Latest(ctx, m.Name, events.TypeBoot)
-	if counts(w, boot) && !m.Times.Disabled && boot.Night == m.Nights.Of(w.Now()).Name {
+	if isDecisive(w, boot) && !m.Times.Disabled && boot.Night == m.Nights.Of(w.Now()).Name {
 		return boot.Night, err
 	}
 	return m.Overdue(w.Now()), err
 }
 
-func counts(w *workspace.Workspace, e *events.Event) bool {
+func isDecisive(w *workspace.Workspace, e *events.Event) bool {
 	return e != nil && (w.Shifted() || !e.Shifted)
 }
 
@@ -141,8 +141,8 @@ type Standing struct {
 	Verdict events.Verdict
 }
 
-// Stand judges a night of the host, or with "" its latest. On schedule, a run that is at work
-// before its host's verify time is no news, and the night before it is judged.
+// Stand judges a night of the host, or with "" its latest. If scheduled is set and that night is
+// still running before the host's verify time, it judges the night before.
 func (m Member) Stand(ctx context.Context, w *workspace.Workspace, night string, scheduled bool) (s Standing, err error) {
 	s = Standing{Member: m, Night: night}
 	if night == "" {
@@ -152,21 +152,21 @@ func (m Member) Stand(ctx context.Context, w *workspace.Workspace, night string,
 	}
 	all, err := w.Log.NightOf(ctx, m.Name, s.Night)
 	s.Verdict = m.Judge(w, s.Night, all)
-	atWork := s.Verdict.Code == events.CodeStillRunning || slices.ContainsFunc(s.Verdict.Evidence, func(n events.Note) bool { return n.Topic == events.TopicAlive })
-	if ended := m.Nights.Ended(w.Now().Add(calendar.Early)).Name; err == nil && scheduled && night == "" && atWork && ended < s.Night {
+	running := s.Verdict.Code == events.CodeStillRunning || slices.ContainsFunc(s.Verdict.Evidence, func(n events.Note) bool { return n.Topic == events.TopicAlive })
+	if ended := m.Nights.Ended(w.Now().Add(calendar.Early)).Name; err == nil && scheduled && night == "" && running && ended < s.Night {
 		return m.Stand(ctx, w, ended, scheduled)
 	}
 	return s, err
 }
 
-// Each returns what do makes of each element, in order, or its first error.
+// Each applies do to each element in order, and stops at the first error.
 func Each[T, U any](all []T, do func(T) (U, error)) ([]U, error) {
-	made := make([]U, len(all))
+	results := make([]U, len(all))
 	for i, one := range all {
 		var err error
-		if made[i], err = do(one); err != nil {
+		if results[i], err = do(one); err != nil {
 			return nil, err
 		}
 	}
-	return made, nil
+	return results, nil
 }

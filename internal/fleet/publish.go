@@ -11,7 +11,7 @@ import (
 	"nightledger.example/ledger/projectors/roster"
 )
 
-// Publish tells the other hosts of a cluster when to expect this one, unless it already has.
+// Publish records this host's times for the other hosts of a cluster, if they have changed.
 func Publish(ctx context.Context, w *workspace.Workspace, installed bool) {
 	if !w.Log.Shared() {
 		return
@@ -30,7 +30,7 @@ func Publish(ctx context.Context, w *workspace.Workspace, installed bool) {
 	}
 }
 
-// zoneName returns a zone's IANA name, or "" for a system that does not tell its own, as Windows.
+// zoneName returns a zone's IANA name, or "" if the system has none, as on Windows.
 func zoneName(zone *time.Location) string {
 	name := zone.String()
 	if name == "Local" {

@@ -40,7 +40,7 @@ func Tilde(path string) string {
 // Make creates the folder, private to the user, if it is not there.
 func (d Dir) Make() error { return os.MkdirAll(string(d), 0o700) }
 
-// Unwritable gives its cure to an error from writing in a home.
+// Unwritable adds the fix to an error from writing in a home.
 func Unwritable(err error) error {
 	return fmt.Errorf("%w; free some space, or make the home writable", err)
 }

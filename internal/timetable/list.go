@@ -8,7 +8,7 @@ import (
 	"nightledger.example/ledger/projectors/slots"
 )
 
-// Listed is how a task stands. It is an element of what `schedule list --json` prints.
+// Listed is the state of a task. It is an element of `schedule list --json`.
 type Listed struct {
 	ID      string `json:"id"`
 	Name    string `json:"name"`
@@ -18,14 +18,16 @@ type Listed struct {
 	LastRun *time.Time    `json:"last_run"`
 	Status  events.Status `json:"status"`
 	Reason  events.Reason `json:"reason"`
-	// State is what became of its Latest occurrence, which may be a later one. Result words that.
+	// State is the state of the Latest occurrence, which may be later than LastRun. Result is its
+	// text for people.
 	State   slots.State `json:"state"`
 	Latest  *time.Time  `json:"-"`
 	Result  string      `json:"-"`
 	NextRun *time.Time  `json:"next_run"`
 }
 
-// List returns every task, in the file's order, of what [Look] returned. Status words a status.
+// List returns the tasks of a timetable from [Look], in the file's order. The status function
+// turns a status into text.
 func (t *Timetable) List(lang text.Lang, status func(events.Status, events.Reason) string) []Listed {
 	tasks := []Listed{}
 	zone := t.w.Config.Zone

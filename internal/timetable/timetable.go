@@ -1,5 +1,5 @@
-// Package timetable says which schedule is in force: schedule.json as it stands, or else
-// the last version that was accepted. It starts nothing, so the verifier may ask it too.
+// Package timetable finds the schedule in force: the current schedule.json, or else the last
+// accepted version. It starts no process, so the verifier may use it too.
 package timetable
 
 import (
@@ -32,7 +32,7 @@ type Timetable struct {
 	File *schedule.File
 	// Raw is schedule.json as it stands, or nil if there is none.
 	Raw []byte
-	// Snag is why File is not that, if it is not.
+	// Snag is set if File is not the current schedule.json, and says why.
 	Snag *events.Snag
 	// Busy is whether a dispatcher was alive. Only [Look] sets it.
 	Busy bool
@@ -40,7 +40,7 @@ type Timetable struct {
 	w *workspace.Workspace
 }
 
-// Hash names a version, or a key. It is empty for none.
+// Hash returns the SHA-256 of a version or a key, or "" for nil.
 func Hash(raw []byte) string {
 	if raw == nil {
 		return ""
@@ -135,7 +135,8 @@ func Load(ctx context.Context, w *workspace.Workspace) *Timetable {
 	return t
 }
 
-// Look is [Load] for one who is no dispatcher, and must tell a task that runs from one that died.
+// Look is [Load] for a caller other than the dispatcher. It also sets Busy, which distinguishes a
+// running task from one whose dispatcher died.
 func Look(ctx context.Context, w *workspace.Workspace) *Timetable {
 	before := traces.Held(w.Home, traces.Dispatcher)
 	t := Load(ctx, w)
@@ -155,7 +156,7 @@ func (t *Timetable) Accepted(ctx context.Context) []byte {
 		return kept
 	}
 	for _, e := range t.w.Log.Skim(ctx, t.w.Config.Host, t.Night, events.TypeSchedule) {
-		// What was masked cannot be run.
+		// A masked command cannot run.
 		if version, ok := e.Data.(events.Schedule); ok && version.Hash == t.Version.Hash && version.Text != "" && !strings.Contains(version.Text, redact.Mask) {
 			return []byte(version.Text)
 		}
@@ -171,7 +172,8 @@ func (t *Timetable) copyName(hash string) string {
 	return hash
 }
 
-// acceptedFile is not checked again: a task whose prompt or agent has gone fails by itself.
+// acceptedFile parses the accepted version without checks, so that a missing prompt or agent fails
+// only its own task.
 func (t *Timetable) acceptedFile(ctx context.Context) *schedule.File {
 	if raw := t.Accepted(ctx); raw != nil {
 		if file, err := schedule.Parse(t.w.Home.Schedule(), raw, schedule.Checks{}); err == nil {
@@ -183,8 +185,8 @@ func (t *Timetable) acceptedFile(ctx context.Context) *schedule.File {
 
 // An event holds a version's text up to longestText bytes, and up to mostChanges of its changes.
 const (
-	longestText = 128 << 10
-	mostChanges = 200
+	maxEventText    = 128 << 10
+	maxEventChanges = 200
 )
 
 // Accept makes a version the one in force, and records it unless it is that already. The
@@ -199,10 +201,10 @@ func (t *Timetable) Accept(ctx context.Context, rec *workspace.Recorder, raw []b
 			rec.Record(events.Snag{Reason: events.ReasonDeleted, Subject: t.w.Home.Schedule()})
 		}
 		version := events.Schedule{Number: t.Version.Number + 1, Hash: hash, By: by, Changes: append([]string{}, schedule.Changes(t.acceptedFile(ctx), file)...)}
-		if n := len(version.Changes); n > mostChanges {
-			version.Changes = append(version.Changes[:mostChanges], fmt.Sprint("… ", n-mostChanges))
+		if n := len(version.Changes); n > maxEventChanges {
+			version.Changes = append(version.Changes[:maxEventChanges], fmt.Sprint("… ", n-maxEventChanges))
 		}
-		if whole := text.DecodeFile(raw); len(whole) <= longestText {
+		if whole := text.DecodeFile(raw); len(whole) <= maxEventText {
 			version.Text = whole
 		}
 		t.Apply(rec.Record(version))

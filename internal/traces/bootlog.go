@@ -95,7 +95,8 @@ func parseLine(raw string) (l Line, ok bool) {
 
 // Append adds a line to boot.log, and trims the file to its last 500.
 func Append(dir home.Dir, line Line) error {
-	// The lock keeps a trim from losing another run's line; a line matters more.
+	// The lock keeps a trim from losing another run's line. The line is written even without the
+	// lock.
 	lock, _ := Acquire(context.Background(), dir, "boot", 200*time.Millisecond)
 	defer lock.Release()
 	old := readEnd(dir.BootLog())

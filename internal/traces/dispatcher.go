@@ -12,14 +12,14 @@ import (
 // Dispatcher names the lock of the process that runs scheduled tasks.
 const Dispatcher = "dispatch"
 
-// Tick is the trace of the latest dispatch. Most find nothing due, and leave no other.
+// Tick records the latest dispatch. Most dispatches find nothing due, and record nothing else.
 type Tick struct {
 	Time time.Time `json:"time"`
 	// AsleepMS is the machine's sleep since its boot, so that a later sleep is not taken
 	// for a dispatcher that has stopped.
 	AsleepMS int64 `json:"asleep_ms,omitempty"`
-	// Nothing is due before Quiet, as long as the schedule and the settings have this Seal.
-	// Without these two, the next dispatch is only slower.
+	// Nothing is due before Quiet, as long as the schedule and the settings hash to Seal. Both
+	// fields only save the next dispatch some work.
 	Quiet time.Time `json:"quiet,omitzero"`
 	Seal  string    `json:"seal,omitempty"`
 }
@@ -33,12 +33,12 @@ func tickFile(dir home.Dir, shifted bool) string {
 
 // ReadTick returns the latest tick, or a zero one.
 func ReadTick(dir home.Dir, shifted bool) (tick Tick) {
-	readNote(tickFile(dir, shifted), &tick)
+	readStateFile(tickFile(dir, shifted), &tick)
 	return tick
 }
 
 // WriteTick replaces it.
-func WriteTick(dir home.Dir, shifted bool, tick Tick) { writeNote(tickFile(dir, shifted), tick) }
+func WriteTick(dir home.Dir, shifted bool, tick Tick) { writeStateFile(tickFile(dir, shifted), tick) }
 
 // Holder describes the process that has a lock.
 type Holder struct {
@@ -51,25 +51,29 @@ type Holder struct {
 	Shifted  bool          `json:"shifted,omitempty"`
 }
 
-// Hung reports whether the holder is overdue. A rehearsal and the real clock do not judge each other.
+// Hung reports whether the holder is overdue. It is false if only one of the holder and the caller
+// runs on a shifted clock.
 func (h Holder) Hung(now time.Time, shifted bool) bool {
 	return h.PID > 0 && h.Shifted == shifted && !h.Overdue.IsZero() && now.After(h.Overdue)
 }
 
-// Describe says who has the named lock. It means something only while the lock is held.
-func Describe(dir home.Dir, name string, holder Holder) { writeNote(dir.State(name+".json"), holder) }
+// Describe records the holder of the named lock. The record is valid only while the lock is held.
+func Describe(dir home.Dir, name string, holder Holder) {
+	writeStateFile(dir.State(name+".json"), holder)
+}
 
 // HolderOf returns what [Describe] last said.
 func HolderOf(dir home.Dir, name string) (holder Holder) {
-	readNote(dir.State(name+".json"), &holder)
+	readStateFile(dir.State(name+".json"), &holder)
 	return holder
 }
 
-// A note is neither synced nor replaced atomically: it is written often, and one that is
-// torn reads as none. It is padded, so that it covers the last without a truncation.
-func writeNote(path string, note any) {
+// writeStateFile writes a small JSON file. It is called often, so it neither syncs nor replaces
+// atomically, and a torn file reads as empty. Padding overwrites the old content without a
+// truncation.
+func writeStateFile(path string, value any) {
 	const size = 256
-	data, _ := json.Marshal(note)
+	data, _ := json.Marshal(value)
 	for len(data) < size {
 		data = append(data, ' ')
 	}
@@ -80,7 +84,7 @@ func writeNote(path string, note any) {
 	}
 }
 
-func readNote(path string, into any) {
+func readStateFile(path string, into any) {
 	data, _ := os.ReadFile(path)
 	_ = json.Unmarshal(data, into)
 }

@@ -16,11 +16,11 @@ func JobLock(id, purpose string) string {
 	return fmt.Sprintf("job-%.8x-%s", sha256.Sum256([]byte(id)), purpose)
 }
 
-func lifeLock(dir home.Dir, id string) string { return dir.State(JobLock(id, "alive") + ".lock") }
+func aliveLockPath(dir home.Dir, id string) string { return dir.State(JobLock(id, "alive") + ".lock") }
 
-// JobAlive is held by each process that runs a job, as its proof of life. The Lock may be nil.
+// JobAlive takes the shared lock that shows that a job's process is alive. The Lock may be nil.
 func JobAlive(dir home.Dir, id string) *Lock {
-	path := lifeLock(dir, id)
+	path := aliveLockPath(dir, id)
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
 	file := flock.New(path)
 	if err := file.RLock(); err != nil {
@@ -31,7 +31,7 @@ func JobAlive(dir home.Dir, id string) *Lock {
 
 // JobRunning reports whether any process runs a job.
 func JobRunning(dir home.Dir, id string) bool {
-	probe := flock.New(lifeLock(dir, id), flock.SetFlag(os.O_RDWR))
+	probe := flock.New(aliveLockPath(dir, id), flock.SetFlag(os.O_RDWR))
 	defer probe.Close()
 	free, err := probe.TryLock()
 	return err == nil && !free

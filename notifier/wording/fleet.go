@@ -43,7 +43,7 @@ func (w Words) fleetNote(n events.Note) string {
 	}
 }
 
-// CutOff says why the cluster cannot be used, with the cure.
+// CutOff says why the cluster cannot be used, and how to fix it.
 func (w Words) CutOff(c events.CutOff) string {
 	switch c.Reason {
 	case events.ReasonRefused:
@@ -61,7 +61,7 @@ func (w Words) Hazards(settings []string) string {
 		"クラスタのストリームがイベントを失いうる設定です: %s。ledger は変更しないため、`nats stream edit` で直してください。", strings.Join(settings, ", "))
 }
 
-// silence is the conclusion on another host that concluded nothing itself, or "".
+// silence returns the headline for another host that made no verdict itself, or "".
 func (w Words) silence(v events.Verdict, ran string) string {
 	has := func(topic events.Topic) bool {
 		return slices.ContainsFunc(v.Evidence, func(n events.Note) bool { return n.Topic == topic })

@@ -32,7 +32,7 @@ func (w Words) taskNote(n events.Note) string {
 	return string(n.Topic) + ": " + n.Subject + " " + n.Detail
 }
 
-// mostJobs keeps a morning after a week's absence readable.
+// mostJobs shortens a long list of job lines, as after a week with the machine off.
 func (w Words) mostJobs(lines []string) []string {
 	const most = 2 * mostLines
 	if len(lines) <= most {

@@ -1,7 +1,7 @@
 // Package dispatch runs the scheduled tasks that are due, and changes the schedule.
 //
-// An occurrence's spawn is synced before its child starts, and one dispatcher works at a
-// time, so that nothing runs twice however it is killed.
+// The spawn event of an occurrence is synced before its child starts, and only one dispatcher
+// works at a time. So nothing runs twice, however the dispatcher is killed.
 package dispatch
 
 import (
@@ -44,43 +44,43 @@ func Preview(ctx context.Context, w *workspace.Workspace) Report {
 	return r
 }
 
-// longestQuiet bounds the harm of a trace that is wrong.
-const longestQuiet = 6 * time.Hour
+// maxQuiet is the longest time for which a dispatch trusts the tick file, in case it is wrong.
+const maxQuiet = 6 * time.Hour
 
-// seal names all that the time of the next occurrence depends on, outside the log.
-func seal(w *workspace.Workspace, raw []byte) string {
+// inputsHash hashes everything outside the log that decides when the next task is due.
+func inputsHash(w *workspace.Workspace, raw []byte) string {
 	return timetable.Hash(slices.Concat(raw, []byte(w.Config.Source.TOML+w.Config.Host+w.Now().Format("-07:00"))))[:32]
 }
 
-// Run runs what is due, one task at a time. With nothing due it does not open the log.
-// Hung is called, from another goroutine, if this very process makes no progress.
+// Run runs the due tasks one at a time. With nothing due it does not open the log. It calls hung
+// from another goroutine if this process stops making progress.
 func Run(ctx context.Context, rec *workspace.Recorder, hung func()) Report {
 	timetable.EncryptCopies(ctx, rec.Home)
 	before := traces.ReadTick(rec.Home, rec.Shifted())
 	machine, _ := power.Machine(rec.Now())
 	trace := traces.Tick{Time: rec.Now(), AsleepMS: machine.AsleepMS}
 	raw, err := timetable.Read(rec.Home)
-	if err == nil && before.Seal == seal(rec.Workspace, raw) && !trace.Time.Before(before.Time) && trace.Time.Before(before.Quiet) {
+	if err == nil && before.Seal == inputsHash(rec.Workspace, raw) && !trace.Time.Before(before.Time) && trace.Time.Before(before.Quiet) {
 		trace.Quiet, trace.Seal = before.Quiet, before.Seal
 	}
 	traces.WriteTick(rec.Home, rec.Shifted(), trace)
 	if trace.Seal != "" {
 		return report(agenda{})
 	}
-	post, err := takePost(ctx, rec, hung)
+	lock, err := acquireLock(ctx, rec, hung)
 	if errors.Is(err, traces.ErrHeld) {
 		r := report(agenda{})
 		r.Busy = true
 		return r
 	}
-	defer post.leave()
-	d := dispatcher{rec: rec, post: post, runner: attempt.NewRunner(rec, rec.Config.Night)}
+	defer lock.release()
+	d := dispatcher{rec: rec, lock: lock, runner: attempt.NewRunner(rec, rec.Config.Night)}
 	r := d.dispatch(ctx)
-	// What is still owed is looked at by every dispatch.
+	// The next dispatch may skip the log only if nothing is left to run or record.
 	a := plan(d.table.File, d.table.Slots, rec.Now())
 	trace.Time = rec.Now()
 	if d.table.Snag == nil && len(a.due)+len(a.missed)+len(a.seen) == 0 {
-		trace.Quiet, trace.Seal = trace.Time.Add(longestQuiet), seal(rec.Workspace, d.table.Raw)
+		trace.Quiet, trace.Seal = trace.Time.Add(maxQuiet), inputsHash(rec.Workspace, d.table.Raw)
 		if !a.next.IsZero() && a.next.Before(trace.Quiet) {
 			trace.Quiet = a.next
 		}
@@ -91,7 +91,7 @@ func Run(ctx context.Context, rec *workspace.Recorder, hung func()) Report {
 
 type dispatcher struct {
 	rec    *workspace.Recorder
-	post   *post
+	lock   *dispatchLock
 	runner *attempt.Runner
 	table  *timetable.Timetable
 }
@@ -106,14 +106,15 @@ func (d *dispatcher) dispatch(ctx context.Context) Report {
 			observe(e, err)
 		}
 	}
-	d.bury()
+	d.recordCrash()
 	a := plan(d.table.File, d.table.Slots, d.rec.Now())
-	// First, since a new rule ends what the last one owed.
+	// Missed occurrences are recorded first, since a new rule replaces the one that they belong
+	// to.
 	for _, missed := range a.missed {
 		d.rec.Record(missed)
 	}
-	const mostSeen = 25 // in an event, even if each lists every minute of the day
-	for tasks := range slices.Chunk(a.seen, mostSeen) {
+	const maxSeenPerEvent = 25 // This many fit, even if each lists every minute of the day.
+	for tasks := range slices.Chunk(a.seen, maxSeenPerEvent) {
 		d.rec.Record(events.Seen{Number: d.table.Sightings + 1, Tasks: tasks, Since: events.At(a.since)})
 	}
 	r := report(a)
@@ -123,7 +124,7 @@ func (d *dispatcher) dispatch(ctx context.Context) Report {
 		defer release()
 	}
 	for _, due := range a.due {
-		due, ok := d.stands(ctx, due)
+		due, ok := d.stillDue(ctx, due)
 		if !ok {
 			continue
 		}
@@ -135,9 +136,9 @@ func (d *dispatcher) dispatch(ctx context.Context) Report {
 	return r
 }
 
-// stands reports whether an occurrence is still to run, now that the tasks before it have
-// taken their time, and brings its task up to date. A changed rule is left to the next dispatch.
-func (d *dispatcher) stands(ctx context.Context, due Due) (Due, bool) {
+// stillDue reports whether an occurrence should still run after the tasks before it, and returns
+// it with the task's current settings. A changed rule is left to the next dispatch.
+func (d *dispatcher) stillDue(ctx context.Context, due Due) (Due, bool) {
 	if raw, _ := timetable.Read(d.rec.Home); !bytes.Equal(raw, d.table.Raw) {
 		d.load(ctx)
 	}
@@ -150,7 +151,7 @@ func (d *dispatcher) stands(ctx context.Context, due Due) (Due, bool) {
 	return due, false
 }
 
-// load accepts schedule.json as it stands, or else records, once a night, why not.
+// load accepts the current schedule.json. If it cannot, it records the reason once a night.
 func (d *dispatcher) load(ctx context.Context) {
 	defer timetable.Lock(ctx, d.rec.Home).Release()
 	d.table = timetable.Load(ctx, d.rec.Workspace)
@@ -159,14 +160,14 @@ func (d *dispatcher) load(ctx context.Context) {
 		return
 	}
 	snag := d.rec.Event(*d.table.Snag).Data
-	told := d.rec.Decisive(d.rec.Log.Skim(ctx, d.rec.Config.Host, d.rec.NightName, events.TypeSnag))
-	if !slices.ContainsFunc(told, func(e events.Event) bool { return e.Data.Type() == events.TypeSnag && e.Data == snag }) {
+	recorded := d.rec.Decisive(d.rec.Log.Skim(ctx, d.rec.Config.Host, d.rec.NightName, events.TypeSnag))
+	if !slices.ContainsFunc(recorded, func(e events.Event) bool { return e.Data.Type() == events.TypeSnag && e.Data == snag }) {
 		d.rec.Record(snag)
 	}
 }
 
-// bury closes the attempt that a dead dispatcher left open.
-func (d *dispatcher) bury() {
+// recordCrash records an exit for each attempt that a dead dispatcher left open.
+func (d *dispatcher) recordCrash() {
 	for id, task := range d.table.Tasks {
 		if open := task.Latest; open.State == slots.Running {
 			d.rec.Record(events.Exit{

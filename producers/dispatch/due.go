@@ -16,10 +16,11 @@ import (
 const (
 	// tick is how often the dispatcher's entry fires.
 	tick = 30 * time.Minute
-	// mostCounted bounds the counting of missed occurrences, after a clock jumps by years.
-	mostCounted = 1000
-	// lastRetry outlasts a long weekend. It keeps a raised `retries` from reviving old failures.
-	lastRetry = 4 * 24 * time.Hour
+	// maxMissedCount bounds the counting of missed occurrences, after a clock jumps by years.
+	maxMissedCount = 1000
+	// retryWindow is how long a failed task may be retried. It covers a long weekend, and keeps a
+	// raised `retries` from running old failures again.
+	retryWindow = 4 * 24 * time.Hour
 )
 
 // Due is an occurrence to run.
@@ -29,7 +30,7 @@ type Due struct {
 
 	task schedule.Task
 	slot events.Occurrence
-	// waiting is whether it is known to be deferred.
+	// waiting is whether its deferral is already recorded.
 	waiting bool
 }
 
@@ -44,10 +45,11 @@ type agenda struct {
 	next time.Time
 }
 
-// plan is a pure function of the schedule, what the log knows, and the time in the settings' zone.
+// plan works out the agenda. It is a pure function of the schedule, the recorded state, and the
+// time in the settings' zone.
 func plan(file *schedule.File, known *slots.Slots, now time.Time) (a agenda) {
 	zone := now.Location()
-	// It is counted on the local clock, on which the entry fires.
+	// The tick is counted in local time, as the scheduler does.
 	a.since = now.Truncate(time.Minute).Add(-time.Duration(now.Minute()) * time.Minute % tick)
 	enabled := map[string]bool{}
 	for _, task := range file.Tasks {
@@ -55,15 +57,15 @@ func plan(file *schedule.File, known *slots.Slots, now time.Time) (a agenda) {
 			continue
 		}
 		state := known.Tasks[task.ID]
-		// A new rule owes nothing from before it, and neither does a task that was disabled,
-		// or that was first seen by a clock that was far ahead.
+		// A task has no occurrences from before its rule changed or it was enabled. The same holds
+		// if it was first seen under a clock that was far ahead.
 		if rule := hashOf(task.Rule, zone); state.Rule != rule || state.Since.After(now.Add(slots.FarAhead)) {
-			seen := events.SeenTask{ID: task.ID, Hash: rule, Rule: task.Rule.Stored(), Since: a.handOver(task, &state, now)}
+			seen := events.SeenTask{ID: task.ID, Hash: rule, Rule: task.Rule.Stored(), Since: a.settleOldRule(task, &state, now)}
 			a.seen = append(a.seen, seen)
 			state.Since = cmp.Or(seen.Since, &events.Time{Time: a.since}).Time
 		}
 		enabled[task.ID] = true
-		a.owe(task, state, now)
+		a.addDue(task, state, now)
 	}
 	for _, id := range slices.Sorted(maps.Keys(known.Tasks)) {
 		if !enabled[id] && known.Tasks[id].Rule != "" {
@@ -78,16 +80,17 @@ func hashOf(rule schedule.Rule, zone *time.Location) string {
 	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(rule.String()+" "+zone.String())))
 }
 
-// handOver settles what a task's last rule owes. An occurrence that the new rule has too stays
-// owed, and is returned. Another is missed, unless it is so recent that the edit may have come first.
-func (a *agenda) handOver(task schedule.Task, state *slots.Task, now time.Time) (shared *events.Time) {
-	former := task
-	former.Rule = schedule.StoredRule(state.Words)
-	if hashOf(former.Rule, now.Location()) != state.Rule {
+// settleOldRule handles the occurrences still due under a task's previous rule. One that the new
+// rule also has stays due, and is returned. Any other is missed, unless it is so recent that the
+// edit may have come first.
+func (a *agenda) settleOldRule(task schedule.Task, state *slots.Task, now time.Time) (shared *events.Time) {
+	oldTask := task
+	oldTask.Rule = schedule.StoredRule(state.Words)
+	if hashOf(oldTask.Rule, now.Location()) != state.Rule {
 		return nil
 	}
 	var old agenda
-	old.owe(former, *state, now)
+	old.addDue(oldTask, *state, now)
 	for _, due := range old.due {
 		switch at := events.At(due.At); {
 		case task.Rule.Last(due.At, now.Location()).Equal(due.At):
@@ -109,9 +112,9 @@ func (a *agenda) handOver(task schedule.Task, state *slots.Task, now time.Time) 
 	return shared
 }
 
-// owe adds what one task owes. Nothing at or before its latest occurrence is owed again,
-// whatever the clock says.
-func (a *agenda) owe(task schedule.Task, state slots.Task, now time.Time) {
+// addDue adds a task's due and missed occurrences. Nothing at or before its latest recorded
+// occurrence becomes due again, even if the clock is set back.
+func (a *agenda) addDue(task schedule.Task, state slots.Task, now time.Time) {
 	zone, latest := now.Location(), state.Latest
 	settled := state.Since.Add(-time.Nanosecond)
 	if latest.At.After(settled) {
@@ -124,14 +127,14 @@ func (a *agenda) owe(task schedule.Task, state slots.Task, now time.Time) {
 	waiting := current && latest.State == slots.Deferred
 	newest := task.Rule.Last(now, zone)
 	if !newest.After(settled) {
-		if waiting || current && latest.State == slots.Failed && latest.Failures() <= task.Retries && now.Sub(latest.Ended) < lastRetry {
+		if waiting || current && latest.State == slots.Failed && latest.Failures() <= task.Retries && now.Sub(latest.Ended) < retryWindow {
 			slot := events.Occurrence{At: latest.At, Turn: latest.Turn + 1, Failed: latest.Failures()}
 			a.due = append(a.due, Due{task.ID, latest.At.In(zone), task, slot, waiting})
 		}
 		return
 	}
 	last := newest
-	// An entry fires some seconds after its minute, which must not tip the balance.
+	// The scheduler fires some seconds after the minute, so seconds are ignored.
 	if now.Sub(newest).Truncate(time.Minute) <= task.CatchUp {
 		a.due = append(a.due, Due{task.ID, newest, task, events.Occurrence{At: events.At(newest), Turn: 1}, false})
 		last = task.Rule.Last(newest.Add(-time.Nanosecond), zone)
@@ -140,7 +143,7 @@ func (a *agenda) owe(task schedule.Task, state slots.Task, now time.Time) {
 	if waiting {
 		missed.First, missed.Last, missed.Count = latest.At, latest.At, 1
 	}
-	for at := task.Rule.Next(settled, zone); !at.After(last) && missed.Count < mostCounted; at = task.Rule.Next(at, zone) {
+	for at := task.Rule.Next(settled, zone); !at.After(last) && missed.Count < maxMissedCount; at = task.Rule.Next(at, zone) {
 		missed.First = cmp.Or(missed.First, events.At(at))
 		missed.Last = events.At(last)
 		missed.Count++

@@ -25,19 +25,19 @@ import (
 // KeyVariable holds the write key.
 const KeyVariable = "LEDGER_SCHEDULE_KEY"
 
-// longestRequest leaves a request whole in its event.
-const longestRequest = 100 << 10
+// maxRequestBytes lets a request fit in its event without being cut.
+const maxRequestBytes = 100 << 10
 
 // ErrNoKey means that a change needs the write key, and did not come with it.
 var ErrNoKey = errors.New("this needs the write key; put it in " + KeyVariable)
 
-// Invalid is a change, or a file, that is refused for what it says.
+// Invalid is the error for a change or a file with invalid content.
 type Invalid struct{ error }
 
 func invalidf(format string, args ...any) error { return Invalid{fmt.Errorf(format, args...)} }
 
-// Editor changes the schedule. It holds the schedule's lock until it is closed, so that
-// changes made at once all arrive.
+// Editor changes the schedule. It holds the schedule's lock until it is closed, so that no
+// concurrent change is lost.
 type Editor struct {
 	rec   *workspace.Recorder
 	table *timetable.Timetable
@@ -56,10 +56,11 @@ func Edit(ctx context.Context, rec *workspace.Recorder, key string) *Editor {
 	return e
 }
 
-// Close lets go.
+// Close releases the lock.
 func (e *Editor) Close() { e.lock.Release() }
 
-// record fails if the event is not kept, since these events are all there is of what they say.
+// record appends an event. It returns a write error, since keys, requests and decisions are stored
+// nowhere else.
 func (e *Editor) record(data events.Data) (id string, err error) {
 	event := e.rec.Event(data)
 	if err := e.rec.Log.Append(event); err != nil {
@@ -69,16 +70,17 @@ func (e *Editor) record(data events.Data) (id string, err error) {
 	return event.ID, nil
 }
 
-// Change applies a change. Without the key it files it, and returns the request's ID.
+// Change applies a change. Without the key it records a request instead, and returns the request's
+// ID.
 func (e *Editor) Change(ctx context.Context, change events.Request) (request string, err error) {
 	if e.Allowed {
 		return "", e.apply(ctx, change, change.Verb)
 	}
-	// It is tried on the version in force, so that its mistakes are told now.
-	if _, _, err := e.try(e.table.Accepted(ctx), change); err != nil {
+	// The change is tried on the accepted version, so that its mistakes are reported now.
+	if _, _, err := e.applyTo(e.table.Accepted(ctx), change); err != nil {
 		return "", err
 	}
-	if len(fmt.Sprint(change)) > longestRequest {
+	if len(fmt.Sprint(change)) > maxRequestBytes {
 		return "", invalidf("a request may have up to 100 KiB; put the long text in a file, and name that in the prompt")
 	}
 	if fmt.Sprint(e.rec.Event(change).Data) != fmt.Sprint(change) {
@@ -92,8 +94,8 @@ func (e *Editor) Change(ctx context.Context, change events.Request) (request str
 	return e.record(change)
 }
 
-// try returns a version with a change made to it.
-func (e *Editor) try(raw []byte, change events.Request) (edited []byte, file *schedule.File, err error) {
+// applyTo returns a version with a change made to it.
+func (e *Editor) applyTo(raw []byte, change events.Request) (edited []byte, file *schedule.File, err error) {
 	switch change.Verb {
 	case "add":
 		edited, err = schedule.Add(raw, change.Item, change.Values)
@@ -133,19 +135,19 @@ func (e *Editor) apply(ctx context.Context, change events.Request, by string) er
 	if e.table.Unapproved() {
 		return invalidf("%s was edited directly; first run `ledger schedule approve --file`, or `reject --file`", e.rec.Home.Schedule())
 	}
-	edited, file, err := e.try(e.table.Raw, change)
+	edited, file, err := e.applyTo(e.table.Raw, change)
 	if err != nil {
 		return err
 	}
-	// An edit by hand that no dispatch has met yet is a version of its own.
+	// A direct edit that no dispatch has accepted yet becomes a version of its own.
 	if e.table.Snag == nil {
 		e.table.Accept(ctx, e.rec, e.table.Raw, e.table.File, "edit")
 	}
 	if change.Prompt != "" {
-		err = replace(e.rec.Home.Prompt(change.Item), []byte(change.Prompt+"\n"))
+		err = replaceFile(e.rec.Home.Prompt(change.Item), []byte(change.Prompt+"\n"))
 	}
 	if err == nil {
-		err = replace(e.rec.Home.Schedule(), edited)
+		err = replaceFile(e.rec.Home.Schedule(), edited)
 	}
 	if err == nil {
 		e.table.Accept(ctx, e.rec, edited, file, by)
@@ -153,8 +155,8 @@ func (e *Editor) apply(ctx context.Context, change events.Request, by string) er
 	return err
 }
 
-// replace writes a user's file atomically, through a link and with its permissions.
-func replace(path string, data []byte) error {
+// replaceFile writes a user's file atomically, through a link and with its permissions.
+func replaceFile(path string, data []byte) error {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
@@ -214,13 +216,13 @@ func (e *Editor) RejectFile(ctx context.Context) (kept string, err error) {
 	}
 	if e.table.Raw != nil {
 		kept = e.rec.Home.Schedule() + ".rejected-" + e.rec.Now().Format("20060102-150405")
-		err = replace(kept, e.table.Raw)
+		err = replaceFile(kept, e.table.Raw)
 	}
 	if err != nil {
 		return kept, err
 	}
 	if e.table.Version.Hash != "" {
-		return kept, replace(e.rec.Home.Schedule(), accepted)
+		return kept, replaceFile(e.rec.Home.Schedule(), accepted)
 	}
 	if err := os.Remove(e.rec.Home.Schedule()); err != nil {
 		return kept, fmt.Errorf("%w; delete it by hand", err)
@@ -228,8 +230,8 @@ func (e *Editor) RejectFile(ctx context.Context) (kept string, err error) {
 	return kept, nil
 }
 
-// NewKey makes a write key, or with off does away with it. Only the key's hash is kept. The
-// first key takes the file as it stands.
+// NewKey makes a write key, or with off removes it. Only the key's hash is stored. Making the
+// first key accepts the current file.
 func (e *Editor) NewKey(ctx context.Context, off bool) (key string, err error) {
 	if !e.Allowed {
 		return "", ErrNoKey

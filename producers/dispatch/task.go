@@ -19,14 +19,14 @@ import (
 	"nightledger.example/ledger/producers/internal/kinds"
 )
 
-// run gives an occurrence its turn, and returns its last attempt's exit, if it had one.
+// run runs an occurrence, and returns the exit of its last attempt, or nil if it had none.
 func (d *dispatcher) run(ctx context.Context, due Due) *events.Exit {
 	turn := d.turn(due)
 	for !turn.Over() && !d.stopped(ctx) {
 		d.rec.NightName = d.rec.Tonight()
 		d.runner.Refresh(ctx)
 		switch agent, held := d.runner.PickAgent(turn); {
-		// It is known to wait, and to say so every half hour would fill the log.
+		// The deferral is already recorded. Recording it every half hour would fill the log.
 		case held != nil && due.waiting && turn.Last == nil:
 			return nil
 		case held != nil:
@@ -46,18 +46,18 @@ func (d *dispatcher) stopped(ctx context.Context) bool {
 }
 
 func (d *dispatcher) try(ctx context.Context, due Due, turn *attempt.Turn, agent config.Agent) {
-	release, waited := d.runner.AcquireWorkLock(ctx, due.task.Timeout, func() bool { d.post.progress(0); return d.stopped(ctx) })
+	release, waited := d.runner.AcquireWorkLock(ctx, due.task.Timeout, func() bool { d.lock.extendDeadline(0); return d.stopped(ctx) })
 	defer release()
-	// The night may have met a limit meanwhile.
+	// The night may have hit a usage limit during the wait.
 	if waited {
 		d.runner.Refresh(ctx)
 		agent, _ = d.runner.PickAgent(turn)
 	}
 	if agent.Name != "" && !d.stopped(ctx) {
-		d.post.progress(due.task.Timeout)
+		d.lock.extendDeadline(due.task.Timeout)
 		d.rec.NightName = d.rec.Tonight()
 		turn.Work.Deadline = d.rec.Now().Add(due.task.Timeout)
-		d.runner.Try(ctx, turn, d.tuned(agent, due))
+		d.runner.Try(ctx, turn, d.withTaskOptions(agent, due))
 	}
 }
 
@@ -92,14 +92,14 @@ func (d *dispatcher) turn(due Due) *attempt.Turn {
 	return attempt.NewTurn(settings, work, route)
 }
 
-// tuned gives an agent the task's cap and model. A model's name means something to one kind
-// of agent only: that of the first agent at the level where it is written.
-func (d *dispatcher) tuned(agent config.Agent, due Due) config.Agent {
-	settings, meant := d.rec.Config, d.table.File.Defaults.Agent
+// withTaskOptions gives an agent the task's budget and model. A model name is valid for one kind
+// of agent only: the kind of the first agent at the level, task or defaults, that names the model.
+func (d *dispatcher) withTaskOptions(agent config.Agent, due Due) config.Agent {
+	settings, modelAgent := d.rec.Config, d.table.File.Defaults.Agent
 	if due.task.OwnModel {
-		meant = due.task.Agent
+		modelAgent = due.task.Agent
 	}
-	first, _ := settings.Agent(cmp.Or(meant, settings.Night.Agents[0]))
+	first, _ := settings.Agent(cmp.Or(modelAgent, settings.Night.Agents[0]))
 	if agent.Kind == first.Kind && (!agent.API() || agent.Name == first.Name) {
 		agent.Model = cmp.Or(due.task.Model, agent.Model)
 	}

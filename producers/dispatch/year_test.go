@@ -55,8 +55,8 @@ func thirtyTasks(random *rand.Rand) string {
 
 type killed struct{}
 
-// Real processes and a real log go through the ticks of a fake clock. A kill is a panic
-// just after an event is written, which is all that the next dispatch can tell of one.
+// This runs real processes and a real log under a fake clock. A kill is a panic just after an
+// event is written, which looks the same to the next dispatch.
 func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 	random, dir, fake := rand.New(rand.NewPCG(6, 30)), home.Dir(t.TempDir()), clocktest.New("2026-03-06T00:00:07-05:00")
 	for path, content := range map[string]string{dir.Settings(): "timezone = 'America/New_York'\nhost = 'desk'", dir.Schedule(): thirtyTasks(random)} {
@@ -67,7 +67,7 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 	w := workspace.Open(dir, fake)
 	defer w.Close()
 	kills, steps := 0, 0
-	dispatch := func(mortal bool) {
+	dispatch := func(killable bool) {
 		defer func() {
 			if fault := recover(); fault == (killed{}) {
 				kills++
@@ -77,7 +77,7 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 		}()
 		rec := w.Recorder(w.Tonight())
 		rec.Aside, rec.Observe = true, func(events.Event, error) {
-			if mortal && random.IntN(25) == 0 {
+			if killable && random.IntN(25) == 0 {
 				panic(killed{})
 			}
 		}
@@ -112,9 +112,9 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 	spawns, successes, missed, started := map[string]int{}, map[string]int{}, map[string][]events.Missed{}, 0
 	key := func(id string, at time.Time) string { return id + at.UTC().Format(" 2006-01-02 15:04") }
 	for night, all := range nights {
-		told := verdict.Judge(all, w.Now()).Evidence
+		recorded := verdict.Judge(all, w.Now()).Evidence
 		reported := func(id string, topic events.Topic) bool {
-			return slices.ContainsFunc(told, func(n events.Note) bool { return n.Topic == topic && n.Subject == id })
+			return slices.ContainsFunc(recorded, func(n events.Note) bool { return n.Topic == topic && n.Subject == id })
 		}
 		for _, e := range all {
 			switch data := e.Data.(type) {
@@ -129,12 +129,12 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 				if data.Status == events.StatusSuccess {
 					successes[key(data.Item, data.Slot.At.Time)]++
 				} else if data.Item != "t29" && !reported(data.Item, events.TopicJobFailed) { // A retry may make up for t29's.
-					t.Errorf("%s does not tell of %+v", night, data)
+					t.Errorf("%s does not report %+v", night, data)
 				}
 			case events.Missed:
 				missed[data.Item] = append(missed[data.Item], data)
 				if !reported(data.Item, events.TopicJobMissed) {
-					t.Errorf("%s does not tell of %+v", night, data)
+					t.Errorf("%s does not report %+v", night, data)
 				}
 			}
 		}

@@ -1,12 +1,12 @@
 // Package budget folds a day's claims into its allowance of unattended calls.
 //
-// A caller appends its claim, and then reads the day back. All who do so see the same
-// order, so they agree on who was granted one without a lock.
+// A caller appends its claim, and then reads the day's claims back. All callers see the same
+// order, so they agree without a lock on which claims are granted.
 package budget
 
 import "nightledger.example/ledger/events"
 
-// Allowance is how a day's unattended calls stand.
+// Allowance is the count of a day's unattended calls.
 type Allowance struct {
 	Day string `json:"day"`
 	// Account is empty for a host's own allowance.

@@ -37,7 +37,7 @@ func (j *Jobs) Apply(e events.Event) {
 	}
 }
 
-// Overdue returns the jobs that have stayed away too long, by ID.
+// Overdue returns the jobs that have not fired in time, sorted by ID.
 func (j *Jobs) Overdue(now time.Time) (overdue []events.Overdue) {
 	for _, id := range slices.Sorted(maps.Keys(j.Expected)) {
 		if job := j.Expected[id]; now.Sub(job.Last.Time) >= time.Duration(job.EveryMS)*time.Millisecond+grace {

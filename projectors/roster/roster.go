@@ -18,7 +18,7 @@ type Roster struct {
 
 // Entry is what is known of one host.
 type Entry struct {
-	// Times are the latest that it published, which it did at Since. They are nil if it never has.
+	// Times are the host's latest published times, or nil. Since is when it published them.
 	Times *events.Times `json:"times,omitempty"`
 	Since events.Time   `json:"since,omitzero"`
 	// Retired is the night in which it was last retired, if it ever was.

@@ -1,8 +1,8 @@
-// Package slots folds all of a host's nights into how each scheduled task stands, and
-// which version of the schedule is in force.
+// Package slots folds all of a host's nights into the state of each scheduled task, and the
+// version of the schedule that is in force.
 //
-// A clock that is set back files later events under earlier nights, so nothing here goes
-// by the order of nights: occurrences, turns, versions and keys carry their own.
+// A clock that is set back files later events under earlier nights, so the fold does not rely on
+// the order of nights. Occurrences, turns, versions and keys carry their own order.
 package slots
 
 import (
@@ -21,7 +21,8 @@ func Types() []events.Type {
 	}
 }
 
-// FarAhead is more than any zone or slip of a day explains.
+// FarAhead is how far in the future a time must be to prove a wrong clock. No time zone or one-day
+// error reaches it.
 const FarAhead = 48 * time.Hour
 
 // State is what became of an occurrence.
@@ -57,9 +58,10 @@ type Request struct {
 	events.Request
 }
 
-// Task is how a task stands.
+// Task is the state of a task.
 type Task struct {
-	// Rule is the hash under which it has owed its occurrences Since, by a Sighting. Words spell it.
+	// Rule is the hash of the task's rule, and Words its text. Occurrences are due from Since on.
+	// Sighting is the number of the [events.Seen] that set these.
 	Rule     string    `json:"rule,omitempty"`
 	Words    string    `json:"words,omitempty"`
 	Since    time.Time `json:"since,omitzero"`
@@ -96,14 +98,14 @@ func (s *Slots) Apply(e events.Event) {
 	}
 	switch data := e.Data.(type) {
 	case events.Spawn:
-		s.settle(data.Item, data.Slot, Slot{State: Running, Status: events.StatusRunning, Attempt: data.Attempt, Agent: data.Agent})
+		s.update(data.Item, data.Slot, Slot{State: Running, Status: events.StatusRunning, Attempt: data.Attempt, Agent: data.Agent})
 	case events.Exit:
-		s.settle(data.Item, data.Slot, Slot{State: stateOf(data.Status), Status: data.Status, Reason: data.Reason, Attempt: data.Attempt, Agent: data.Agent, Ended: e.Time})
+		s.update(data.Item, data.Slot, Slot{State: stateOf(data.Status), Status: data.Status, Reason: data.Reason, Attempt: data.Attempt, Agent: data.Agent, Ended: e.Time})
 	case events.Deferred:
-		s.settle(data.Item, data.Slot, Slot{State: Deferred, Status: events.StatusDeferred, Reason: data.Reason, Agent: data.Agent})
+		s.update(data.Item, data.Slot, Slot{State: Deferred, Status: events.StatusDeferred, Reason: data.Reason, Agent: data.Agent})
 	case events.Missed:
 		const last = 1 << 30 // No turn comes after it.
-		s.settle(data.Item, &events.Occurrence{At: data.Last, Turn: last}, Slot{State: Missed})
+		s.update(data.Item, &events.Occurrence{At: data.Last, Turn: last}, Slot{State: Missed})
 	case events.Seen:
 		s.Sightings = max(s.Sightings, data.Number)
 		for _, seen := range data.Tasks {
@@ -144,22 +146,22 @@ func stateOf(status events.Status) State {
 	}
 }
 
-func (s *Slots) settle(id string, occurrence *events.Occurrence, slot Slot) {
+func (s *Slots) update(id string, occurrence *events.Occurrence, slot Slot) {
 	if occurrence == nil {
 		return
 	}
 	slot.Occurrence = *occurrence
 	task := s.Tasks[id]
-	if slot.follows(task.Latest) {
+	if slot.supersedes(task.Latest) {
 		task.Latest = slot
 	}
-	if slot.Attempt != "" && slot.follows(task.LastRun) {
+	if slot.Attempt != "" && slot.supersedes(task.LastRun) {
 		task.LastRun = slot
 	}
 	s.Tasks[id] = task
 }
 
-func (s Slot) follows(other Slot) bool {
+func (s Slot) supersedes(other Slot) bool {
 	if order := cmp.Or(s.At.Compare(other.At.Time), cmp.Compare(s.Turn, other.Turn)); order != 0 {
 		return order > 0
 	}

@@ -27,7 +27,7 @@ func (j judge) due() bool {
 	return j.nightEntry() != nil && !j.probe.Deployment.Since.After(j.probe.Start.Time)
 }
 
-// fired reports whether the scheduler or the wrapper tells of a start in this night.
+// fired reports whether the scheduler or the wrapper recorded a start in this night.
 func (j judge) fired() bool {
 	entry := j.nightEntry()
 	return entry != nil && (entry.Starts != nil && *entry.Starts > 0 || j.ranTonight(entry))
@@ -47,8 +47,8 @@ func (j judge) failedTonight() bool {
 		(*entry.LastResult < states || *entry.LastResult > lastState)
 }
 
-// entryFault returns the code of the worst that any probe saw of the entries, or "". It
-// stays the night's cause after its repair. With a job, it is about that job's entry only.
+// entryFault returns the code of the worst entry problem that any probe saw, or "". The problem
+// stays the night's cause after its repair. With a job, only that job's entry counts.
 func (j judge) entryFault(job string) (events.Code, []events.Note) {
 	for _, fault := range []struct {
 		events.Standing
@@ -79,7 +79,7 @@ func entryNotes(d *events.Deployment, standings ...events.Standing) (notes []eve
 	return notes
 }
 
-// firing returns what the scheduler and the machine tell of a night that did not start in time.
+// firing returns the scheduler's and the machine's evidence on a night that did not start in time.
 func (j judge) firing() (notes []events.Note) {
 	if entry := j.nightEntry(); entry != nil {
 		notes = append(notes, events.Note{Topic: events.TopicLastRun, At: entry.LastRun})
@@ -111,7 +111,7 @@ func (j judge) machine() (notes []events.Note) {
 	return notes
 }
 
-// Upkeep returns what is wrong with a deployment, and would cost a later night.
+// Upkeep returns the problems of a deployment that could stop a later night.
 func Upkeep(d events.Deployment) (notes []events.Note) {
 	notes = entryNotes(&d, events.StandingMissing, events.StandingDisabled, events.StandingDrifted)
 	unread := false
@@ -147,7 +147,7 @@ func (j judge) entryNotices() (notes []events.Note) {
 	if d.LostChannels != "" {
 		notes = append(notes, events.Note{Topic: events.TopicLostChannels, Subject: d.LostChannels})
 	}
-	// An entry that was put back is told with its repair.
+	// A repaired entry is reported along with its repair.
 	for _, p := range j.Probes {
 		notes = append(notes, slices.DeleteFunc(entryNotes(p.Deployment, events.StandingMissing, events.StandingDrifted), func(n events.Note) bool { return n.Number == 0 })...)
 	}

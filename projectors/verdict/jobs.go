@@ -10,7 +10,7 @@ import (
 	"nightledger.example/ledger/projectors/night"
 )
 
-// jobNotices tells of each job and task once: how often it failed, and how it last did.
+// jobNotices reports each job and task once, with its count of failures and the last one.
 func (j judge) jobNotices() (notes []events.Note) {
 	places := map[[2]string]int{}
 	add := func(note events.Note) {
@@ -47,11 +47,11 @@ func (j judge) jobNotices() (notes []events.Note) {
 	return append(logins, notes...)
 }
 
-// scheduleNotices tells of the schedule's file, and of its dispatcher.
+// scheduleNotices reports problems of schedule.json and the dispatcher, and new requests.
 func (j judge) scheduleNotices() (notes []events.Note) {
 	d := cmp.Or(j.probe.Dispatcher, &events.Dispatcher{})
 	for _, snag := range slices.Concat(j.Snags, d.Snags) {
-		// The latest word on each stands for the others.
+		// Only the latest snag with each reason and subject is kept.
 		notes = append(slices.DeleteFunc(notes, func(n events.Note) bool { return n.Reason == snag.Reason && n.Subject == snag.Subject }),
 			events.Note{Topic: events.TopicSnag, Reason: snag.Reason, Subject: snag.Subject, Detail: snag.Detail})
 	}
@@ -70,7 +70,8 @@ func (j judge) scheduleNotices() (notes []events.Note) {
 	return append(notes, j.waitingTasks(true)...)
 }
 
-// waitingTasks tells of the deferred tasks that have waited for over a day, or of the others.
+// waitingTasks reports the deferred tasks that have waited for over a day if long is set, and
+// otherwise the rest.
 func (j judge) waitingTasks(long bool) (notes []events.Note) {
 	for _, task := range cmp.Or(j.probe.Dispatcher, &events.Dispatcher{}).Waiting {
 		if task.Slot != nil && j.now.Sub(task.Slot.At.Time) > 24*time.Hour == long {

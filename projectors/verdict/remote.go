@@ -7,8 +7,9 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// overtime is how long past its deadline, and its last event, a run on another host is believed alive.
-const overtime = 10 * time.Minute
+// silenceGrace is how long past its deadline and its last event a run on another host counts as
+// alive.
+const silenceGrace = 10 * time.Minute
 
 // Watch is what is known of another host, besides the events of the night that is judged.
 type Watch struct {
@@ -22,33 +23,33 @@ type Watch struct {
 	Last *events.Event
 }
 
-// FromAfar judges another host's night. What the host itself concluded stands, since it could
-// probe its machine. Where it concluded nothing, silence is all there is to go by.
+// FromAfar judges another host's night. The host's own verdict is used if there is one, since the
+// host could probe its machine. Otherwise the verdict rests on how long the host has been silent.
 func FromAfar(all []events.Event, w Watch, now time.Time) events.Verdict {
 	v, all := Current(all, now)
 	v.Host = w.Host
 	if concluded(all) && v.Code != events.CodeStillRunning {
 		return v
 	}
-	// A probe that saw the lock held says nothing of now.
+	// An earlier probe that saw the lock held does not show that the run is alive now.
 	v = Judge(slices.DeleteFunc(slices.Clone(all), func(e events.Event) bool { return e.Data.Type() == events.TypeProbe }), now)
 	if len(all) > 0 && (w.Last == nil || w.Last.Time.Before(all[len(all)-1].Time)) {
 		w.Last = &all[len(all)-1]
 	}
-	why := func(code events.Code, note events.Note) {
+	setCause := func(code events.Code, note events.Note) {
 		cause := []events.Topic{events.TopicNotFired, events.TopicDied, events.TopicAlive}
 		v.Code, v.Level = code, levelOf(code)
 		v.Evidence = append([]events.Note{note}, slices.DeleteFunc(v.Evidence, func(n events.Note) bool { return slices.Contains(cause, n.Topic) })...)
 	}
 	switch silent := v.Code == events.CodeNotFired; {
 	case silent && w.Times.Disabled && (!w.Times.Installed || len(all) > 0 && !all[len(all)-1].Time.Before(w.Due.Add(-lateness))):
-		why(events.CodeIdle, events.Note{Topic: events.TopicDisabled})
+		setCause(events.CodeIdle, events.Note{Topic: events.TopicDisabled})
 	case silent && w.Since.After(w.Due):
-		why(events.CodeNotDue, events.Note{Topic: events.TopicJoined, At: at(w.Since)})
+		setCause(events.CodeNotDue, events.Note{Topic: events.TopicJoined, At: at(w.Since)})
 	case silent:
-		why(events.CodeNotFired, events.Note{Topic: events.TopicUnheard, Subject: w.Host, At: at(w.Due)})
+		setCause(events.CodeNotFired, events.Note{Topic: events.TopicUnheard, Subject: w.Host, At: at(w.Due)})
 	case fellSilent(v, all, now):
-		why(events.CodeInterrupted, events.Note{Topic: events.TopicFellSilent, Subject: w.Host})
+		setCause(events.CodeInterrupted, events.Note{Topic: events.TopicFellSilent, Subject: w.Host})
 		v.Counts.Interrupted += v.Counts.Running
 		v.Counts.Running = 0
 		for i, item := range v.Items {
@@ -68,11 +69,11 @@ func FromAfar(all []events.Event, w Watch, now time.Time) events.Verdict {
 	return v
 }
 
-// fellSilent reports whether a run stopped without a word on why.
+// fellSilent reports whether a run stopped without recording a reason.
 func fellSilent(v events.Verdict, all []events.Event, now time.Time) bool {
 	switch v.Code {
 	case events.CodeStillRunning:
-		return v.Deadline != nil && now.After(v.Deadline.Add(overtime)) && now.After(all[len(all)-1].Time.Add(overtime))
+		return v.Deadline != nil && now.After(v.Deadline.Add(silenceGrace)) && now.After(all[len(all)-1].Time.Add(silenceGrace))
 	case events.CodeInterrupted:
 		return slices.ContainsFunc(v.Evidence, func(n events.Note) bool { return n.Topic == events.TopicDied && n.Reason == "" })
 	case events.CodeUnknown:
