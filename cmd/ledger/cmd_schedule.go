@@ -113,7 +113,8 @@ func fitTasks(rows [][]string, columns int) (lines []string) {
 		short = append(short, []string{row[0], row[2], row[3]})
 	}
 	for i, line := range term.Table(short) {
-		if lines = append(lines, line); i > 0 {
+		lines = append(lines, line)
+		if i > 0 {
 			for _, piece := range text.Wrap(strings.TrimPrefix(rows[i][4]+": "+rows[i][1], ": "), columns-2) {
 				lines = append(lines, "  "+piece)
 			}
@@ -136,7 +137,8 @@ func (a *app) nextTimes(ctx context.Context, id string, count int, asJSON bool) 
 	w, table := a.timetable(ctx)
 	var ids []string
 	for _, task := range table.File.Tasks {
-		if ids = append(ids, task.ID); !strings.EqualFold(task.ID, id) {
+		ids = append(ids, task.ID)
+		if !strings.EqualFold(task.ID, id) {
 			continue
 		}
 		if !task.Enabled {
