@@ -120,8 +120,8 @@ func (e *envelope) event() Event {
 	}
 }
 
-// decodeBody reads data of a known type. The stored bytes must have been walked
-// through already: the decoder trusts declared lengths, and would allocate them.
+// decodeBody reads data of a known type. The stored bytes must have been checked already: the decoder
+// trusts declared lengths, and would allocate them.
 func (e *Event) decodeBody() error {
 	for _, empty := range bodies {
 		if empty.Type() != e.Data.Type() {

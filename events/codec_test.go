@@ -189,7 +189,7 @@ func TestABadLineIsNamed(t *testing.T) {
 	}
 }
 
-// Whatever is accepted must export, and read back as the same line.
+// stable checks that an accepted event can be exported, and read back as the same line.
 func stable(t *testing.T, e Event) {
 	first := export(t, restore(t, e))
 	lines, err := readAll(first)

@@ -53,8 +53,8 @@ type Data interface {
 	Type() Type
 }
 
-// Unknown is the body of an event that this build cannot read. It is kept and
-// exported whole, and folds pass over it.
+// Unknown is the body of an event that this build cannot read. It is kept and exported whole, and folds
+// skip it.
 type Unknown struct{ Name Type }
 
 // Type returns the name under which the event was recorded.

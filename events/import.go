@@ -37,8 +37,8 @@ type Line struct {
 	Linked bool
 }
 
-// Reader reads an export. It accepts a byte order mark, UTF-16 behind one, CRLF
-// and blank lines, and leaves it to the caller to mind the hashes.
+// Reader reads an export. It accepts a byte order mark, UTF-16 behind one, CRLF and blank lines, and
+// leaves the checking of hashes to the caller.
 type Reader struct {
 	lines  *bufio.Scanner
 	number int

@@ -48,7 +48,7 @@ const reportGCPercent = 50
 func (a *app) run(ctx context.Context, flags *nightFlags) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	// Where the system does not allow it, the night still runs, and a sleep is recorded.
+	// If the system refuses to stay awake, the night still runs, and any sleep is recorded.
 	if release, err := power.KeepAwake("Nightledger is running a night"); err == nil {
 		defer release()
 	}

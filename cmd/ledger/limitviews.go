@@ -15,8 +15,8 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-// views makes a projector's pass out of writers of the limits' views. These keep no
-// checkpoint, so every pass is a rebuild.
+// views returns a projector's pass that runs writers of the limits' views. Every pass rewrites the views
+// in full.
 func views(writers ...func(context.Context, *workspace.Workspace) error) func(context.Context, *workspace.Workspace, bool) error {
 	return func(ctx context.Context, w *workspace.Workspace, _ bool) error {
 		return writeLocked(ctx, w, "limits", time.Second, writers...)
@@ -38,8 +38,8 @@ func writeLocked(ctx context.Context, w *workspace.Workspace, name string, wait 
 	return nil
 }
 
-// refreshViews is for a command that may have changed the limits. It cannot fail, since
-// nothing is decided from a view.
+// refreshViews rewrites the views after a command that may have changed the limits. It ignores errors,
+// because nothing is decided from a view.
 func refreshViews(ctx context.Context, w *workspace.Workspace) {
 	_ = views(writeCooldownViews, writeBudgetView)(ctx, w, false)
 }

@@ -13,8 +13,8 @@ import (
 	"nightledger.example/ledger/notifier/wording"
 )
 
-// progress shows a run: a plain line for each step and, at a terminal, a live line
-// below them. It works apart from the run, which must never wait for a reader.
+// progress shows a run: a plain line for each step and, at a terminal, a live line below them. It has its
+// own goroutine, because the run must never wait for a reader.
 type progress struct {
 	w           *workspace.Workspace
 	say         wording.Words

@@ -19,7 +19,7 @@ import (
 	"nightledger.example/ledger/projectors/verdict"
 )
 
-// viewsCheckpoint is how far `project verdict` has come. It can be deleted.
+// viewsCheckpoint records which views `project verdict` has written. It can be deleted.
 type viewsCheckpoint struct {
 	Host   string              `json:"host"`
 	Lang   text.Lang           `json:"lang"`
@@ -70,13 +70,13 @@ func writeVerdictViews(ctx context.Context, w *workspace.Workspace, rebuild bool
 		if err := writeVerdictView(w, view, all); err != nil {
 			return home.Unwritable(fmt.Errorf("write the view: %w", err))
 		}
-		// Without the stream, a journal that was cut would pass for whole.
+		// Without the stream, a journal that was cut would be taken as complete.
 		if _, down := w.Log.Health(); down == nil {
 			done.Nights[night] = viewMark{sizes[night], fileSize(view)}
 		}
 		written++
 		if written%checkpointEvery == 0 {
-			_ = save() // The last one tells.
+			_ = save() // The final save reports an error.
 		}
 	}
 	return save()

@@ -11,8 +11,8 @@ import (
 	"nightledger.example/ledger/events/store/internal/stream"
 )
 
-// The reads in this file are about other hosts, for which the journal cannot stand in. They
-// wait out an election and then fail, so that a stream out of reach never passes for silence.
+// The reads in this file are about other hosts, whose events the journal does not have. They wait for an
+// election to end and then fail, so that a network failure is not reported as a dead host.
 
 // NightOf is [Log.Night] for another host.
 func (l *Log) NightOf(ctx context.Context, host, night string) ([]events.Event, error) {
@@ -21,7 +21,7 @@ func (l *Log) NightOf(ctx context.Context, host, night string) ([]events.Event, 
 	}
 	var err error
 	c := l.compare(ctx, journal.Key{Host: host, Night: night}, func(ctx context.Context, do work) error {
-		err = l.await(ctx, do)
+		err = l.withElectionWait(ctx, do)
 		return err
 	})
 	return c.events(nil), err
@@ -30,7 +30,7 @@ func (l *Log) NightOf(ctx context.Context, host, night string) ([]events.Event, 
 // Across returns every host's events of one type in a night, in log order. All that this host
 // has appended to the night is among them, so hosts that append and then read agree on who was first.
 func (l *Log) Across(ctx context.Context, night string, of events.Type) (all []events.Event, err error) {
-	err = l.await(ctx, func(ctx context.Context, c *stream.Conn) error {
+	err = l.withElectionWait(ctx, func(ctx context.Context, c *stream.Conn) error {
 		if own := (journal.Key{Host: l.own, Night: night}); l.Shared() {
 			if err := l.ship(ctx, c, own); err != nil {
 				return err
@@ -47,7 +47,7 @@ func (l *Log) Across(ctx context.Context, night string, of events.Type) (all []e
 // that few nights have.
 func (l *Log) AcrossSince(ctx context.Context, first string, of events.Type) (all []events.Event, err error) {
 	nights := map[string]bool{}
-	err = l.await(ctx, func(ctx context.Context, c *stream.Conn) error {
+	err = l.withElectionWait(ctx, func(ctx context.Context, c *stream.Conn) error {
 		subjects, err := c.Subjects(ctx, "ledger.*.*."+string(of))
 		for subject := range subjects {
 			nights[keyOf(subject).Night] = true
@@ -69,7 +69,7 @@ func (l *Log) Latest(ctx context.Context, host string, of events.Type) (latest *
 	if !events.ValidName(host) {
 		return nil, nil
 	}
-	err = l.await(ctx, func(ctx context.Context, c *stream.Conn) error {
+	err = l.withElectionWait(ctx, func(ctx context.Context, c *stream.Conn) error {
 		last, err := c.Last(ctx, "ledger."+host+".*."+cmp.Or(string(of), "*"))
 		if found := decode([]stream.Message{last}); len(found) > 0 {
 			latest = &found[0]
@@ -79,7 +79,7 @@ func (l *Log) Latest(ctx context.Context, host string, of events.Type) (latest *
 	return latest, err
 }
 
-// decode leaves out what is no event, or stands under a subject that is not its own.
+// decode leaves out a message that is not an event, or whose subject names another host or night.
 func decode(messages []stream.Message) []events.Event {
 	all := make([]events.Event, 0, len(messages))
 	for _, m := range messages {

@@ -24,9 +24,9 @@ func (l *Log) Append(e events.Event) error {
 	return l.write(journal.Key{Host: e.Host, Night: e.Night}, journal.Encode(journal.Event, payload), record{id: e.ID, payload: payload})
 }
 
-// Jot is [Log.Append] for a process that has nothing else to do. Opening a store of
-// many years takes far longer than the append, so where it would have to do that,
-// it leaves the event to be shipped with the next one of its night, or the next read.
+// Jot is [Log.Append] for a process that has nothing else to do. Opening a store of many years takes far
+// longer than the append. If Jot would have to do that, it leaves the event for the night's next append or
+// read to ship.
 func (l *Log) Jot(e events.Event) error {
 	if l.link.Quick() {
 		return l.Append(e)
@@ -47,7 +47,7 @@ func (l *Log) Import(ctx context.Context, all []events.Event) (added int, err er
 		nights[key] = append(nights[key], e)
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(nights), journal.Key.Compare) {
-		known := ids(l.compare(ctx, key, l.try).records)
+		known := ids(l.compare(ctx, key, l.withShortWait).records)
 		var fresh []record
 		for _, e := range nights[key] {
 			if known[e.ID] {
@@ -99,7 +99,7 @@ func (l *Log) retry() {
 // frame, these are compared by ID before they are shipped.
 func inPlace(records []record) (frames []byte) {
 	for _, r := range records {
-		frames = append(frames, restored(stayPut, r)...)
+		frames = append(frames, restored(placeHere, r)...)
 	}
 	return frames
 }

@@ -22,7 +22,7 @@ type Report struct {
 	Lost    []Lost          `json:"lost"`
 }
 
-// Lost is a hole in one night.
+// Lost describes the events that one night has lost.
 type Lost struct {
 	Host  string `json:"host"`
 	Night string `json:"night"`
@@ -42,7 +42,7 @@ type Lost struct {
 func (l *Log) Audit(ctx context.Context) (Report, error) {
 	l.link.Vet()
 	a := audit{log: l, report: Report{Repairs: []events.Repair{}, Lost: []Lost{}}}
-	a.streamErr = l.patiently(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
+	a.streamErr = l.withLongWait(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
 		_, a.lastSeq, err = c.Extent(ctx)
 		return err
 	})
@@ -50,7 +50,7 @@ func (l *Log) Audit(ctx context.Context) (Report, error) {
 		a.night(ctx, key)
 	}
 	if !l.Shared() {
-		a.unexplained()
+		a.recordUnexplained()
 	}
 	if a.restored > 0 {
 		a.report.Repairs = append(a.report.Repairs, events.Repair{Remedy: events.RemedyJournal, Events: a.restored})
@@ -61,23 +61,23 @@ func (l *Log) Audit(ctx context.Context) (Report, error) {
 		// The store may hold the only copy, so it is not touched.
 		return a.report, fmt.Errorf("heal the journal: %w", a.journalErr)
 	case a.streamErr != nil && !broken:
-		return a.report, fmt.Errorf("read %s: %w", l.place(), a.streamErr)
+		return a.report, fmt.Errorf("read %s: %w", l.streamName(), a.streamErr)
 	case l.Shared():
-	case broken || a.misshapen || a.readable != a.lastSeq:
+	case broken || a.inconsistent || a.readable != a.lastSeq:
 		if err := a.rebuild(ctx); err != nil {
 			return a.report, fmt.Errorf("rebuild the store in %s: %w", l.dir, err)
 		}
 	}
 	if err := l.shipAll(ctx, l.journal.Keys()); err != nil {
-		return a.report, fmt.Errorf("ship to %s: %w", l.place(), err)
+		return a.report, fmt.Errorf("ship to %s: %w", l.streamName(), err)
 	}
-	if l.Shared() && a.misshapen {
+	if l.Shared() && a.inconsistent {
 		return a.report, errors.New("the cluster's stream has lost or doubled some of this host's events; to have every host ship its journal anew, delete the stream")
 	}
 	return a.report, nil
 }
 
-func (l *Log) place() string {
+func (l *Log) streamName() string {
 	if l.Shared() {
 		return "the cluster"
 	}
@@ -88,9 +88,9 @@ type audit struct {
 	log                   *Log
 	report                Report
 	streamErr, journalErr error
-	// A whole store has lastSeq readable messages, and no night with one twice.
+	// An intact store has lastSeq readable messages. It is inconsistent if a night has a gap or a duplicate.
 	lastSeq, readable uint64
-	misshapen         bool
+	inconsistent      bool
 	// explained counts the messages whose absence some night accounts for.
 	explained int
 	restored  int
@@ -100,7 +100,7 @@ type audit struct {
 
 func (a *audit) with(ctx context.Context, do work) error {
 	if a.streamErr == nil {
-		a.streamErr = a.log.patiently(ctx, do)
+		a.streamErr = a.log.withLongWait(ctx, do)
 	}
 	return a.streamErr
 }
@@ -117,7 +117,7 @@ func (a *audit) night(ctx context.Context, key journal.Key) {
 			a.readable++
 		}
 	}
-	a.misshapen = a.misshapen || c.skipped > 0 || len(c.messages) > len(c.records)-c.filled-c.unshipped
+	a.inconsistent = a.inconsistent || c.skipped > 0 || len(c.messages) > len(c.records)-c.filled-c.unshipped
 	a.explained += c.skipped + c.unshipped
 	a.report.Nights++
 	a.report.Events += len(c.records)
@@ -129,7 +129,7 @@ func (a *audit) night(ctx context.Context, key journal.Key) {
 			}
 		}
 	}
-	// A store that is only out of reach may yet have what the journal lacks.
+	// A store that is only unreachable may still have what the journal lacks.
 	if err == nil || errors.Is(err, stream.ErrBroken) {
 		a.heal(c)
 	}
@@ -144,14 +144,14 @@ func (a *audit) heal(c comparison) {
 	}
 	var frames []byte
 	for _, i := range c.streamOnly {
-		after := goFirst
+		after := placeFirst
 		if i > 0 {
 			after = c.records[i-1].id
 		}
 		frames = append(frames, restored(after, c.records[i])...)
 	}
 	if loss, ok := c.loss(); ok {
-		frames = append(frames, a.lose(c, loss)...)
+		frames = append(frames, a.lossFrames(c, loss)...)
 	}
 	for _, span := range c.journal.damage {
 		frames = append(frames, settled(span)...)
@@ -163,17 +163,17 @@ func (a *audit) heal(c comparison) {
 	}
 }
 
-// unexplained covers the end of a night that both copies have lost. Nothing then
-// shows which night it was, only that the store once had more messages.
-func (a *audit) unexplained() {
+// recordUnexplained records a loss at the end of a night that both copies lack. Nothing then shows which
+// night it was, only that the store once had more messages.
+func (a *audit) recordUnexplained() {
 	missing := int(a.lastSeq-a.readable) - a.explained
 	if a.streamErr == nil && a.refilled != nil && missing > 0 {
 		loss := events.Loss{Events: missing, Detail: "both copies were damaged, in this night or an earlier one"}
-		a.write(a.refilled.key, a.lose(*a.refilled, loss))
+		a.write(a.refilled.key, a.lossFrames(*a.refilled, loss))
 	}
 }
 
-func (a *audit) lose(c comparison, loss events.Loss) (frames []byte) {
+func (a *audit) lossFrames(c comparison, loss events.Loss) (frames []byte) {
 	e := c.lossEvent(loss)
 	payload, err := events.Encode(e)
 	if err != nil || ids(c.records)[e.ID] {
@@ -202,7 +202,7 @@ func (a *audit) rebuild(ctx context.Context) error {
 			aside = path
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, longPatience)
+	ctx, cancel := context.WithTimeout(ctx, longWait)
 	defer cancel()
 	if err := a.log.link.Rebuild(ctx, aside); err != nil {
 		return err

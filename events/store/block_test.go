@@ -89,7 +89,7 @@ func TestAGarbledMessageKeepsItsPlace(t *testing.T) {
 	h.say(3)
 	h.edit(h.storeFile("1.blk"), garble(2, 8))
 	h.use(func(l *Log) {
-		h.must(l.patiently(t.Context(), func(ctx context.Context, c *stream.Conn) error {
+		h.must(l.withLongWait(t.Context(), func(ctx context.Context, c *stream.Conn) error {
 			page, _, err := c.Page(ctx, filterOf(key), 1)
 			if len(page) != 2 || page[1].Seq != 3 {
 				t.Errorf("the next page would not begin after this one: %+v", page)
@@ -99,7 +99,7 @@ func TestAGarbledMessageKeepsItsPlace(t *testing.T) {
 	})
 }
 
-func TestAGarbledEventThatTheJournalLacksIsTold(t *testing.T) {
+func TestAGarbledEventThatTheJournalLacksIsReported(t *testing.T) {
 	for n := range 3 {
 		h := newHome(t)
 		h.say(3)

@@ -16,13 +16,13 @@ import (
 type Cluster = cluster.Access
 
 const (
-	// clusterPatience leaves time for a TLS handshake across an ocean, or for one to time out.
-	clusterPatience = 3 * time.Second
-	// election is the longest that a cluster is given to choose a leader. It takes 4 to 9 s,
+	// clusterWait leaves time for a TLS handshake across an ocean, or for one to time out.
+	clusterWait = 3 * time.Second
+	// electionWait is the longest that a cluster is given to choose a leader. It takes 4 to 9 s,
 	// and twice that after a split vote.
-	election = 20 * time.Second
-	// answerSoon takes its place for a person who only looks, and can look again.
-	answerSoon = time.Second
+	electionWait = 20 * time.Second
+	// glanceWait replaces electionWait after [Log.Glance], because a person is waiting and can try again.
+	glanceWait = time.Second
 )
 
 // OpenCluster is [Open] for a home whose stream is on a cluster. It ships the nights of
@@ -30,20 +30,20 @@ const (
 func OpenCluster(home, host string, access Cluster) *Log {
 	l := open(home, (*stream.Cluster)(&access))
 	l.own = host
-	l.patience = clusterPatience
+	l.shortWait = clusterWait
 	return l
 }
 
 // Shared reports whether the stream is on a cluster.
 func (l *Log) Shared() bool { return l.own != "" }
 
-func (l *Log) ships(key journal.Key) bool { return !l.Shared() || key.Host == l.own }
+func (l *Log) mayShip(key journal.Key) bool { return !l.Shared() || key.Host == l.own }
 
 func (l *Log) shippable(keys []journal.Key) []journal.Key {
-	return slices.DeleteFunc(keys, func(key journal.Key) bool { return !l.ships(key) })
+	return slices.DeleteFunc(keys, func(key journal.Key) bool { return !l.mayShip(key) })
 }
 
-// ownKeys lists the nights, of either copy, that are this home's to look after.
+// ownKeys lists the nights, of either copy, that this home is responsible for.
 func (l *Log) ownKeys(ctx context.Context, with access) []journal.Key {
 	if !l.Shared() {
 		return l.keys(ctx, "ledger.>", with)
@@ -51,12 +51,12 @@ func (l *Log) ownKeys(ctx context.Context, with access) []journal.Key {
 	return l.shippable(l.keys(ctx, "ledger."+l.own+".>", with))
 }
 
-// await does work, and if the cluster is there but has no leader, waits for one. Once that
-// has failed it returns at once, until some other work has got through.
-func (l *Log) await(ctx context.Context, do work) error {
-	wait := election
+// withElectionWait does work, and if the cluster is there but has no leader, waits for one. Once that has
+// failed it returns at once, until some other work succeeds.
+func (l *Log) withElectionWait(ctx context.Context, do work) error {
+	wait := electionWait
 	if l.glance != nil {
-		wait = answerSoon
+		wait = glanceWait
 	}
 	for giveUp := time.After(wait); ; {
 		l.mu.Lock()
@@ -65,8 +65,8 @@ func (l *Log) await(ctx context.Context, do work) error {
 		if cutOff {
 			return err
 		}
-		err = l.insist(ctx, longPatience, do)
-		if err == nil || !l.Shared() || stream.Lasting(err) {
+		err = l.withWait(ctx, longWait, do)
+		if err == nil || !l.Shared() || stream.IsPermanent(err) {
 			return err
 		}
 		select {
@@ -83,14 +83,14 @@ func (l *Log) await(ctx context.Context, do work) error {
 	}
 }
 
-// CatchUp ships to a cluster the nights that it has none of, oldest first, and the rest of
-// the newest ones. It may be stopped at any point, and goes on from there.
+// CatchUp ships to a cluster the nights that it has none of, oldest first, and the rest of the newest
+// ones. It may be stopped at any point, and the next call continues from there.
 func (l *Log) CatchUp(ctx context.Context) error {
 	if !l.Shared() {
 		return nil
 	}
 	var subjects map[string]uint64
-	err := l.await(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
+	err := l.withElectionWait(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
 		subjects, err = c.Subjects(ctx, "ledger."+l.own+".>")
 		return err
 	})
@@ -107,9 +107,9 @@ func (l *Log) CatchUp(ctx context.Context) error {
 	return l.shipAll(ctx, append(due, keys[older:]...))
 }
 
-// Reach ships a night of this host, and returns how the cluster stands.
+// Reach ships a night of this host, and returns the state of the cluster.
 func (l *Log) Reach(ctx context.Context, night string) (found events.Cluster) {
-	err := l.await(ctx, func(ctx context.Context, c *stream.Conn) error {
+	err := l.withElectionWait(ctx, func(ctx context.Context, c *stream.Conn) error {
 		found.Hazards = c.Hazards()
 		return l.ship(ctx, c, journal.Key{Host: l.own, Night: night})
 	})

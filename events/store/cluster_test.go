@@ -18,7 +18,7 @@ import (
 
 const sharedNight = "2026-01-01"
 
-func surely[T any](value T, err error) T {
+func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -27,7 +27,7 @@ func surely[T any](value T, err error) T {
 
 func serve(t *testing.T, options *server.Options) []string {
 	options.Host, options.Port, options.StoreDir, options.NoSigs, options.NoLog = "127.0.0.1", -1, t.TempDir(), true, true
-	s := surely(server.NewServer(options))
+	s := must(server.NewServer(options))
 	t.Cleanup(func() { s.Shutdown(); s.WaitForShutdown() })
 	s.Start()
 	if !s.ReadyForConnections(time.Minute) {
@@ -36,28 +36,28 @@ func serve(t *testing.T, options *server.Options) []string {
 	return []string{s.ClientURL()}
 }
 
-// operated returns a server that takes only signed users, and the credentials file of one.
-func operated(t *testing.T) (*server.Options, string) {
-	operator, user, resolver := surely(nkeys.CreateOperator()), surely(nkeys.CreateUser()), new(server.MemAccResolver)
-	system, account := surely(nkeys.CreateAccount()), surely(nkeys.CreateAccount())
+// withOperator returns a server that takes only signed users, and the credentials file of one.
+func withOperator(t *testing.T) (*server.Options, string) {
+	operator, user, resolver := must(nkeys.CreateOperator()), must(nkeys.CreateUser()), new(server.MemAccResolver)
+	system, account := must(nkeys.CreateAccount()), must(nkeys.CreateAccount())
 	for _, key := range []nkeys.KeyPair{system, account} {
-		claims := jwt.NewAccountClaims(surely(key.PublicKey()))
+		claims := jwt.NewAccountClaims(must(key.PublicKey()))
 		if key == account {
 			claims.Limits.DiskStorage, claims.Limits.Streams = -1, -1
 		}
-		_ = resolver.Store(claims.Subject, surely(claims.Encode(operator)))
+		_ = resolver.Store(claims.Subject, must(claims.Encode(operator)))
 	}
 	file := filepath.Join(t.TempDir(), "desk.creds")
-	signed := surely(jwt.NewUserClaims(surely(user.PublicKey())).Encode(account))
-	if err := os.WriteFile(file, surely(jwt.FormatUserConfig(signed, surely(user.Seed()))), 0o600); err != nil {
+	signed := must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account))
+	if err := os.WriteFile(file, must(jwt.FormatUserConfig(signed, must(user.Seed()))), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return &server.Options{JetStream: true, TrustedKeys: []string{surely(operator.PublicKey())}, AccountResolver: resolver, SystemAccount: surely(system.PublicKey())}, file
+	return &server.Options{JetStream: true, TrustedKeys: []string{must(operator.PublicKey())}, AccountResolver: resolver, SystemAccount: must(system.PublicKey())}, file
 }
 
 // hangUp returns the address of something that resets each connection, after it has sent a greeting.
 func hangUp(t *testing.T, greeting string) []string {
-	listener := surely(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
+	listener := must(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
 	t.Cleanup(func() { _ = listener.Close() })
 	go func() {
 		for {
@@ -77,7 +77,7 @@ func hangUp(t *testing.T, greeting string) []string {
 }
 
 func TestAClusterLetsAHostInOrSaysWhyNot(t *testing.T) {
-	options, credentials := operated(t)
+	options, credentials := withOperator(t)
 	signed, passworded := serve(t, options), serve(t, &server.Options{JetStream: true, Username: "desk", Password: "right"})
 	for name, c := range map[string]struct {
 		store.Cluster
@@ -117,7 +117,7 @@ func TestHostsThatAppendAndReadAgreeOnTheOrder(t *testing.T) {
 				if err := log.Append(own); err != nil {
 					t.Error(err)
 				}
-				for place, e := range surely(log.Across(t.Context(), sharedNight, events.TypeClaim)) {
+				for place, e := range must(log.Across(t.Context(), sharedNight, events.TypeClaim)) {
 					if e.ID == own.ID {
 						places.Store(place, e.ID)
 					}
@@ -128,7 +128,7 @@ func TestHostsThatAppendAndReadAgreeOnTheOrder(t *testing.T) {
 	all.Wait()
 	log := store.OpenCluster(t.TempDir(), "reader", cluster)
 	defer log.Close()
-	final := surely(log.Across(t.Context(), sharedNight, events.TypeClaim))
+	final := must(log.Across(t.Context(), sharedNight, events.TypeClaim))
 	for place, e := range final {
 		if seen, _ := places.Load(place); seen != e.ID {
 			t.Errorf("place %d is %s's, and %v took it for its own", place, e.ID, seen)

@@ -17,17 +17,17 @@ import (
 // comparison is one night as both copies have it.
 type comparison struct {
 	key      journal.Key
-	journal  written
+	journal  journalNight
 	messages []stream.Message
-	// records is every event, in the stream's order. One that only the journal has
-	// stands before the next that both have, or else at the end.
+	// records is every event, in the stream's order. One that only the journal has is placed before the next
+	// that both have, or else at the end.
 	records []record
 	// streamOnly indexes the records that the journal lacks.
 	streamOnly []int
-	// skipped counts the messages that the stream once had, by their ordinals, and
-	// filled the journal's records that stand in such holes.
+	// skipped counts the messages that the stream once had, by their ordinals, and filled the journal's
+	// records that fill those gaps.
 	skipped, filled int
-	// garbled counts the embedded store's messages that are no events.
+	// garbled counts the embedded store's messages that are not events.
 	garbled int
 	// unshipped counts the records at the end that only the journal or memory has,
 	// and unwritten those of them that only memory has.
@@ -47,7 +47,7 @@ func (l *Log) compareUnless(ctx context.Context, key journal.Key, with access, m
 	// An error leaves messages empty, and shows in Health.
 	_ = with(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
 		// A stream that cannot be written, or is years behind, can still be read.
-		shipping, cancel := context.WithTimeout(ctx, l.patience)
+		shipping, cancel := context.WithTimeout(ctx, l.shortWait)
 		defer cancel()
 		if l.journal.Size(key) > 0 || len(l.inMemory(key)) > 0 {
 			shipErr = l.shipInOrder(shipping, c, key)
@@ -73,8 +73,8 @@ func (l *Log) compareUnless(ctx context.Context, key journal.Key, with access, m
 func (l *Log) compareWith(key journal.Key, messages []stream.Message) comparison {
 	memory := l.inMemory(key)
 	c := comparison{key: key, journal: l.readJournal(key)}
-	// The server's checksum leaves out where a payload begins. A message that is no event
-	// counts as one that it skipped, and never reaches the journal.
+	// The server's checksum leaves out where a payload begins. A message that is not an event counts as one
+	// that it skipped, and never reaches the journal.
 	var inStream []record
 	garbledLast := 0
 	for i, r := range recordsOf(messages) {
@@ -134,10 +134,10 @@ func (c comparison) loss() (events.Loss, bool) {
 	if c.journal.err != nil && len(c.messages) == 0 {
 		return events.Loss{Events: 1, Detail: c.journal.err.Error()}, true
 	}
-	// Damage is made good when the events that only the stream has would fill it.
+	// Damage is no loss if the events that only the stream has would fill it.
 	hole := c.journal.size
 	for _, i := range c.streamOnly {
-		hole -= int64(len(restored(stayPut, c.records[i])))
+		hole -= int64(len(restored(placeHere, c.records[i])))
 	}
 	if hole > 0 {
 		return events.Loss{
@@ -151,7 +151,7 @@ func (c comparison) loss() (events.Loss, bool) {
 	return events.Loss{}, false
 }
 
-// events decodes the night, and ends it with a Loss if it is not whole.
+// events decodes the night, and ends it with a Loss if events are missing.
 func (c comparison) events(journalErr error) []events.Event {
 	all := make([]events.Event, 0, len(c.records))
 	var losses []events.Loss
@@ -179,8 +179,8 @@ func (c comparison) events(journalErr error) []events.Event {
 	return all
 }
 
-// lossEvent is the same event whoever finds the loss, so it is recorded once. It
-// is dated to the night's first event that is left.
+// lossEvent is the same event whoever finds the loss, so it is recorded once. It has the time of the
+// night's first remaining event.
 func (c comparison) lossEvent(loss events.Loss) events.Event {
 	e := events.Event{Host: c.key.Host, Night: c.key.Night, Data: loss}
 	_ = e.Time.UnmarshalText([]byte(c.key.Night + "T00:00:00Z"))

@@ -11,11 +11,11 @@ import (
 	"nightledger.example/ledger/events/store/internal/stream"
 )
 
-// A follower is woken by each publish. It also looks at the journal, for writers
-// that could not reach the stream: often at the newest nights, seldom at all.
+// Each publish wakes a follower. It also polls the journal, for writers that could not reach the stream.
+// It polls the newest nights often, and all nights seldom.
 const (
-	lookEvery    = 200 * time.Millisecond
-	lookAllEvery = 25
+	pollEvery    = 200 * time.Millisecond
+	pollAllEvery = 25
 	newestNights = 4
 )
 
@@ -35,15 +35,15 @@ func (l *Log) FollowHost(ctx context.Context, host string, last int, want func(e
 		default:
 		}
 	})
-	f := follower{log: l, host: host, want: want, fn: fn, nights: map[journal.Key]*place{}}
+	f := follower{log: l, host: host, want: want, fn: fn, nights: map[journal.Key]*position{}}
 	keys := l.journal.Keys()
 	for _, key := range keys {
-		f.nights[key] = &place{size: l.journal.Size(key)}
+		f.nights[key] = &position{size: l.journal.Size(key)}
 	}
 	if err := f.recent(ctx, last); err != nil {
 		return err
 	}
-	ticker := time.NewTicker(lookEvery)
+	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
 	for ticks := 1; ; {
 		var changed []journal.Key
@@ -54,15 +54,15 @@ func (l *Log) FollowHost(ctx context.Context, host string, last int, want func(e
 			changed = []journal.Key{key}
 		case <-ticker.C:
 			ticks++
-			if ticks%lookAllEvery == 0 || len(keys) < 100 {
+			if ticks%pollAllEvery == 0 || len(keys) < 100 {
 				keys = l.journal.Keys()
 			}
 			changed = keys
-			if ticks%lookAllEvery != 0 {
+			if ticks%pollAllEvery != 0 {
 				changed = keys[max(0, len(keys)-newestNights):]
 			}
-			if _, down := l.Health(); down == nil || ticks%lookAllEvery == 0 {
-				if err := f.pass(f.others(ctx, ticks%lookAllEvery == 0)); err != nil {
+			if _, down := l.Health(); down == nil || ticks%pollAllEvery == 0 {
+				if err := f.deliver(f.others(ctx, ticks%pollAllEvery == 0)); err != nil {
 					return err
 				}
 			}
@@ -78,33 +78,33 @@ func (l *Log) FollowHost(ctx context.Context, host string, last int, want func(e
 type follower struct {
 	log  *Log
 	host string
-	// after is how far it has come in a cluster's stream. It is nil until that first answers.
+	// after is the last sequence read from a cluster's stream. It is nil until the cluster first answers.
 	after  *uint64
 	want   func(events.Event) bool
 	fn     func(events.Event) error
-	nights map[journal.Key]*place
+	nights map[journal.Key]*position
 }
 
-// place is how far a follower has come in one night.
-type place struct {
-	// size is the journal's at the last look, and last its last frame.
+// position is how far a follower has read in one night.
+type position struct {
+	// size is the journal's size at the last poll, and last is its last frame.
 	size int64
 	last journal.Frame
-	// seq is where to read the stream from. It is a hint: a rebuild numbers anew.
+	// seq is where to read the stream from. It is a hint: a rebuild changes the sequences.
 	seq uint64
 	// seen is nil until the night is first read.
 	seen map[string]bool
 }
 
-// recent passes on the last n events, looking back a month of nights at most.
+// recent delivers the last n events, looking back a month of nights at most.
 func (f *follower) recent(ctx context.Context, n int) error {
 	var found []events.Event
-	keys := slices.DeleteFunc(f.log.keys(ctx, "ledger."+cmp.Or(f.log.own, "*")+".*."+string(events.TypeVerdict), f.log.try), func(key journal.Key) bool { return !f.inJournal(key) })
+	keys := slices.DeleteFunc(f.log.keys(ctx, "ledger."+cmp.Or(f.log.own, "*")+".*."+string(events.TypeVerdict), f.log.withShortWait), func(key journal.Key) bool { return !f.inJournal(key) })
 	for _, key := range slices.Backward(keys[max(0, len(keys)-31):]) {
 		if len(found) >= n {
 			break
 		}
-		p := &place{seen: map[string]bool{}}
+		p := &position{seen: map[string]bool{}}
 		night := f.log.Night(ctx, key.Host, key.Night)
 		for _, e := range night {
 			p.seen[e.ID] = true
@@ -117,10 +117,10 @@ func (f *follower) recent(ctx context.Context, n int) error {
 		found = append(found, others...)
 		slices.SortStableFunc(found, func(a, b events.Event) int { return a.Time.Compare(b.Time) })
 	}
-	return f.pass(found[max(0, len(found)-n):])
+	return f.deliver(found[max(0, len(found)-n):])
 }
 
-func (f *follower) pass(all []events.Event) error {
+func (f *follower) deliver(all []events.Event) error {
 	for _, e := range all {
 		if err := f.fn(e); err != nil {
 			return err
@@ -131,13 +131,13 @@ func (f *follower) pass(all []events.Event) error {
 
 // inJournal reports whether a night is followed, and through the journal.
 func (f *follower) inJournal(key journal.Key) bool {
-	return f.log.ships(key) && (f.host == "" || key.Host == f.host)
+	return f.log.mayShip(key) && (f.host == "" || key.Host == f.host)
 }
 
 func (f *follower) catchUp(ctx context.Context, key journal.Key) error {
 	p := f.nights[key]
 	if p == nil {
-		p = &place{}
+		p = &position{}
 		f.nights[key] = p
 	}
 	size := f.log.journal.Size(key)
@@ -162,9 +162,9 @@ func (f *follower) catchUp(ctx context.Context, key journal.Key) error {
 	return nil
 }
 
-// unseen returns a night's events that are new since the last look.
-func (f *follower) unseen(key journal.Key, p *place) (fresh []record) {
-	// What an unread night held when the follower began is not news.
+// unseen returns a night's events that are new since the last poll.
+func (f *follower) unseen(key journal.Key, p *position) (fresh []record) {
+	// What an unread night held when the follower began is not delivered.
 	old := int64(0)
 	if p.seen == nil {
 		old = p.size
@@ -176,7 +176,7 @@ func (f *follower) unseen(key journal.Key, p *place) (fresh []record) {
 	}
 	for _, frame := range contents.Frames {
 		r, after, ok := eventIn(frame)
-		if ok && after == stayPut && !p.seen[r.id] && frame.End > old {
+		if ok && after == placeHere && !p.seen[r.id] && frame.End > old {
 			fresh = append(fresh, r)
 		}
 		p.seen[r.id] = true
@@ -185,9 +185,9 @@ func (f *follower) unseen(key journal.Key, p *place) (fresh []record) {
 	return fresh
 }
 
-// number gives records their places in the stream, and ships them if it must.
-func (f *follower) number(ctx context.Context, key journal.Key, p *place, fresh []record) {
-	_ = f.log.try(ctx, func(ctx context.Context, c *stream.Conn) error { // Without the stream, Seq stays 0.
+// number gives records their sequences in the stream, and ships them if it must.
+func (f *follower) number(ctx context.Context, key journal.Key, p *position, fresh []record) {
+	_ = f.log.withShortWait(ctx, func(ctx context.Context, c *stream.Conn) error { // Without the stream, Seq stays 0.
 		for try := 0; try < 3 && fresh[len(fresh)-1].seq == 0; try++ {
 			switch try {
 			case 1:

@@ -19,7 +19,7 @@ func (f *follower) recentOthers(ctx context.Context) []events.Event {
 		return nil
 	}
 	var messages []stream.Message
-	_ = f.log.try(ctx, func(ctx context.Context, c *stream.Conn) error { // An error shows in Health.
+	_ = f.log.withShortWait(ctx, func(ctx context.Context, c *stream.Conn) error { // An error shows in Health.
 		last, err := c.Last(ctx, f.subjects())
 		if err != nil {
 			return err
@@ -37,15 +37,15 @@ func (f *follower) recentOthers(ctx context.Context) []events.Event {
 	return f.take(messages)
 }
 
-// others returns what other hosts have shipped since the last call. Without a cluster it only
-// stays connected, or becomes the host, to hear of the next publish.
+// others returns what other hosts have shipped since the last call. Without a cluster it only stays
+// connected, or becomes the host, to be notified of the next publish.
 func (f *follower) others(ctx context.Context, thorough bool) []events.Event {
 	var messages []stream.Message
-	_ = f.log.insist(ctx, f.log.patience, func(ctx context.Context, c *stream.Conn) (err error) { // An error shows in Health.
+	_ = f.log.withWait(ctx, f.log.shortWait, func(ctx context.Context, c *stream.Conn) (err error) { // An error shows in Health.
 		if !f.log.Shared() {
 			return nil
 		}
-		// A stream that was made anew numbers from 1 again.
+		// A stream that was recreated starts at sequence 1 again.
 		if f.after == nil || thorough {
 			_, end, err := c.Extent(ctx)
 			if err != nil {
@@ -62,7 +62,7 @@ func (f *follower) others(ctx context.Context, thorough bool) []events.Event {
 
 func (f *follower) subjects() string { return "ledger." + cmp.Or(f.host, "*") + ".*.*" }
 
-// take moves on past messages, and returns those that are wanted and do not come through the journal.
+// take advances past messages, and returns those that are wanted and do not come through the journal.
 func (f *follower) take(messages []stream.Message) []events.Event {
 	if len(messages) > 0 && f.after != nil {
 		*f.after = max(*f.after, messages[len(messages)-1].Seq)

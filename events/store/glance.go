@@ -9,7 +9,7 @@ import (
 	"nightledger.example/ledger/events/store/internal/stream"
 )
 
-// glance holds the listings of a log that is only looked at for a moment.
+// glance caches the listings of a log for a short-lived reader.
 type glance struct {
 	keys     func() []journal.Key
 	sizes    func() []Size
@@ -17,9 +17,8 @@ type glance struct {
 	subjects sync.Map
 }
 
-// Glance is for a process that appends nothing and exits at once, and comes before any read.
-// The lists of nights, which are slow after years, are then made once, and beside the
-// store's own start.
+// Glance caches the lists of nights, which are slow to make after years, and starts making them while the
+// store opens. It is for a process that appends nothing and exits at once. Call it before any read.
 func (l *Log) Glance(host string) {
 	l.glance = &glance{host: host, keys: sync.OnceValue(l.journal.Keys), sizes: sync.OnceValue(func() []Size { return l.sizes(host) })}
 	go l.glance.sizes()

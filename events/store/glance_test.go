@@ -8,7 +8,7 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-func TestAGlanceListsWhatALongerLookDoes(t *testing.T) {
+func TestGlanceDoesNotChangeTheListings(t *testing.T) {
 	home := t.TempDir()
 	l := Open(home)
 	for _, at := range [][2]string{{"desk", "2026-01-02"}, {"laptop", "2026-01-03"}, {"desk", "2026-01-01"}} {

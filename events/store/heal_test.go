@@ -91,7 +91,7 @@ func TestDifferentDamageToEachCopyCostsNothing(t *testing.T) {
 	h.reads("after it", 0)
 }
 
-func TestWhatBothCopiesLackIsToldOnce(t *testing.T) {
+func TestWhatBothCopiesLackIsReportedOnce(t *testing.T) {
 	for name, c := range map[string]struct {
 		journal, store string
 		// silent is damage that only the store's own count of messages shows.

@@ -26,12 +26,12 @@ import (
 )
 
 const (
-	// localPatience is how long a night waits for the embedded stream. A run is two processes,
-	// and each waits once, so the log holds a night up for under two seconds.
-	localPatience = 800 * time.Millisecond
-	// longPatience is for work that no night is waiting on, and for reading a
+	// localWait is how long a night waits for the embedded stream. A run is two processes, and each waits
+	// once, so the log delays a night by under two seconds.
+	localWait = 800 * time.Millisecond
+	// longWait is for work that no night is waiting on, and for reading a
 	// long night from a stream that does answer.
-	longPatience = 5 * time.Second
+	longWait = 5 * time.Second
 	// workLimit bounds one piece of work on a stream that does answer.
 	workLimit = 30 * time.Second
 )
@@ -44,8 +44,8 @@ type Log struct {
 	glance  *glance
 	// own is this host's name on a cluster, and otherwise empty.
 	own string
-	// patience is how long a night waits for the stream.
-	patience time.Duration
+	// shortWait is how long a night waits for the stream.
+	shortWait time.Duration
 
 	mu sync.Mutex
 	// unwritten holds the events that the journal refused, and journalErr says why.
@@ -73,24 +73,24 @@ func open(home string, cluster *stream.Cluster) *Log {
 		journal:   journal.Dir(filepath.Join(home, "journal")),
 		dir:       dir,
 		link:      stream.NewLink(dir, cluster),
-		patience:  localPatience,
+		shortWait: localWait,
 		unwritten: map[journal.Key][]record{},
 		skims:     map[skimKey]skim{},
 	}
 }
 
-// Close ships what this process appended, if the stream answers soon, and lets go
-// of the store. What is not shipped now is shipped by the next reader.
+// Close ships what this process appended, if the stream answers soon, and releases the store. What is not
+// shipped now is shipped by the next reader.
 func (l *Log) Close() {
 	l.mu.Lock()
 	l.retry()
 	s := l.shipper
 	l.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), l.patience)
+	ctx, cancel := context.WithTimeout(context.Background(), l.shortWait)
 	defer cancel()
 	if _, err := l.Health(); err != nil {
 		// Enough for a server of our own to stop; a frozen one is not waited for.
-		ctx, cancel = context.WithTimeout(ctx, localPatience/8)
+		ctx, cancel = context.WithTimeout(ctx, localWait/8)
 		defer cancel()
 	}
 	if s != nil {
@@ -139,29 +139,30 @@ func (l *Log) sizes(host string) (sizes []Size) {
 
 type work func(context.Context, *stream.Conn) error
 
-// access is a way to have work done: [Log.try], [Log.patiently] or [Log.await].
+// access runs work with one of the waits: [Log.withShortWait], [Log.withLongWait] or
+// [Log.withElectionWait].
 type access func(context.Context, work) error
 
-// try does work unless the stream is known to be down, or does not answer soon.
-func (l *Log) try(ctx context.Context, do work) error {
+// withShortWait does work unless the stream is known to be down, or does not answer soon.
+func (l *Log) withShortWait(ctx context.Context, do work) error {
 	if _, err := l.Health(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, longPatience)
+	ctx, cancel := context.WithTimeout(ctx, longWait)
 	defer cancel()
-	return l.insist(ctx, l.patience, do)
+	return l.withWait(ctx, l.shortWait, do)
 }
 
-// patiently is for work that no night is waiting on.
-func (l *Log) patiently(ctx context.Context, do work) error {
+// withLongWait does work that no night is waiting on.
+func (l *Log) withLongWait(ctx context.Context, do work) error {
 	if l.Shared() {
-		return l.await(ctx, do)
+		return l.withElectionWait(ctx, do)
 	}
-	return l.insist(ctx, longPatience, do)
+	return l.withWait(ctx, longWait, do)
 }
 
-// insist waits as long as wait for the stream to answer, and then does work.
-func (l *Log) insist(ctx context.Context, wait time.Duration, do work) error {
+// withWait waits as long as wait for the stream to answer, and then does work.
+func (l *Log) withWait(ctx context.Context, wait time.Duration, do work) error {
 	ctx, cancel := context.WithTimeout(ctx, workLimit)
 	defer cancel()
 	short, cancel := context.WithTimeout(ctx, wait)
@@ -170,15 +171,15 @@ func (l *Log) insist(ctx context.Context, wait time.Duration, do work) error {
 	if err == nil {
 		err = l.link.Do(ctx, do)
 	}
-	return l.note(err)
+	return l.noteResult(err)
 }
 
-func (l *Log) note(err error) error {
+func (l *Log) noteResult(err error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !errors.Is(err, context.Canceled) {
 		l.streamErr = err
-		l.cutOff = err != nil && (l.cutOff || stream.Lasting(err))
+		l.cutOff = err != nil && (l.cutOff || stream.IsPermanent(err))
 	}
 	return err
 }

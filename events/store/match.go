@@ -48,7 +48,7 @@ func (l *Log) match(ctx context.Context, c *stream.Conn, key journal.Key, known 
 	ok = true
 	damage, readErr := l.journal.Scan(key, 0, func(frame journal.Frame) {
 		payload, after, isEvent := payloadIn(frame)
-		ok = ok && isEvent && after == stayPut
+		ok = ok && isEvent && after == placeHere
 		if !ok {
 			return
 		}

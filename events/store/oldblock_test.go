@@ -123,12 +123,12 @@ func TestARequestVetsTheOldBlocksThatTheServerLoads(t *testing.T) {
 		h.use(func(l *Log) { l.Hosts(ctx, "") }) // This start indexes the blocks that were fixed.
 		fixed := h.decay()
 		use := func(l *Log) {
-			l.patience = workLimit
+			l.shortWait = workLimit
 			c.use(l)
 		}
 		if c.joins {
 			h.use(func(l *Log) {
-				l.patience = workLimit
+				l.shortWait = workLimit
 				l.link.OnPublish(func(string) {}) // It then never idles out.
 				l.Hosts(ctx, "")
 				h.use(use)

@@ -18,7 +18,7 @@ func (l *Log) Night(ctx context.Context, host, night string) []events.Event {
 	}
 	key := journal.Key{Host: host, Night: night}
 	var all []events.Event
-	c, agree := l.compareUnless(ctx, key, l.try, func(ctx context.Context, c *stream.Conn) (ok bool, err error) {
+	c, agree := l.compareUnless(ctx, key, l.withShortWait, func(ctx context.Context, c *stream.Conn) (ok bool, err error) {
 		all, ok, err = l.matchEvents(ctx, c, key)
 		return ok, err
 	})
@@ -36,7 +36,7 @@ func (l *Log) Nights(ctx context.Context, host string, with events.Type) []strin
 		with = "*"
 	}
 	var nights []string
-	for _, key := range l.keys(ctx, "ledger."+host+".*."+string(with), l.try) {
+	for _, key := range l.keys(ctx, "ledger."+host+".*."+string(with), l.withShortWait) {
 		if key.Host == host {
 			nights = append(nights, key.Night)
 		}
@@ -47,7 +47,7 @@ func (l *Log) Nights(ctx context.Context, host string, with events.Type) []strin
 // Hosts lists the hosts that recorded anything in a night, or, for "", in any.
 func (l *Log) Hosts(ctx context.Context, night string) []string {
 	var hosts []string
-	for _, key := range l.keys(ctx, filterOf(journal.Key{Host: "*", Night: cmp.Or(night, "*")}), l.try) {
+	for _, key := range l.keys(ctx, filterOf(journal.Key{Host: "*", Night: cmp.Or(night, "*")}), l.withShortWait) {
 		if (night == "" || key.Night == night) && !slices.Contains(hosts, key.Host) {
 			hosts = append(hosts, key.Host)
 		}

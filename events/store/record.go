@@ -38,9 +38,9 @@ func keyOf(subject string) (key journal.Key) {
 	return key
 }
 
-// cursor travels with each shipped event.
+// cursor is stored in a header of each shipped event.
 type cursor struct {
-	// ordinal counts the night's messages from 1, so that a hole shows.
+	// ordinal counts the night's messages from 1, so that a reader can detect a gap.
 	ordinal int64
 	// Span and sum identify a journal frame up to which everything is shipped. They
 	// are zero when no such frame is known.

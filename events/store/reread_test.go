@@ -56,7 +56,7 @@ func TestARepeatedReadSeesWhatChanged(t *testing.T) {
 			h := newHome(t)
 			h.say(5)
 			h.use(func(l *Log) {
-				l.patience = workLimit
+				l.shortWait = workLimit
 				for _, step := range []func(*home){func(*home) {}, change, func(h *home) { h.say(1) }} {
 					step(h)
 					skimmed := l.Skim(t.Context(), host, night, events.TypeProgress, events.TypeLoss)
@@ -94,7 +94,7 @@ func TestARepeatedSkimFindsAnEventThatOnlyTheStreamHas(t *testing.T) {
 	h := newHome(t)
 	h.say(2)
 	h.use(func(l *Log) {
-		l.patience = workLimit
+		l.shortWait = workLimit
 		l.Skim(t.Context(), host, night, events.TypeProgress)
 		info, err := os.Stat(h.journalFile())
 		h.must(err)
@@ -113,7 +113,7 @@ func TestARepeatedSkimFindsAnEventThatOnlyTheStreamHas(t *testing.T) {
 func TestARepeatedReadHasTheSequencesOfARebuiltStore(t *testing.T) {
 	h := newHome(t)
 	h.use(func(l *Log) {
-		l.patience = workLimit
+		l.shortWait = workLimit
 		seqs := func() (all []uint64) {
 			for _, e := range l.Night(t.Context(), host, night) {
 				all = append(all, e.Seq)

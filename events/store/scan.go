@@ -27,8 +27,8 @@ func (f Filter) wants(key journal.Key) bool {
 // Scan calls fn with the events of every host, in log order, until fn returns an
 // error. Its memory grows with the number of nights, not of events.
 //
-// Seq rises from each event to the next. If the stream lacks part of a night, the
-// rest of that night comes at the end, from the journal, and is numbered on.
+// Seq rises from each event to the next. If the stream lacks part of a night, the rest of that night comes
+// at the end, from the journal, with the next sequence numbers.
 func (l *Log) Scan(ctx context.Context, f Filter, fn func(events.Event) error) error {
 	for _, date := range []string{f.Night, f.Since} {
 		if date != "" && !events.ValidNight(date) {
@@ -42,13 +42,13 @@ func (l *Log) Scan(ctx context.Context, f Filter, fn func(events.Event) error) e
 	}
 	l.link.Vet()
 	var held uint64
-	err := l.patiently(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
+	err := l.withLongWait(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
 		held, _, err = c.Extent(ctx)
 		return err
 	})
 	if err == nil {
-		// Asking after every night would load the whole store into memory. What an old
-		// one has not shipped comes at the end, as it will in the stream.
+		// Checking every night for unshipped events would load the whole store into memory. What an old one has
+		// not shipped comes at the end, as it will in the stream.
 		if held > 0 {
 			keys = keys[max(0, len(keys)-newestNights):]
 		}
@@ -58,7 +58,7 @@ func (l *Log) Scan(ctx context.Context, f Filter, fn func(events.Event) error) e
 		}
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(s.nights), journal.Key.Compare) {
-		if p := s.nights[key]; p.doubtful || p.at.End < p.size {
+		if p := s.nights[key]; p.unaccounted || p.at.End < p.size {
 			if err := s.rest(ctx, key, p); err != nil {
 				return err
 			}
@@ -75,14 +75,14 @@ type scan struct {
 	seq    uint64
 }
 
-// progress is how far a scan has come in one night.
+// progress is how far a scan has read in one night.
 type progress struct {
 	size   int64
 	at     cursor
 	lastID string
-	// doubtful: the journal has bytes that no message accounts for. halted: the
+	// unaccounted: the journal has bytes that no message accounts for. halted: the
 	// stream has a hole, and what follows it must wait for the journal's events.
-	doubtful, halted bool
+	unaccounted, halted bool
 }
 
 func (s *scan) stream(ctx context.Context) error {
@@ -109,7 +109,7 @@ func (l *Log) fetch(ctx context.Context, subjects string, pages chan<- []stream.
 	defer close(pages)
 	for after, more := uint64(0), true; more; {
 		var page []stream.Message
-		err := l.patiently(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
+		err := l.withLongWait(ctx, func(ctx context.Context, c *stream.Conn) (err error) {
 			page, more, err = c.BulkPage(ctx, subjects, after)
 			return err
 		})
@@ -132,7 +132,7 @@ func (s *scan) take(m stream.Message) error {
 	}
 	p := s.nights[key]
 	if p == nil {
-		p = &progress{doubtful: true}
+		p = &progress{unaccounted: true}
 		s.nights[key] = p
 	}
 	at := cursorOf(m)
@@ -143,10 +143,10 @@ func (s *scan) take(m stream.Message) error {
 	e, err := decode(m.Payload)
 	if p.halted || err != nil || at.ordinal != p.at.ordinal+1 {
 		p.halted = true
-		p.doubtful = true
+		p.unaccounted = true
 		return nil //nolint:nilerr // The rest of the night reports it as a Loss.
 	}
-	p.doubtful = p.doubtful || at.Start != p.at.End
+	p.unaccounted = p.unaccounted || at.Start != p.at.End
 	p.at = at
 	p.lastID = e.ID
 	e.Seq = m.Seq

@@ -14,7 +14,7 @@ import (
 // ship moves what a night's journal has, and the stream has not, to the stream.
 // Any number of processes may do so at once: the guard lets one of them through.
 func (l *Log) ship(ctx context.Context, c *stream.Conn, key journal.Key) error {
-	for refused := map[uint64]int{}; l.ships(key); {
+	for refused := map[uint64]int{}; l.mayShip(key); {
 		last, err := c.Last(ctx, filterOf(key))
 		if err != nil {
 			return err
@@ -49,9 +49,8 @@ func (l *Log) ship(ctx context.Context, c *stream.Conn, key journal.Key) error {
 	return nil
 }
 
-// afterCursor is the quick way: the frames behind the last one shipped. It gives
-// up if the file is no longer the one that the cursor was made from, or if the
-// frames may be in the stream already.
+// afterCursor is the fast path: it returns the frames after the last one shipped. It gives up if the file
+// is no longer the one that the cursor was made from, or if the frames may be in the stream already.
 func (l *Log) afterCursor(key journal.Key, last stream.Message) (batch []stream.Message, ok bool) {
 	at := cursorOf(last)
 	contents, err := l.journal.Read(key, at.Start)
@@ -78,7 +77,7 @@ func (l *Log) afterCursor(key journal.Key, last stream.Message) (batch []stream.
 	return batch, true
 }
 
-// notInStream is the sure way: it compares the two copies by ID.
+// notInStream is the slow path: it compares the two copies by ID.
 func (l *Log) notInStream(ctx context.Context, c *stream.Conn, key journal.Key, last stream.Message) ([]stream.Message, error) {
 	messages, err := c.Read(ctx, filterOf(key), 0)
 	if err != nil {
@@ -98,8 +97,8 @@ func (l *Log) notInStream(ctx context.Context, c *stream.Conn, key journal.Key, 
 			missing = append(missing, r)
 		}
 	}
-	// Only when the missing events are just the file's last frames does each of them
-	// leave everything up to its own frame shipped, and nothing behind it.
+	// A cursor says that everything up to its frame is shipped. That holds for each missing event only if they
+	// are exactly the file's last frames. Otherwise only the last message gets a frame.
 	from := len(w.frames) - len(missing)
 	plain := from >= 0 && slices.EqualFunc(missing, w.ids[from:], func(r record, id string) bool { return r.id == id })
 	batch := make([]stream.Message, len(missing))
@@ -113,9 +112,9 @@ func (l *Log) notInStream(ctx context.Context, c *stream.Conn, key journal.Key, 
 	return batch, nil
 }
 
-// shipInOrder ships a night. If none of it is shipped yet, the earlier nights that
-// are in the same state go first, so that the stream reads as history does. On a cluster
-// other hosts are waiting for the news, and [Log.CatchUp] brings the history after it.
+// shipInOrder ships a night. If none of it is shipped yet, the earlier nights that are in the same state
+// go first, so that the stream is in the order of the nights. On a cluster other hosts are waiting for the
+// newest night, so [Log.CatchUp] ships the older ones afterwards.
 func (l *Log) shipInOrder(ctx context.Context, c *stream.Conn, key journal.Key) error {
 	if l.Shared() {
 		return l.ship(ctx, c, key)
@@ -146,7 +145,7 @@ func (l *Log) shipInOrder(ctx context.Context, c *stream.Conn, key journal.Key) 
 // shipAll ships every night, oldest first.
 func (l *Log) shipAll(ctx context.Context, keys []journal.Key) error {
 	for _, key := range keys {
-		err := l.patiently(ctx, func(ctx context.Context, c *stream.Conn) error { return l.ship(ctx, c, key) })
+		err := l.withLongWait(ctx, func(ctx context.Context, c *stream.Conn) error { return l.ship(ctx, c, key) })
 		if err != nil {
 			return err
 		}

@@ -87,7 +87,7 @@ func (l *Log) shipDirty(ctx context.Context, s *shipper) (ok bool) {
 	clear(s.dirty)
 	l.mu.Unlock()
 	for i, key := range keys {
-		err := l.insist(ctx, l.patience, func(ctx context.Context, c *stream.Conn) error { return l.shipInOrder(ctx, c, key) })
+		err := l.withWait(ctx, l.shortWait, func(ctx context.Context, c *stream.Conn) error { return l.shipInOrder(ctx, c, key) })
 		if err != nil {
 			l.mu.Lock()
 			defer l.mu.Unlock()

@@ -53,7 +53,7 @@ func (l *Log) Skim(ctx context.Context, host, night string, types ...events.Type
 	l.mu.Unlock()
 	var last stream.Message
 	if now := (clock.System{}).Awake(); now >= s.confirmDue {
-		_ = l.try(ctx, func(ctx context.Context, c *stream.Conn) (err error) { // An error shows in Health.
+		_ = l.withShortWait(ctx, func(ctx context.Context, c *stream.Conn) (err error) { // An error shows in Health.
 			last, err = c.Last(ctx, filterOf(key))
 			return err
 		})
@@ -88,7 +88,7 @@ func (l *Log) readOn(key journal.Key, types []events.Type, s skim) (_ skim, ok b
 			return
 		}
 		payload, after, isEvent := payloadIn(frame)
-		plain = plain && isEvent && after == stayPut
+		plain = plain && isEvent && after == placeHere
 		s.count++
 		s.last = journal.Frame{Span: frame.Span, Sum: frame.Sum}
 		if isEvent && wants(payload) {
@@ -111,7 +111,7 @@ func (l *Log) readOn(key journal.Key, types []events.Type, s skim) (_ skim, ok b
 			s.wanted = append(s.wanted, record{id: r.id, payload: bytes.Clone(r.payload)})
 		}
 	}
-	return s, l.sound(key, w)
+	return s, l.intact(key, w)
 }
 
 // hasShipped reports whether the journal has the frame of the stream's last message, and as many events.
@@ -130,7 +130,7 @@ func (s skim) events(key journal.Key) []events.Event {
 	return comparison{key: key, records: s.wanted}.events(nil)
 }
 
-// sound reports whether a journal shows no sign of lacking anything.
-func (l *Log) sound(key journal.Key, w written) bool {
+// intact reports whether a journal shows no sign of lacking anything.
+func (l *Log) intact(key journal.Key, w journalNight) bool {
 	return w.err == nil && len(w.damage) == 0 && len(l.inMemory(key)) == 0
 }

@@ -95,7 +95,7 @@ func scanAll(t testing.TB, l *Log, f Filter) (all []events.Event) {
 func (h *home) reads(when string, wantLost int) {
 	h.Helper()
 	h.use(func(l *Log) {
-		l.patience = workLimit // On a busy machine, the store may be the only copy and slow.
+		l.shortWait = workLimit // On a busy machine, the store may be the only copy and slow.
 		for how, all := range map[string][]events.Event{
 			"Scan": scanAll(h, l, Filter{}), "Night": l.Night(h.Context(), host, night),
 			"Skim": l.Skim(h.Context(), host, night, events.TypeProgress, events.TypeLoss),
@@ -208,7 +208,7 @@ func TestImportAddsEachEventOnce(t *testing.T) {
 	h.reads("after two imports", 0)
 }
 
-func TestEventsThatCannotBeWrittenAreKeptToldAndWrittenLater(t *testing.T) {
+func TestEventsThatCannotBeWrittenAreKeptReportedAndWrittenLater(t *testing.T) {
 	h := newHome(t)
 	for _, name := range []string{"journal", "log"} {
 		h.must(os.WriteFile(filepath.Join(h.dir, name), nil, 0o600))

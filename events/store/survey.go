@@ -56,7 +56,7 @@ func (l *Log) surveyNight(ctx context.Context, key journal.Key, types []events.T
 func (l *Log) count(ctx context.Context, host string, types []events.Type) map[string]uint64 {
 	counts := map[string]uint64{}
 	for _, t := range types {
-		_ = l.try(ctx, func(ctx context.Context, c *stream.Conn) error { // An error shows in Health.
+		_ = l.withShortWait(ctx, func(ctx context.Context, c *stream.Conn) error { // An error shows in Health.
 			subjects, err := l.subjects(ctx, c, "ledger."+host+".*."+string(t))
 			for subject, n := range subjects {
 				counts[keyOf(subject).Night] += n

@@ -76,7 +76,7 @@ func (b *bench) history() {
 	nights := b.nights
 	old, young := b.aged(nights), b.aged(1)
 	for _, home := range []string{old, young} {
-		// With a channel, status also folds what is owed. Nothing here sends.
+		// With a channel, status also folds the pending messages. Nothing here sends.
 		check(os.WriteFile(filepath.Join(home, "ledger.toml"), []byte(plainSettings+"[[notify]]\nurl = 'http://127.0.0.1:1/'\n"), 0o600))
 	}
 	morning := []string{"LEDGER_NOW=2026-01-01T07:40:00Z"}

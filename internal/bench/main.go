@@ -48,8 +48,8 @@ var parts = []part{
 }
 
 func main() {
-	if len(os.Args) > 2 && os.Args[1] == weigher {
-		weigh(os.Args[2:])
+	if len(os.Args) > 2 && os.Args[1] == peakCommand {
+		printPeak(os.Args[2:])
 		return
 	}
 	var names []string
@@ -140,18 +140,17 @@ func run(cmd *exec.Cmd) (stderr string) {
 	return said.String()
 }
 
-const weigher = "weigh"
+const peakCommand = "print-peak"
 
-// peak runs a command, and returns the peak memory of its largest process in MiB.
-// Linux starts that figure at the parent's own, so a fresh copy of this program
-// stands in between.
+// peak runs a command, and returns the peak memory of its largest process in MiB. Linux starts that figure
+// at the parent's own, so a fresh copy of this program starts the command.
 func peak(cmd *exec.Cmd) float64 {
 	cmd.Path = must(os.Executable())
-	cmd.Args = append([]string{"bench", weigher}, cmd.Args...)
+	cmd.Args = append([]string{"bench", peakCommand}, cmd.Args...)
 	return must(strconv.ParseFloat(run(cmd), 64)) / 1024
 }
 
-func weigh(argv []string) {
+func printPeak(argv []string) {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Stdout = os.Stdout
 	run(cmd)

@@ -81,12 +81,12 @@ func (b *bench) scale() {
 
 func (b *bench) nightMemory() {
 	stub := b.stub(succeed)
-	weigh := func(work, home string) {
+	measure := func(work, home string) {
 		b.nightBy(home, stub, func(cmd *exec.Cmd) { b.row(work, "", "", peak(cmd), 50, " MiB") })
 	}
-	weigh("Peak memory of a night of 1,000 items", b.freshHome(1000))
+	measure("Peak memory of a night of 1,000 items", b.freshHome(1000))
 	home := b.copyWithoutCheckpoints(b.aged(settledNights), 100)
-	weigh(fmt.Sprintf("Peak memory of a night of 100 items after %d nights, with no checkpoint", settledNights), home)
+	measure(fmt.Sprintf("Peak memory of a night of 100 items after %d nights, with no checkpoint", settledNights), home)
 	check(os.RemoveAll(home))
 }
 

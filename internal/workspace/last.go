@@ -20,7 +20,7 @@ func (w *Workspace) LastVerdict(ctx context.Context) *events.Event {
 	})
 }
 
-// last walks back from the newest night, and reads little further than it must.
+// last searches backwards from the newest night, a few nights at a time.
 func (w *Workspace) last(ctx context.Context, of events.Type, counts func(events.Event) bool) *events.Event {
 	nights := w.Log.Nights(ctx, w.Config.Host, of)
 	slices.Reverse(nights)

@@ -10,22 +10,22 @@ import (
 	"nightledger.example/ledger/projectors/cooldown"
 )
 
-// Cooldowns folds every night whose limits may still hold, those dated after now too. Alone is
-// set if other hosts' limits would count, and cannot be read.
-func (w *Workspace) Cooldowns(ctx context.Context) (fold *cooldown.Cooldowns, alone *events.CutOff) {
+// Cooldowns folds every night whose limits may still hold, those dated after now too. The cutOff is set if
+// other hosts' limits would count, and cannot be read.
+func (w *Workspace) Cooldowns(ctx context.Context) (fold *cooldown.Cooldowns, cutOff *events.CutOff) {
 	fold = new(cooldown.Cooldowns)
 	// The recent dates are all listed, for a night that has only a clearing and no journal.
 	nights := w.NightsSince(ctx, w.Day(2), events.TypeDeferred)
 	for offset := -unsettledDays; offset < 2; offset++ {
 		nights = append(nights, w.Day(offset))
 	}
-	// This goes first, since it waits out an election.
-	alone = w.OthersLimits(ctx, fold, w.Day(-cooldown.Days))
+	// This goes first, because it waits for an election to end.
+	cutOff = w.OthersLimits(ctx, fold, w.Day(-cooldown.Days))
 	for _, e := range w.settledLimits(ctx) {
 		fold.Apply(e)
 	}
 	w.Survey(ctx, fold, nights, cooldown.Types()...)
-	return fold, alone
+	return fold, cutOff
 }
 
 // Cooling returns the agents that cool down now.
@@ -63,17 +63,17 @@ func (w *Workspace) NightsSince(ctx context.Context, first string, with events.T
 	return nights[from:]
 }
 
-// Allowance returns how a day's unattended calls on an account stand, or with "" the host's own.
-// It reads in log order, which decides between claims. Alone is as for [Workspace.Cooldowns].
-func (w *Workspace) Allowance(ctx context.Context, day, account string) (_ budget.Allowance, alone *events.CutOff) {
+// Allowance returns a day's allowance of unattended calls for an account, or with "" for the host. It
+// reads in log order, which decides between claims. The cutOff is as for [Workspace.Cooldowns].
+func (w *Workspace) Allowance(ctx context.Context, day, account string) (_ budget.Allowance, cutOff *events.CutOff) {
 	if w.Log.Shared() && account != "" {
 		claims, err := w.Log.Across(ctx, day, events.TypeClaim)
 		if err == nil {
 			return budget.Fold(w.Decisive(claims), day, account, w.Config.Delegate.PerDay), nil
 		}
-		alone = new(store.CutOff(err))
+		cutOff = new(store.CutOff(err))
 	}
-	return budget.Fold(w.Night(ctx, day), day, account, w.Config.Delegate.PerDay), alone
+	return budget.Fold(w.Night(ctx, day), day, account, w.Config.Delegate.PerDay), cutOff
 }
 
 // Today returns the allowance that a delegation would draw on first.

@@ -23,7 +23,7 @@ type Stream struct {
 	Cut bool
 }
 
-// Output lists a night's output. It may have gone, with the retention.
+// Output lists a night's output. The retention may have removed it.
 func (w *Workspace) Output(night string) Output {
 	o := Output{w.Home.Output(night), map[string][]string{}}
 	entries, _ := os.ReadDir(o.folder)

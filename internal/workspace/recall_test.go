@@ -119,7 +119,7 @@ func TestAFoldThatMayBeIncompleteIsNotSaved(t *testing.T) {
 // longHistory is threeNights, with too much in the oldest for a hurried fold to read.
 func longHistory(t *testing.T) *rig {
 	r := threeNights(t)
-	// A sparse file: the journal's reader passes over the zeros as damage.
+	// A sparse file: the journal's reader skips the zeros as damage.
 	r.must(os.Truncate(r.journal(-9), maxHurriedBytes+1))
 	return r
 }

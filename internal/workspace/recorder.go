@@ -33,8 +33,8 @@ func (r *Recorder) Event(data events.Data) events.Event {
 	}
 }
 
-// Record appends an event. A failure never stops the caller's work: the log keeps
-// the event in memory, and the night's verdict tells of it.
+// Record appends an event. A failure never stops the caller's work: the log keeps the event in memory, and
+// the night's verdict reports it.
 func (r *Recorder) Record(data events.Data) events.Event {
 	e := r.Event(data)
 	err := r.Log.Append(e)
@@ -61,8 +61,8 @@ func (r *Recorder) Show(data events.Data) {
 	}
 }
 
-// references are the fields by which events find each other. A secret that happens
-// to occur in one must not break the tie.
+// references are the fields by which events find each other. A secret that happens to occur in one must
+// not break the reference.
 var references = map[string]bool{
 	"ID": true, "TodoID": true, "Item": true, "Attempt": true, "Run": true, "Night": true, "After": true, "Through": true,
 	"Verdict": true, "Channel": true, "Channels": true, "Target": true, "Agent": true, "Agents": true, "Limits": true, "Hash": true,

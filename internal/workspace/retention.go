@@ -9,8 +9,8 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// Expired returns the folders in dir that are named after nights older than the
-// retention. For a rehearsal, whose date means nothing, those are only rehearsals'.
+// Expired returns the folders in dir that are named after nights older than the retention. A rehearsal's
+// date means nothing, so for a rehearsal it returns only nights without real events.
 func (w *Workspace) Expired(ctx context.Context, dir string) (folders []string) {
 	if w.Config.Retention == 0 || w.Broken != nil {
 		return nil

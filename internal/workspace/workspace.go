@@ -1,5 +1,5 @@
-// Package workspace joins what every command works with: a home, its settings, its
-// log and the clock. It is where events get their envelope and lose their secrets.
+// Package workspace joins what every command works with: a home, its settings, its log and the clock. It
+// puts each event in its envelope and masks its secrets.
 package workspace
 
 import (
@@ -32,8 +32,8 @@ type Workspace struct {
 	partial *sync.Map
 }
 
-// Open loads the settings and opens the log. It cannot fail: each part says what is
-// wrong with it when it is used.
+// Open loads the settings and opens the log. It cannot fail: each part reports its own error when it is
+// used.
 func Open(dir home.Dir, c clock.Clock) *Workspace {
 	_ = dir.Make()
 	settings, err := config.Load(dir)

@@ -73,7 +73,7 @@ func (d Dir) Size(k Key) int64 {
 	return info.Size()
 }
 
-// Sizes is Size for many nights, without finding the folder anew for each.
+// Sizes is Size for many nights, with one lookup of the folder.
 func (d Dir) Sizes(keys []Key) []int64 {
 	sizes := make([]int64, len(keys))
 	root, err := os.OpenRoot(string(d))
@@ -89,9 +89,8 @@ func (d Dir) Sizes(keys []Key) []int64 {
 	return sizes
 }
 
-// Append adds whole frames to a night's file in one write, and syncs it. After an
-// error the file may end in part of a frame; it is never truncated, because
-// another process may have written behind that.
+// Append adds whole frames to a night's file in one write, and syncs it. After an error the file may end
+// in part of a frame; it is never truncated, because another process may have written after that.
 func (d Dir) Append(k Key, frames []byte) error {
 	const flags = os.O_WRONLY | os.O_APPEND
 	file, err := os.OpenFile(d.Path(k), flags, 0)
@@ -118,7 +117,7 @@ func (d Dir) Append(k Key, frames []byte) error {
 // shipping, so that the stream is never ahead of the journal after a power cut.
 func (d Dir) Sync(k Key) {
 	if file, err := os.OpenFile(d.Path(k), os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		_ = file.Sync() // Shipping is the better course even if this fails.
+		_ = file.Sync() // Shipping is still right if this fails.
 		_ = file.Close()
 	}
 }

@@ -33,9 +33,8 @@ var (
 	table   = crc32.MakeTable(crc32.Castagnoli)
 )
 
-// The header is the magic, the kind, and in hex the payload's length, its
-// checksum, and a checksum of the header itself. Without the last, a flipped bit
-// in the length would pass for a write that was cut short.
+// The header is the magic, the kind, and in hex the payload's length, its checksum, and a checksum of the
+// header itself. Without the last, a flipped bit in the length would look like a write that was cut short.
 const (
 	lengthAt   = 4
 	sumAt      = lengthAt + 6
@@ -66,8 +65,8 @@ func Encode(kind Kind, payload []byte) []byte {
 // Contents is what a stretch of a journal file holds.
 type Contents struct {
 	Frames []Frame
-	// Damage is what is neither a frame nor the beginning of one. A frame that is
-	// merely short was never acknowledged, and is passed over.
+	// Damage is what is neither a frame nor the beginning of one. A frame that is merely short was never
+	// acknowledged, and is skipped.
 	Damage []Span
 }
 

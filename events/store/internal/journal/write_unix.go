@@ -4,8 +4,8 @@ package journal
 
 import "os"
 
-// One write to a file opened for appending never interleaves with another, so no
-// lock is taken, and a stopped process holds nobody up.
+// One write to a file opened for appending never interleaves with another, so no lock is taken, and a
+// stopped process blocks no other.
 func (Dir) write(file *os.File, frames []byte) error {
 	_, err := file.Write(frames)
 	return err

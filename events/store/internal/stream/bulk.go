@@ -7,11 +7,11 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// bulkWait is how long a consumer may take over a page. It waits for ever for a
+// bulkWait is how long a consumer may take over a page. Without it the consumer would wait for ever for a
 // last message that the server skips as corrupt.
 const bulkWait = 2 * time.Second
 
-// bulk is a consumer that stands behind the message at.
+// bulk is a consumer whose last delivered message has the sequence at.
 type bulk struct {
 	messages jetstream.MessagesContext
 	filter   string
@@ -24,7 +24,7 @@ type bulk struct {
 // A cluster's hosts need no right to make consumers, so there it keeps to direct gets.
 func (c *Conn) BulkPage(ctx context.Context, filter string, after uint64) (page []Message, more bool, err error) {
 	if c.cluster != nil {
-		end, err := c.fence(ctx, filter)
+		end, err := c.lastAcked(ctx, filter)
 		if err != nil {
 			return nil, false, err
 		}
@@ -45,7 +45,7 @@ func (c *Conn) BulkPage(ctx context.Context, filter string, after uint64) (page 
 	return page, more, err
 }
 
-// beginBulk may fail, and direct gets then go on.
+// beginBulk may fail, and the reader then continues with direct gets.
 func (c *Conn) beginBulk(ctx context.Context, filter string, after uint64) {
 	config := jetstream.OrderedConsumerConfig{DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: after + 1}
 	if filter != everything {

@@ -17,7 +17,7 @@ import (
 	"nightledger.example/ledger/internal/cluster"
 )
 
-// Why a cluster cannot be used. Any other error is taken for an election, which passes.
+// Why a cluster cannot be used. Any other error is treated as transient, like an election.
 var (
 	ErrUnreachable = errors.New("no server answers")
 	ErrRefused     = errors.New("access is refused")
@@ -68,7 +68,7 @@ func (k *Cluster) dial() (*Conn, error) {
 				}()
 				return r.conn, nil
 			}
-			// A server that answered says more than one that did not.
+			// An error from a server that answered is more useful than a failure to connect.
 			if errors.Is(worst, ErrUnreachable) || errors.Is(worst, errHangsUp) && !errors.Is(r.err, ErrUnreachable) {
 				worst = r.err
 			}
@@ -98,8 +98,8 @@ func (k *Cluster) dialOne(url string) (*Conn, error) {
 	return c, nil
 }
 
-// Lasting reports whether err from a cluster is one that waiting some seconds does not mend.
-func Lasting(err error) bool {
+// IsPermanent reports whether err from a cluster will not go away within seconds.
+func IsPermanent(err error) bool {
 	return errors.Is(err, ErrUnreachable) || errors.Is(err, ErrRefused) || errors.Is(err, ErrUnusable)
 }
 

@@ -19,7 +19,8 @@ type Conn struct {
 	// host is set if this process runs the server, and cluster if no ledger process does.
 	host    *host
 	cluster *Cluster
-	// life ends when the connection does, or a request is forbidden. No pending request would notice either.
+	// life ends when the connection closes or a request is forbidden. A pending request would notice neither
+	// by itself.
 	life context.Context
 	bulk *bulk
 	// vetter is nil on a cluster.
@@ -59,9 +60,9 @@ func (c *Conn) Ping(ctx context.Context) error {
 	return c.nats.FlushWithContext(ctx)
 }
 
-// dying reports whether err is how a server that is going away looks to a client, so that
-// another connection is worth trying at once.
-func (c *Conn) dying(err error) bool {
+// serverGone reports whether err means that the server is stopping, so that another connection is worth
+// trying at once.
+func (c *Conn) serverGone(err error) bool {
 	if c.host != nil || c.cluster != nil {
 		// A server that met a full disk stays broken until it is started again.
 		return c.host == nil && c.nats.IsClosed()

@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	// ErrBroken means that the store opens wrongly, and only a rebuild helps.
+	// ErrBroken means that the store does not open properly, and must be rebuilt.
 	ErrBroken = errors.New("the store is damaged")
 	// ErrFolder means that the store's folder cannot be used at all.
 	ErrFolder = errors.New("the store's folder cannot be used")
@@ -69,22 +69,22 @@ func rebuild(ctx context.Context, dir, aside string, v *vetter) (*Conn, error) {
 	return serve(ctx, dir, lock, v)
 }
 
-// takeHostLock waits for the host lock, or returns nil once instead succeeds.
-// Everyone goes through the turnstile. Standing in it asks the host to yield,
-// and keeps others from taking the lock when it does.
-func takeHostLock(ctx context.Context, dir string, instead func() bool) (*flock.Flock, error) {
+// takeHostLock waits for the host lock, or returns nil once tryJoin succeeds. Every process takes the
+// queue lock first. Holding that asks the host to stop, and keeps others from taking the host lock when it
+// does.
+func takeHostLock(ctx context.Context, dir string, tryJoin func() bool) (*flock.Flock, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrFolder, err)
 	}
-	gate, lock := flock.New(filepath.Join(dir, turnstile)), flock.New(filepath.Join(dir, hostLock))
-	defer gate.Close()
+	queue, lock := flock.New(filepath.Join(dir, queueLock)), flock.New(filepath.Join(dir, hostLock))
+	defer queue.Close()
 	for try := 0; ; try++ {
-		if instead != nil {
-			if joined := instead(); joined {
+		if tryJoin != nil {
+			if joined := tryJoin(); joined {
 				return nil, nil
 			}
 		}
-		got, err := gate.TryLock()
+		got, err := queue.TryLock()
 		if got {
 			got, err = lock.TryLock()
 		}
@@ -93,8 +93,8 @@ func takeHostLock(ctx context.Context, dir string, instead func() bool) (*flock.
 		} else if got {
 			return lock, nil
 		}
-		if instead != nil && try < askAfter {
-			_ = gate.Unlock()
+		if tryJoin != nil && try < askAfter {
+			_ = queue.Unlock()
 		}
 		select {
 		case <-ctx.Done():
@@ -109,14 +109,14 @@ func serve(ctx context.Context, dir string, lock *flock.Flock, v *vetter) (*Conn
 	if err != nil {
 		return nil, err
 	}
-	// A start that outlasted the caller's patience is still worth keeping.
+	// A start that outlasted the caller's deadline is still worth keeping.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
 	c, err := attach(ctx, dir, nats.InProcessServer(h.server))
 	if err != nil {
 		h.stop()
 		if errors.Is(err, nats.ErrNoResponders) {
-			err = fmt.Errorf("%w: %s", ErrBroken, h.fault.first())
+			err = fmt.Errorf("%w: %s", ErrBroken, h.errors.first())
 		}
 		return nil, err
 	}
@@ -142,7 +142,7 @@ func join(ctx context.Context, dir string) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A stopped host accepts, through the kernel, and then says nothing.
+	// A stopped host accepts, through the kernel, and then sends nothing.
 	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	defer stop()
 	return attach(ctx, dir, nats.InProcessServer(dialed{conn}))

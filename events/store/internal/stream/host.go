@@ -16,12 +16,12 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 )
 
-// The files in the log's folder. The locks stand beside the store and not in it,
-// so that a damaged store can be moved aside while they are held.
+// The files in the log's folder. The locks are beside the store and not in it, so that a damaged store can
+// be moved aside while they are held.
 const (
 	storeName   = "store"
 	hostLock    = "host.lock"
-	turnstile   = "turnstile.lock"
+	queueLock   = "turnstile.lock"
 	addressName = "host.address"
 	socketName  = "host.sock"
 	socketDir   = "nightledger-sock-"
@@ -37,7 +37,7 @@ type host struct {
 	lock     *flock.Flock
 	server   *server.Server
 	listener net.Listener // nil where there are no Unix sockets
-	fault    fault
+	errors   errorLog
 	vetter   *vetter
 }
 
@@ -62,11 +62,11 @@ func startHost(dir string, lock *flock.Flock, v *vetter) (*host, error) {
 		return nil, errors.Join(err, lock.Close())
 	}
 	h.server = s
-	s.SetLogger(&h.fault, false, false)
+	s.SetLogger(&h.errors, false, false)
 	s.Start()
 	if !s.JetStreamEnabled() {
 		h.stop()
-		return nil, fmt.Errorf("%w: %s", ErrBroken, h.fault.first())
+		return nil, fmt.Errorf("%w: %s", ErrBroken, h.errors.first())
 	}
 	h.listen()
 	return h, nil
@@ -152,15 +152,15 @@ func (h *host) orphaned() bool {
 	return err != nil || !os.SameFile(held, named)
 }
 
-// unwanted reports whether the host should stop: it is orphaned, or another
-// process stands in the turnstile to ask for the store.
-func (h *host) unwanted() bool {
+// shouldStop reports whether the host should stop: it is orphaned, or another process holds the queue lock
+// to ask for the store.
+func (h *host) shouldStop() bool {
 	if h.orphaned() {
 		return true
 	}
-	gate := flock.New(filepath.Join(h.dir, turnstile))
-	defer gate.Close()
-	free, err := gate.TryLock()
+	queue := flock.New(filepath.Join(h.dir, queueLock))
+	defer queue.Close()
+	free, err := queue.TryLock()
 	return err == nil && !free
 }
 
@@ -177,20 +177,20 @@ func (h *host) stop() {
 	_ = h.lock.Close()
 }
 
-// fault is the server's logger. It keeps the first error, to explain a failed
+// errorLog is the server's logger. It keeps the first error, to explain a failed
 // start; the server would otherwise print it, or exit the process.
-type fault struct {
+type errorLog struct {
 	mu   sync.Mutex
 	text string
 }
 
-func (f *fault) first() string {
+func (f *errorLog) first() string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.text
 }
 
-func (f *fault) Fatalf(format string, args ...any) {
+func (f *errorLog) Fatalf(format string, args ...any) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.text == "" {
@@ -198,8 +198,8 @@ func (f *fault) Fatalf(format string, args ...any) {
 	}
 }
 
-func (f *fault) Errorf(format string, args ...any) { f.Fatalf(format, args...) }
-func (*fault) Warnf(string, ...any)                {}
-func (*fault) Noticef(string, ...any)              {}
-func (*fault) Debugf(string, ...any)               {}
-func (*fault) Tracef(string, ...any)               {}
+func (f *errorLog) Errorf(format string, args ...any) { f.Fatalf(format, args...) }
+func (*errorLog) Warnf(string, ...any)                {}
+func (*errorLog) Noticef(string, ...any)              {}
+func (*errorLog) Debugf(string, ...any)               {}
+func (*errorLog) Tracef(string, ...any)               {}

@@ -58,7 +58,7 @@ func (l *Link) Do(ctx context.Context, work func(context.Context, *Conn) error) 
 			<-l.turn
 			return nil
 		}
-		lost := conn.dying(err)
+		lost := conn.serverGone(err)
 		if !errors.Is(ctx.Err(), context.Canceled) {
 			err = conn.explain(err)
 		}
@@ -76,7 +76,7 @@ func (l *Link) Do(ctx context.Context, work func(context.Context, *Conn) error) 
 // milliseconds. The index grows by about 350 bytes a night.
 const quickIndex = 128 << 10
 
-// Quick reports whether connecting is likely to be: there is a host, or the store is young.
+// Quick reports whether connecting is likely to be fast: there is a host, or the store is young.
 func (l *Link) Quick() bool {
 	if _, err := os.Stat(filepath.Join(l.dir, addressName)); err == nil || l.cluster != nil {
 		return true
@@ -103,7 +103,7 @@ func (l *Link) Rebuild(ctx context.Context, aside string) error {
 // while connected, and keeps the connection from idling out. Call it first.
 func (l *Link) OnPublish(fn func(subject string)) { l.onPublish.Store(&fn) }
 
-// Close lets go of the store. If ctx ends first, that goes on in the background.
+// Close releases the store. If ctx ends first, that continues in the background.
 func (l *Link) Close(ctx context.Context) {
 	done := make(chan struct{})
 	go func() {
@@ -138,10 +138,10 @@ func (l *Link) acquire(ctx context.Context) error {
 	if err := l.take(ctx); err != nil {
 		return err
 	}
-	if l.conn != nil && l.conn.life.Err() == nil && (l.conn.host == nil || !l.conn.host.unwanted()) {
+	if l.conn != nil && l.conn.life.Err() == nil && (l.conn.host == nil || !l.conn.host.shouldStop()) {
 		return nil
 	}
-	// A server's start cannot be interrupted, so it runs apart, holding the turn.
+	// A server's start cannot be interrupted, so it runs in a goroutine that holds the turn.
 	result := make(chan error)
 	go func() {
 		l.drop()
@@ -202,7 +202,7 @@ func (l *Link) watch(conn *Conn) {
 		l.turn <- struct{}{}
 		l.idle++
 		idle := l.idle > idleAfter && l.onPublish.Load() == nil
-		if l.conn == conn && (idle || conn.host != nil && conn.host.unwanted()) {
+		if l.conn == conn && (idle || conn.host != nil && conn.host.shouldStop()) {
 			l.drop()
 		}
 		<-l.turn

@@ -17,8 +17,9 @@ import (
 
 var errHangsUp = fmt.Errorf("%w: the server hangs up during the login, as it does at a wrong one or with too many connections", ErrRefused)
 
-// logIn connects to one server. One that refuses says why and hangs up, and the reset can overtake
-// its words. So a server that greets and then hangs up has refused, if it is there to do so twice.
+// logIn connects to one server. A server that refuses a login sends the reason and closes the connection,
+// and the reset can arrive before the reason. So two hang-ups, the second after the server's greeting,
+// count as a refusal.
 func (k *Cluster) logIn(url string) (*Conn, error) {
 	options := []nats.Option{nats.Name("nightledger"), nats.Timeout(answerTime), nats.IgnoreDiscoveredServers(), nats.Token(k.Token), nats.UserInfo(k.User, k.Password)}
 	if k.Credentials != "" {
@@ -32,9 +33,9 @@ func (k *Cluster) logIn(url string) (*Conn, error) {
 	}
 	c, err := newConn(url, options...)
 	if hungUp(err) {
-		var line greeting
+		var line greetedConn
 		c, err = newConn(url, append(options, nats.SetCustomDialer(&line))...)
-		if hungUp(err) && line.heard.Load() {
+		if hungUp(err) && line.greeted.Load() {
 			return nil, errHangsUp
 		}
 	}
@@ -49,29 +50,29 @@ func hungUp(err error) bool {
 	return errors.Is(err, io.EOF) || network && !op.Timeout() && (op.Op == "read" || op.Op == "write")
 }
 
-// greeting is a connection that notes whether the other end has said anything. A proxy
-// without its server does not.
-type greeting struct {
+// greetedConn is a connection that notes whether the other end has sent anything. A proxy whose server is
+// down sends nothing.
+type greetedConn struct {
 	net.Conn
-	heard atomic.Bool
+	greeted atomic.Bool
 }
 
-func (g *greeting) Dial(network, address string) (_ net.Conn, err error) {
+func (g *greetedConn) Dial(network, address string) (_ net.Conn, err error) {
 	if g.Conn, err = (&net.Dialer{Timeout: answerTime}).Dial(network, address); err != nil {
 		return nil, err
 	}
 	return g, nil
 }
 
-func (g *greeting) Read(p []byte) (int, error) {
+func (g *greetedConn) Read(p []byte) (int, error) {
 	n, err := g.Conn.Read(p)
 	if n > 0 {
-		g.heard.Store(true)
+		g.greeted.Store(true)
 	}
 	return n, err
 }
 
-// dialError tells a server that is not there from one that will not have us.
+// dialError distinguishes an unreachable server from one that refuses access.
 func dialError(err error) error {
 	_, unreadable := errors.AsType[*fs.PathError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)

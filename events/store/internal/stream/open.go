@@ -29,13 +29,13 @@ func (c *Conn) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	asking, cancel := c.request(ctx, 0)
+	findCtx, cancel := c.request(ctx, 0)
 	defer cancel()
-	c.stream, err = js.Stream(asking, c.name)
+	c.stream, err = js.Stream(findCtx, c.name)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		making, cancel := c.request(ctx, answerTime)
+		createCtx, cancel := c.request(ctx, answerTime)
 		defer cancel()
-		c.stream, err = js.CreateStream(making, jetstream.StreamConfig{
+		c.stream, err = js.CreateStream(createCtx, jetstream.StreamConfig{
 			Name:               c.name,
 			Subjects:           []string{everything},
 			Storage:            jetstream.FileStorage,

@@ -37,7 +37,7 @@ var ErrMoved = errors.New("the stream has moved on")
 type Message struct {
 	Seq     uint64
 	Subject string
-	// Note is the shipper's own remark, kept in a header.
+	// Note is the shipper's cursor, kept in a header.
 	Note    string
 	Payload []byte
 }
@@ -92,7 +92,7 @@ func (c *Conn) Publish(ctx context.Context, guard string, last uint64, batch []M
 }
 
 func (c *Conn) subscribe(fn func(subject string)) {
-	// On a cluster a publish is heard before it is stored, so followers ask instead.
+	// On a cluster a subscriber gets a publish before it is stored, so followers poll instead.
 	if c.cluster == nil {
 		_, _ = c.nats.Subscribe(everything, func(msg *nats.Msg) { fn(msg.Subject) }) // If this fails, so will the next request.
 	}

@@ -31,9 +31,9 @@ func (c *Conn) Page(ctx context.Context, filter string, after uint64) (page []Me
 		}
 		return c.page(ctx, filter, after, 0)
 	}
-	// A replica that is frozen is still dealt its share of requests, so another is soon asked.
-	for _, silence := range []time.Duration{answerTime / 8, answerTime / 4, answerTime / 2, answerTime} {
-		page, more, err = c.page(ctx, filter, after, silence)
+	// A replica that is frozen still gets its share of requests, so the first timeouts are short.
+	for _, maxSilence := range []time.Duration{answerTime / 8, answerTime / 4, answerTime / 2, answerTime} {
+		page, more, err = c.page(ctx, filter, after, maxSilence)
 		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
 			break
 		}
@@ -42,7 +42,7 @@ func (c *Conn) Page(ctx context.Context, filter string, after uint64) (page []Me
 }
 
 // page makes one request. It gives up on a server that is silent for a time, unless that is 0.
-func (c *Conn) page(ctx context.Context, filter string, after uint64, silence time.Duration) (page []Message, more bool, err error) {
+func (c *Conn) page(ctx context.Context, filter string, after uint64, maxSilence time.Duration) (page []Message, more bool, err error) {
 	inbox, err := c.nats.SubscribeSync(c.nats.NewInbox())
 	if err != nil {
 		return nil, false, err
@@ -55,8 +55,8 @@ func (c *Conn) page(ctx context.Context, filter string, after uint64, silence ti
 	for err == nil {
 		var msg *nats.Msg
 		next, cancel := ctx, func() {}
-		if silence > 0 {
-			next, cancel = context.WithTimeout(ctx, silence)
+		if maxSilence > 0 {
+			next, cancel = context.WithTimeout(ctx, maxSilence)
 		}
 		msg, err = inbox.NextMsgWithContext(next)
 		cancel()
@@ -66,7 +66,7 @@ func (c *Conn) page(ctx context.Context, filter string, after uint64, silence ti
 		switch status := msg.Header.Get("Status"); status {
 		case "":
 			seq, _ := strconv.ParseUint(msg.Header.Get(server.JSSequence), 10, 64)
-			after = max(seq, after+1) // A garbled message has lost its sequence, and must not set a reader back.
+			after = max(seq, after+1) // A garbled message has lost its sequence, and must not move a reader backwards.
 			page = append(page, Message{after, msg.Header.Get(server.JSSubject), msg.Header.Get(noteHeader), msg.Data})
 		case "204", "404":
 			return page, len(page) > 0 && msg.Header.Get(server.JSNumPending) != "0", nil
@@ -79,7 +79,7 @@ func (c *Conn) page(ctx context.Context, filter string, after uint64, silence ti
 
 // Read returns all the messages that match filter, after the sequence after.
 func (c *Conn) Read(ctx context.Context, filter string, after uint64) (all []Message, err error) {
-	end, err := c.fence(ctx, filter)
+	end, err := c.lastAcked(ctx, filter)
 	for more := c.cluster == nil || after < end; more && err == nil; {
 		var page []Message
 		page, more, err = c.pageUpTo(ctx, filter, after, end)
@@ -91,8 +91,8 @@ func (c *Conn) Read(ctx context.Context, filter string, after uint64) (all []Mes
 	return all, err
 }
 
-// fence returns the sequence that a read from a cluster must reach, to have all that was acknowledged.
-func (c *Conn) fence(ctx context.Context, filter string) (uint64, error) {
+// lastAcked returns the sequence that a read from a cluster must reach, to have all that was acknowledged.
+func (c *Conn) lastAcked(ctx context.Context, filter string) (uint64, error) {
 	if c.cluster == nil {
 		return 0, nil
 	}

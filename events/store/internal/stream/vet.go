@@ -72,7 +72,7 @@ func (v *vetter) afterStop() {
 // the one behind the last. To count what is left after a page, it loads all later blocks too.
 func (v *vetter) beforeRequest(filter string, after uint64) error {
 	if v == nil {
-		return nil // A cluster's blocks are its servers' business.
+		return nil // A cluster's servers keep their own blocks.
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()

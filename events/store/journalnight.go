@@ -14,8 +14,8 @@ import (
 // of these. The file is never rewritten, so this is how an event that was copied
 // back regains its place.
 var (
-	goFirst = strings.Repeat("^", ulid.EncodedSize)
-	stayPut = strings.Repeat("-", ulid.EncodedSize)
+	placeFirst = strings.Repeat("^", ulid.EncodedSize)
+	placeHere  = strings.Repeat("-", ulid.EncodedSize)
 )
 
 func restored(after string, r record) []byte {
@@ -33,11 +33,11 @@ func payloadIn(frame journal.Frame) (payload []byte, after string, ok bool) {
 	const n = ulid.EncodedSize
 	switch {
 	case frame.Kind == journal.Event:
-		return frame.Payload, stayPut, true
+		return frame.Payload, placeHere, true
 	case frame.Kind != journal.Restored || len(frame.Payload) <= n:
 		return nil, "", false
-	case string(frame.Payload[:n]) == stayPut:
-		return frame.Payload[n:], stayPut, true
+	case string(frame.Payload[:n]) == placeHere:
+		return frame.Payload[n:], placeHere, true
 	}
 	return frame.Payload[n:], string(frame.Payload[:n]), true
 }
@@ -46,8 +46,8 @@ func settled(span journal.Span) []byte {
 	return journal.Encode(journal.Settled, fmt.Appendf(nil, "%d %d", span.Start, span.End))
 }
 
-// written is a night as its journal has it.
-type written struct {
+// journalNight is a night as its journal has it.
+type journalNight struct {
 	// records are in their first order, each once.
 	records []record
 	// frames are in the file's order, and ids holds the ID of the event in each.
@@ -63,18 +63,18 @@ type written struct {
 // this, such as an editor's final newline, cannot have been an event.
 const smallestEvent = 100
 
-func (l *Log) readJournal(key journal.Key) written {
+func (l *Log) readJournal(key journal.Key) journalNight {
 	contents, err := l.journal.Read(key, 0)
-	w := written{frames: contents.Frames, ids: make([]string, len(contents.Frames)), err: err}
+	w := journalNight{frames: contents.Frames, ids: make([]string, len(contents.Frames)), err: err}
 	placed := make([]record, 0, len(contents.Frames))
 	var known []journal.Span
 	following := map[string][]record{}
 	for i, frame := range contents.Frames {
 		if r, after, ok := eventIn(frame); ok {
-			if after != stayPut {
+			if after != placeHere {
 				following[after] = append(following[after], r)
 			}
-			// Also kept where it stands, in case what it follows is gone.
+			// It is also kept at its own position, in case what it follows is gone.
 			placed = append(placed, r)
 			w.ids[i] = r.id
 		} else if frame.Kind == journal.Settled {
@@ -94,8 +94,8 @@ func (l *Log) readJournal(key journal.Key) written {
 	return w
 }
 
-// arrange puts each record of following behind the one with that ID, and drops
-// every mention of an event but the first.
+// arrange puts each record of following after the one with that ID, and drops every mention of an event
+// but the first.
 func arrange(placed []record, following map[string][]record) []record {
 	seen := make(map[string]bool, len(placed))
 	if len(following) == 0 {
@@ -106,7 +106,7 @@ func arrange(placed []record, following map[string][]record) []record {
 		})
 	}
 	ordered := make([]record, 0, len(placed))
-	stack := slices.Concat(following[goFirst], placed)
+	stack := slices.Concat(following[placeFirst], placed)
 	slices.Reverse(stack)
 	for len(stack) > 0 {
 		r := stack[len(stack)-1]

@@ -14,12 +14,12 @@ const (
 	spotOlder  = 100
 )
 
-// SpotCheck reports whether the log looks whole, at a cost that hardly grows with
-// its age. If it does not, [Log.Audit] is due. It compares both copies of the newest
-// nights and of some older ones; as turn counts up, those go round all of history.
+// SpotCheck reports whether the log looks intact, at a cost that hardly grows with its age. If it does
+// not, [Log.Audit] is due. It compares both copies of the newest nights and of some older ones; as turn
+// counts up, the older ones cycle through all history.
 func (l *Log) SpotCheck(ctx context.Context, turn int) (whole bool) {
 	l.link.Vet()
-	err := l.patiently(ctx, func(ctx context.Context, c *stream.Conn) error {
+	err := l.withLongWait(ctx, func(ctx context.Context, c *stream.Conn) error {
 		held, lastSeq, err := c.Extent(ctx)
 		whole = held == lastSeq || l.Shared() // What a shared stream lacks may be another host's.
 		return err
@@ -28,7 +28,7 @@ func (l *Log) SpotCheck(ctx context.Context, turn int) (whole bool) {
 		return false
 	}
 	inJournal := l.shippable(l.journal.Keys())
-	if len(l.ownKeys(ctx, l.patiently)) > len(inJournal) {
+	if len(l.ownKeys(ctx, l.withLongWait)) > len(inJournal) {
 		return false
 	}
 	older := max(0, len(inJournal)-spotNewest)
@@ -39,7 +39,7 @@ func (l *Log) SpotCheck(ctx context.Context, turn int) (whole bool) {
 	slices.SortFunc(sample, journal.Key.Compare)
 	return !slices.ContainsFunc(sample, func(key journal.Key) bool {
 		// Where the copies agree, c is empty.
-		c, _ := l.compareUnless(ctx, key, l.patiently, func(ctx context.Context, c *stream.Conn) (bool, error) {
+		c, _ := l.compareUnless(ctx, key, l.withLongWait, func(ctx context.Context, c *stream.Conn) (bool, error) {
 			return l.match(ctx, c, key, nil, func([]byte, uint64) bool { return true })
 		})
 		_, down := l.Health()
