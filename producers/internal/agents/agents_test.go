@@ -34,7 +34,7 @@ func capture(t *testing.T, name string) string {
 }
 
 // The cases are model-labelled; each names where its wording was seen.
-func TestErrorsAreToldApart(t *testing.T) {
+func TestErrorsAreClassified(t *testing.T) {
 	for line := range strings.Lines(capture(t, "errors.jsonl")) {
 		var c struct {
 			ID, Agent, Stream, Text, TZ, Want string
@@ -194,7 +194,8 @@ func TestTwoResultsAddUpAndOnlyTheLastLingers(t *testing.T) {
 	var r Reader
 	var lingering []int
 	for i, line := range slices.Collect(strings.Lines(capture(t, "claude/background.stdout"))) {
-		if _, _ = r.Write([]byte(line)); r.Pulse().Lingering && strings.Contains(line, `"total_cost_usd"`) {
+		_, _ = r.Write([]byte(line))
+		if r.Pulse().Lingering && strings.Contains(line, `"total_cost_usd"`) {
 			lingering = append(lingering, i)
 		}
 	}

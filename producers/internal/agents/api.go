@@ -20,8 +20,8 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// longestAnswer bounds a response.
-const longestAnswer = 8 << 20
+// maxResponseSize bounds a response.
+const maxResponseSize = 8 << 20
 
 // A redirect would take the prompt, and perhaps the key, to somewhere that nobody chose.
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
@@ -50,7 +50,7 @@ type chatResponse struct {
 	} `json:"usage"`
 	Error *struct {
 		Message string `json:"message"`
-		// Code is a number or a word. An error's other fields may hold the model's own text.
+		// Code is a number or a string. An error's other fields may hold the model's own text.
 		Code    json.RawMessage `json:"code"`
 		Type    string          `json:"type"`
 		Status  string          `json:"status"`
@@ -67,38 +67,43 @@ type Answer struct {
 	Failure *Failure
 }
 
-// Ask puts a prompt to an OpenAI-compatible API. Only ctx bounds it: a server under
+// Ask sends a prompt to an OpenAI-compatible API. Only ctx bounds it: a server under
 // load may send blank lines for ever.
 func Ask(ctx context.Context, agent config.Agent, prompt string, masker *redact.Masker, now time.Time) Answer {
 	response, err := post(ctx, agent, prompt)
 	var body []byte
 	if err == nil {
 		defer response.Body.Close()
-		body, err = io.ReadAll(io.LimitReader(response.Body, longestAnswer))
+		body, err = io.ReadAll(io.LimitReader(response.Body, maxResponseSize))
 	}
-	if body = bytes.TrimPrefix(body, []byte("\ufeff")); err != nil {
+	if err != nil {
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
 		return Answer{Failure: &Failure{Reason: events.ReasonTransient, Text: fmt.Sprintf("%v; check the network, and agents.%s.base_url", err, agent.Name)}}
 	}
+	body = bytes.TrimPrefix(body, []byte("\ufeff"))
 	// Gemini wraps some errors in a list.
 	var reply chatResponse
-	if list := []chatResponse{}; bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) && decode(body, &list) && len(list) > 0 {
+	var list []chatResponse
+	decode(body, &list)
+	if len(list) > 0 {
 		reply = list[0]
 	} else {
 		decode(body, &reply)
 	}
 	if response.StatusCode/100 != 2 || reply.Choices == nil && (reply.Error != nil || !json.Valid(body) && len(bytes.TrimSpace(body)) > 0) {
-		return Answer{Failure: new(refusal(agent, response, body, reply, masker, now))}
+		return Answer{Failure: new(apiFailure(agent, response, body, reply, masker, now))}
 	}
 	answer := Answer{InputTokens: reply.Usage.Input, OutputTokens: billedOutput(reply.Usage.Input, reply.Usage.Output, reply.Usage.Total)}
 	if len(reply.Choices) > 0 {
-		answer.Text, answer.Stopped = content(reply.Choices[0].Message.Content), reply.Choices[0].FinishReason
+		answer.Text = content(reply.Choices[0].Message.Content)
+		answer.Stopped = reply.Choices[0].FinishReason
 	}
 	// DeepSeek sends what it has with a 200 when its servers break off.
 	if answer.Stopped == "insufficient_system_resource" || answer.Stopped == "aborted" {
-		answer.Text, answer.Failure = "", &Failure{Reason: events.ReasonTransient, Text: "the server broke off its answer (" + answer.Stopped + "); try again later"}
+		answer.Text = ""
+		answer.Failure = &Failure{Reason: events.ReasonTransient, Text: "the server broke off its answer (" + answer.Stopped + "); try again later"}
 	}
 	return answer
 }
@@ -121,12 +126,13 @@ func post(ctx context.Context, agent config.Agent, prompt string) (*http.Respons
 	return client.Do(request)
 }
 
-func refusal(agent config.Agent, response *http.Response, body []byte, reply chatResponse, masker *redact.Masker, now time.Time) Failure {
+func apiFailure(agent config.Agent, response *http.Response, body []byte, reply chatResponse, masker *redact.Masker, now time.Time) Failure {
 	said := text.Decode(body)
-	f := fault{words: text.Head(said, longestFault), status: response.StatusCode, own: agent.LimitPattern}
+	f := rawError{message: text.Head(said, maxErrorLength), status: response.StatusCode, own: agent.LimitPattern}
 	if e := reply.Error; e != nil {
 		if e.Message != "" {
-			said, f.words = e.Message, fmt.Sprintf("%s %s %s %s %s", e.Message, e.Code, e.Type, e.Status, e.Details)
+			said = e.Message
+			f.message = fmt.Sprintf("%s %s %s %s %s", e.Message, e.Code, e.Type, e.Status, e.Details)
 		}
 		if f.status == http.StatusOK {
 			f.status = number(string(e.Code))
@@ -140,11 +146,11 @@ func refusal(agent config.Agent, response *http.Response, body []byte, reply cha
 	} else {
 		f.retryAt, _ = http.ParseTime(after)
 	}
-	t := f.judge(now)
+	t := f.classify(now)
 	t.Text = fmt.Sprintf("HTTP %d: %s", response.StatusCode, text.Head(text.Line(masker.Text(said)), 600))
 	if t.Reason == events.ReasonTransient {
 		// Gemini gives the delay only in the body.
-		t.RetryAfter = max(0, f.retryAt.Sub(now), resetTime(f.words, now).Sub(now))
+		t.RetryAfter = max(0, f.retryAt.Sub(now), resetTime(f.message, now).Sub(now))
 	}
 	if f.status == http.StatusRequestEntityTooLarge {
 		t.Text += "; send less, or choose another agent"
@@ -160,7 +166,8 @@ var thinking = text.Pattern(`(?s)^\s*<(?:think|thought)>.*?(?:</(?:think|thought
 func content(raw json.RawMessage) string {
 	var whole string
 	var parts []struct{ Type, Text string }
-	if json.Unmarshal(raw, &whole) != nil && decode(raw, &parts) {
+	if err := json.Unmarshal(raw, &whole); err != nil {
+		decode(raw, &parts)
 		for _, part := range parts {
 			if part.Type == "text" {
 				whole += part.Text

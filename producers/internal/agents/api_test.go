@@ -81,9 +81,9 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestARefusalNamesACure(t *testing.T) {
-	for status, cure := range map[int]string{307: "agents.cheap.model and base_url", 400: "agents.cheap.model", 404: "agents.cheap.model", 413: "send less"} {
-		if got := ask(t, noon, status, "no").Failure; got == nil || !strings.Contains(got.Text, cure) {
+func TestAnAPIFailureNamesAFix(t *testing.T) {
+	for status, fix := range map[int]string{307: "agents.cheap.model and base_url", 400: "agents.cheap.model", 404: "agents.cheap.model", 413: "send less"} {
+		if got := ask(t, noon, status, "no").Failure; got == nil || !strings.Contains(got.Text, fix) {
 			t.Errorf("%d: got %+v", status, got)
 		}
 	}

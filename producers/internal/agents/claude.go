@@ -58,9 +58,9 @@ type claudeEvent struct {
 		ResetsAt int64  `json:"resetsAt"`
 	} `json:"rate_limit_info"`
 
-	// Failure is on the assistant's message that stands for a failed request.
+	// Failure names the error, on the assistant message that reports a failed request.
 	Failure string `json:"error"`
-	// Every API failure has the subtype "success"; only IsError tells.
+	// Every API failure has the subtype "success"; only IsError marks it.
 	IsError  bool     `json:"is_error"`
 	Result   string   `json:"result"`
 	Errors   []string `json:"errors"`
@@ -132,7 +132,8 @@ func (r *ParsedOutput) readClaude(e claudeEvent) {
 		r.claudeMessage(e)
 	case "rate_limit_event":
 		// Warnings come with runs that go well; only "rejected" blocks.
-		if r.rejected = e.RateLimit.Status == "rejected"; r.rejected && e.RateLimit.ResetsAt > 0 {
+		r.rejected = e.RateLimit.Status == "rejected"
+		if r.rejected && e.RateLimit.ResetsAt > 0 {
 			r.resetsAt = time.Unix(e.RateLimit.ResetsAt, 0)
 		}
 	case "result":
@@ -155,8 +156,8 @@ func (r *ParsedOutput) claudeMessage(e claudeEvent) {
 	}
 	if e.Message.ID != "" && e.Message.ID != r.messageID {
 		r.messageID = e.Message.ID
-		r.unsettledInput += e.Message.Usage.input()
-		r.unsettledOutput += e.Message.Usage.Output
+		r.pendingInput += e.Message.Usage.input()
+		r.pendingOutput += e.Message.Usage.Output
 	}
 	for _, block := range e.Message.Content {
 		switch block.Type {
@@ -182,26 +183,34 @@ func (e claudeEvent) halt() string {
 }
 
 func (r *ParsedOutput) claudeResult(e claudeEvent) {
-	r.finished, r.concluded = true, true
+	r.finished = true
+	r.concluded = true
 	r.inTurn = false
 	r.openCalls = nil
 	r.Halt = e.halt()
 	r.usageKnown = e.CostUSD > 0 || e.Usage.Output > 0
-	r.CostUSD, r.Turns = e.CostUSD, r.Turns+e.Turns
-	r.unsettledInput, r.unsettledOutput = 0, 0
+	r.CostUSD = e.CostUSD
+	r.Turns += e.Turns
+	r.pendingInput, r.pendingOutput = 0, 0
 	r.InputTokens += e.Usage.input()
 	r.OutputTokens += e.Usage.Output
 	var input, output int64
 	for _, model := range e.Models {
-		input, output = input+claudeUsage(model).input(), output+model.Output
+		input += claudeUsage(model).input()
+		output += model.Output
 	}
-	r.InputTokens, r.OutputTokens = max(r.InputTokens, input), max(r.OutputTokens, output)
+	r.InputTokens = max(r.InputTokens, input)
+	r.OutputTokens = max(r.OutputTokens, output)
 	for _, denial := range e.Denials {
 		r.deny(denial.Tool)
 	}
-	r.Reply, r.Error, r.status, r.cause = e.Result, "", e.Status, e.APIError
+	r.Reply = e.Result
+	r.Error = ""
+	r.status = e.Status
+	r.cause = e.APIError
 	if e.IsError {
-		r.Reply, r.Error = "", cmp.Or(e.Result, strings.Join(e.Errors, "; "), e.Subtype, unexplained)
+		r.Reply = ""
+		r.Error = cmp.Or(e.Result, strings.Join(e.Errors, "; "), e.Subtype, unexplained)
 	}
 	if e.IsError && e.Subtype == "success" {
 		r.status = cmp.Or(claudeFailures[r.failure], r.status)

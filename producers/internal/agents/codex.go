@@ -67,7 +67,8 @@ type codexEvent struct {
 }
 
 func (r *ParsedOutput) readCodex(e codexEvent) {
-	r.finished, r.Notice = false, ""
+	r.finished = false
+	r.Notice = ""
 	if strings.HasPrefix(e.Type, "item.") && e.Item.Type != "error" {
 		r.Worked = true
 		r.inTurn = r.inTurn || !r.concluded
@@ -85,8 +86,9 @@ func (r *ParsedOutput) readCodex(e codexEvent) {
 			r.openCall(e.Item.ID)
 		}
 	case "error":
-		// Not the end: a success may follow.
-		r.Notice, r.idle = cmp.Or(e.Message, e.Error.Message), true
+		// This event is not final: a success may follow.
+		r.Notice = cmp.Or(e.Message, e.Error.Message)
+		r.idle = true
 	case "item.completed":
 		r.closeCall(e.Item.ID)
 		// A shell write that the sandbox stops shows nothing at all, and ends as empty.
@@ -98,19 +100,24 @@ func (r *ParsedOutput) readCodex(e codexEvent) {
 		case item.Type == "file_change" && item.Status == "failed":
 			r.deny("apply_patch")
 		case item.Type == "file_change":
-			// A patch also fails when it does not fit. One that then works shows no refusal.
+			// A patch also fails when it does not apply. A later patch that works shows that writing is allowed.
 			r.Denied = slices.DeleteFunc(r.Denied, func(tool string) bool { return tool == "apply_patch" })
 		case item.Type == "command_execution" && item.Status == "declined":
 			r.deny("exec_command")
 		}
 	case "turn.completed":
-		r.finished, r.concluded, r.Error = true, true, ""
+		r.finished = true
+		r.concluded = true
+		r.Error = ""
 		r.InputTokens, r.OutputTokens = e.Usage.Input, e.Usage.Output
 		r.inTurn = false
 		r.usageKnown = true
 	case "turn.failed":
 		r.inTurn = false
 		r.usageKnown = false
-		r.finished, r.concluded, r.Reply, r.Error = true, true, "", cmp.Or(e.Error.Message, unexplained)
+		r.finished = true
+		r.concluded = true
+		r.Reply = ""
+		r.Error = cmp.Or(e.Error.Message, unexplained)
 	}
 }

@@ -38,7 +38,7 @@ type Command struct {
 	Inherited, Own []string
 	// Zone is its local time, in which it prints the end of a limit.
 	Zone *time.Location
-	// resume is the command that takes up a session, but for the ID.
+	// resume is the command that resumes a session, without the ID.
 	resume []string
 }
 
@@ -53,10 +53,13 @@ func CommandOf(agent config.Agent, settings *config.Config, dir string) (Command
 	if len(agent.Command) > 0 {
 		c.Argv = append(c.Argv, agent.Command[1:]...)
 	}
-	own, args := map[string]string{}, agent.Args
+	own := map[string]string{}
+	args := agent.Args
 	if known := clis[agent.Kind]; known != nil {
-		c.resume = slices.Concat([]string{typed(program, known.program)}, c.Argv[1:], known.resume)
-		c.Inherited, own, args = settings.Environ(known.withheld...), known.login(agent, settings), known.args(agent)
+		c.resume = slices.Concat([]string{shellName(program, known.program)}, c.Argv[1:], known.resume)
+		c.Inherited = settings.Environ(known.withheld...)
+		own = known.login(agent, settings)
+		args = known.args(agent)
 		maps.DeleteFunc(own, func(_, value string) bool { return value == "" })
 	}
 	c.Argv = append(c.Argv, args...)
@@ -94,7 +97,7 @@ func localZone(own map[string]string, ours *time.Location) *time.Location {
 
 var sessionID = text.Pattern(`^\w[\w.-]{0,127}$`)
 
-// Resume returns the words that take up a session, or nil if there are none. The ID
+// Resume returns the command that resumes a session, or nil if there are none. The ID
 // is the agent's text, and a person will paste it into a shell.
 func (c Command) Resume(session string) []string {
 	if c.resume == nil || !sessionID().MatchString(session) {
@@ -104,10 +107,10 @@ func (c Command) Resume(session string) []string {
 }
 
 // unlessGiven returns a flag and its value, unless the settings give that flag or one
-// of its rivals. Some CLIs refuse the two together.
-func unlessGiven(agent config.Agent, flag []string, rivals ...string) []string {
+// that conflicts with it. Some CLIs refuse the two together.
+func unlessGiven(agent config.Agent, flag []string, alternatives ...string) []string {
 	for _, word := range slices.Concat(agent.Command, agent.Args) {
-		if name, _, _ := strings.Cut(word, "="); name == flag[0] || slices.Contains(rivals, name) {
+		if name, _, _ := strings.Cut(word, "="); name == flag[0] || slices.Contains(alternatives, name) {
 			return nil
 		}
 	}

@@ -15,7 +15,7 @@ import (
 type Failure struct {
 	// Reason is ReasonLimit, ReasonAllowanceOff, ReasonAuth, ReasonTransient or ReasonError.
 	Reason events.Reason
-	// Text is the agent's own account.
+	// Text is the agent's own message.
 	Text string
 	// Until is when a limit ends. It is always after the time of the failure.
 	Until time.Time
@@ -37,18 +37,18 @@ var (
 	errorLine = text.Pattern(`(?i)^[^\w\n]*(?:you(?:['’]?ve| have)? (?:hit|reached|exhausted|exceeded) |you['’]?re out of|your (?:org|workspace|access token|rate limit|usage|group|seat)|this service is disabled` +
 		`|(?:claude )?(?:` + modelName + ` )?(?:[\w-]+ )?(?:usage )?limit (?:reached|exceeded)|(?:[\w.-]+ ){1,4}limit reached\W+resets` +
 		`|(?:api )?error\b|fatal\b|invalid api|not logged in|failed to (?:authenticate|refresh)|credit balance|http[ /]|[45]\d\d |rate limit|quota exceeded|resource exhausted)`)
-	// foreign is a line of a test, of a bug in the program itself, or of one of its tool servers.
-	foreign = text.Pattern(`^(?:(?:--- )?FAIL|(?:Type|Reference|Range|Syntax|Key|Value|Name|Attribute|Index|Assertion)Error\b|\W*MCP )`)
-	// aside is a line of stderr about trouble that the agent went on from, or of a stack.
-	aside = text.Pattern(`(?i)^(?:attempt \d+ failed|(?:error: )?reconnecting\b|warning\b|heads up|\d{4}-\S+ +(?:warn|error) +codex_\w+::|at .*:\d+:\d+\)?(?: \{)?$)`)
+	// unrelatedLine is a line of a test, of a bug in the program itself, or of one of its tool servers.
+	unrelatedLine = text.Pattern(`^(?:(?:--- )?FAIL|(?:Type|Reference|Range|Syntax|Key|Value|Name|Attribute|Index|Assertion)Error\b|\W*MCP )`)
+	// recoveredLine matches a line of stderr about an error that the agent recovered from, or a stack frame.
+	recoveredLine = text.Pattern(`(?i)^(?:attempt \d+ failed|(?:error: )?reconnecting\b|warning\b|heads up|\d{4}-\S+ +(?:warn|error) +codex_\w+::|at .*:\d+:\d+\)?(?: \{)?$)`)
 )
 
 // Failure explains a failure: from the agent's error event, or else from the end of what
 // it printed. Only its own error counts, never its prose or a tool's output, since an
 // agent that fixes a rate limiter says "429" all night. Now is in the agent's zone.
 func (r ParsedOutput) Failure(out Output, now time.Time) Failure {
-	f := fault{words: r.Error, status: r.status, cause: r.cause, own: out.LimitPattern}
-	// A limit that the agent got past, on extra usage, did not cause a later error.
+	f := rawError{message: r.Error, status: r.status, cause: r.cause, own: out.LimitPattern}
+	// A limit that the agent continued past, on extra usage, did not cause a later error.
 	if r.rejected && (!r.concluded || r.status == http.StatusTooManyRequests) {
 		f.cause = causeLimit
 	}
@@ -57,9 +57,9 @@ func (r ParsedOutput) Failure(out Output, now time.Time) Failure {
 	}
 	said := r.Error
 	if said == "" {
-		said, f.words = r.lastWords(out)
+		said, f.message = r.finalError(out)
 	}
-	t := f.judge(now)
+	t := f.classify(now)
 	t.Text = said
 	return t
 }
@@ -74,16 +74,16 @@ func (out Output) Limited() bool {
 	return out.LimitPattern != nil && out.LimitPattern.MatchString(last)
 }
 
-// lastWords returns what to show of an agent that gave no error event, and which of
+// finalError returns what to show of an agent that gave no error event, and which of
 // that is its own error.
-func (r ParsedOutput) lastWords(out Output) (shown, own string) {
+func (r ParsedOutput) finalError(out Output) (shown, own string) {
 	// Codex repeats the prompt on stderr, on lines of their own.
 	echoed := func(line string) bool { return slices.Contains(lines(out.Prompt), line) }
-	complaints := lines(text.LastLines(out.Stderr, 12))
-	if told := slices.DeleteFunc(slices.Clone(complaints), aside().MatchString); len(told) > 0 || r.Structured {
-		complaints = told
+	stderrLines := lines(text.LastLines(out.Stderr, 12))
+	if told := slices.DeleteFunc(slices.Clone(stderrLines), recoveredLine().MatchString); len(told) > 0 || r.Structured {
+		stderrLines = told
 	}
-	own = text.LastLines(strings.Join(slices.DeleteFunc(complaints, func(line string) bool { return echoed(line) || foreign().MatchString(line) }), "\n"), 6)
+	own = text.LastLines(strings.Join(slices.DeleteFunc(stderrLines, func(line string) bool { return echoed(line) || unrelatedLine().MatchString(line) }), "\n"), 6)
 	if r.Structured {
 		own = strings.TrimSpace(own + "\n" + r.Notice)
 		return own, own
@@ -102,7 +102,8 @@ func (r ParsedOutput) lastWords(out Output) (shown, own string) {
 
 func lines(s string) (all []string) {
 	for line := range strings.Lines(s) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			all = append(all, line)
 		}
 	}

@@ -25,7 +25,7 @@ func Locate(agent config.Agent, lang text.Lang) (string, error) {
 	return find(agent, lang)
 }
 
-// Ready returns why an agent cannot be started, with the cure, or nil.
+// Ready returns why an agent cannot be started, with the fix, or nil.
 func Ready(agent config.Agent, lang text.Lang) error {
 	switch {
 	case !agent.API():
@@ -44,24 +44,24 @@ func Ready(agent config.Agent, lang text.Lang) error {
 // find returns the path of an agent's program.
 func find(agent config.Agent, lang text.Lang) (string, error) {
 	var tried []string
-	for _, rivals := range places(agent) {
-		if found := newest(rivals); found != "" {
+	for _, alternatives := range places(agent) {
+		if found := newest(alternatives); found != "" {
 			return filepath.Abs(found)
 		}
-		tried = append(tried, rivals...)
+		tried = append(tried, alternatives...)
 	}
 	if os.Getenv("AGENT_CLI") != "" {
 		return "", errors.New(lang.F("there is no program %s; correct AGENT_CLI, or unset it", "プログラム %s がありません。AGENT_CLI を直すか、解除してください", tried[0]))
 	}
 	return "", errors.New(lang.F("no program for %s was found; install it, or set agents.%[1]s.command. Tried: %s",
-		"%s のプログラムが見つかりません。インストールするか、agents.%[1]s.command を設定してください。探した場所: %s", agent.Name, brief(tried)))
+		"%s のプログラムが見つかりません。インストールするか、agents.%[1]s.command を設定してください。探した場所: %s", agent.Name, describePlaces(tried)))
 }
 
 // places returns where to look, in order. Each is a name on PATH, a path or a glob,
-// and among those that stand together the newest version wins.
+// and within one group the newest version wins.
 func places(agent config.Agent) (all [][]string) {
-	if stand := os.Getenv("AGENT_CLI"); stand != "" {
-		return [][]string{{stand}}
+	if override := os.Getenv("AGENT_CLI"); override != "" {
+		return [][]string{{override}}
 	}
 	known := clis[agent.Kind]
 	if len(agent.Command) > 0 {
@@ -98,15 +98,15 @@ func usualFolders() []string {
 		return []string{"~/.local/bin", filepath.Join(cmp.Or(os.Getenv("APPDATA"), "~/AppData/Roaming"), "npm"), "~/scoop/shims", "~/.bun/bin"}
 	}
 	folders := []string{"~/.local/bin", "~/.npm-global/bin", "~/.bun/bin", "~/.volta/bin", "~/.nvm/versions/node/*/bin"}
-	// A borrowed HOME is how a test or a sandbox keeps away from the machine's own agents.
+	// A test or a sandbox changes HOME to keep away from the machine's own agents.
 	if account, err := user.Current(); err == nil && filepath.Clean(os.Getenv("HOME")) == filepath.Clean(account.HomeDir) {
 		folders = append(folders, "/opt/homebrew/bin", "/usr/local/bin")
 	}
 	return folders
 }
 
-// brief lists the places that were tried, within the length of a line in a report.
-func brief(tried []string) string {
+// describePlaces lists the places that were tried, within the length of a line in a report.
+func describePlaces(tried []string) string {
 	var words []string
 	for _, place := range tried {
 		if editor, _, ok := strings.Cut(filepath.ToSlash(place), "/extensions/"); ok && strings.HasPrefix(place, "~") {
@@ -143,7 +143,8 @@ func newest(places []string) string {
 				numbers = []string{program}
 			}
 			rank := digits().ReplaceAllStringFunc(strings.Join(numbers, " "), func(n string) string { return fmt.Sprintf("%020s", n) })
-			if rank += fmt.Sprintf(" %020d", info.ModTime().Unix()); rank > bestRank {
+			rank += fmt.Sprintf(" %020d", info.ModTime().Unix())
+			if rank > bestRank {
 				best, bestRank = program, rank
 			}
 		}
@@ -154,7 +155,7 @@ func newest(places []string) string {
 // hashed marks a glob over folders whose names are hashes, and so say nothing of age.
 const hashed = "[0-9a-f]*"
 
-// expand returns a place as it stands, and what it matches as a glob.
+// expand returns a place as written, and what it matches as a glob.
 func expand(place string) []string {
 	paths := []string{home.Tilde(place)}
 	if !strings.ContainsAny(place, "*?[") {
@@ -175,8 +176,8 @@ func expand(place string) []string {
 	return paths
 }
 
-// typed returns what a person would type to start a program.
-func typed(program, name string) string {
+// shellName returns what a person would type to start a program.
+func shellName(program, name string) string {
 	if os.Getenv("AGENT_CLI") != "" {
 		return name
 	}

@@ -23,7 +23,7 @@ var gemini = cli{
 		}
 		return append(args, agent.Args...)
 	},
-	// Its own settings choose between a login and a key, so a key moves no bill.
+	// Its own settings choose between a login and a key, so passing a key does not change who is billed.
 	login: func(agent config.Agent, settings *config.Config) map[string]string {
 		return map[string]string{geminiKey: cmp.Or(agent.Key, settings.Lookup(geminiKey))}
 	},
@@ -50,8 +50,8 @@ type geminiEvent struct {
 	} `json:"stats"`
 }
 
-// longestReply bounds a reply that comes in pieces.
-const longestReply = 256 << 10
+// maxReplySize bounds a reply that comes in pieces.
+const maxReplySize = 256 << 10
 
 // geminiHalt matches the warnings after which Gemini CLI stops the model, and still reports a success.
 var geminiHalt = text.Pattern(`(?i)loop detected|stopping execution|execution stopped|session turns|context window will overflow`)
@@ -63,17 +63,19 @@ func (r *ParsedOutput) appendReply(piece string) {
 		return
 	}
 	r.Reply += piece
-	if len(r.Reply) > longestReply {
+	if len(r.Reply) > maxReplySize {
 		r.replyCut = true
 		r.Reply = r.Reply[:strings.LastIndexByte(r.Reply, '\n')+1] + "…"
 	}
 }
 
 func (r *ParsedOutput) readGemini(e geminiEvent) {
-	// It tells no turns, so each run of pieces and tool calls is counted as one.
+	// Gemini CLI reports no turns, so each run of reply pieces and tool calls counts as one.
 	replying := e.Type == "tool_use" || e.Type == "message" && e.Role == "assistant"
 	if replying && !r.replying {
-		r.Turns, r.Reply, r.Notice = r.Turns+1, "", ""
+		r.Turns++
+		r.Reply = ""
+		r.Notice = ""
 		r.replyCut = false
 		r.openCalls = nil
 		r.Worked = true
@@ -81,7 +83,8 @@ func (r *ParsedOutput) readGemini(e geminiEvent) {
 	if e.Type != "error" {
 		r.inTurn = e.Type != "result"
 	}
-	r.finished, r.replying = false, replying
+	r.finished = false
+	r.replying = replying
 	switch e.Type {
 	case "init":
 		r.SessionID = e.SessionID
@@ -96,7 +99,7 @@ func (r *ParsedOutput) readGemini(e geminiEvent) {
 		if e.Error.Type == "stop_execution" {
 			r.Halt = cmp.Or(e.Error.Message, e.Error.Type)
 		}
-		// A tool that the approval mode withholds is one that it has never heard of.
+		// Gemini CLI reports a tool that the approval mode withholds as not registered.
 		if slices.Contains([]string{"tool_not_registered", "policy_violation", "path_not_in_workspace", "permission_denied"}, e.Error.Type) {
 			tool, _, _ := strings.Cut(e.ToolID, "__")
 			// The work does not need the tools that ledger's own policy denies.
@@ -113,9 +116,12 @@ func (r *ParsedOutput) readGemini(e geminiEvent) {
 		r.InputTokens = e.Stats.Input
 		r.OutputTokens = billedOutput(e.Stats.Input, e.Stats.Output, e.Stats.Total)
 		r.usageKnown = r.InputTokens+r.OutputTokens > 0
+		r.finished = true
+		r.concluded = true
 		// An empty or filtered reply exits 0, and has its reason in the event before.
-		if r.finished, r.concluded = true, true; e.Status == "error" {
-			r.Reply, r.Error = "", cmp.Or(e.Error.Message, r.Notice, unexplained)
+		if e.Status == "error" {
+			r.Reply = ""
+			r.Error = cmp.Or(e.Error.Message, r.Notice, unexplained)
 		}
 		r.Notice = ""
 	}

@@ -13,14 +13,14 @@ import (
 )
 
 const (
-	// longestLine bounds memory. Longer lines are tool results, which say nothing
+	// maxLineSize bounds memory. Longer lines are tool results, which say nothing
 	// about how the attempt ended.
-	longestLine = 2 << 20
+	maxLineSize = 2 << 20
 	// ResultSuffix ends the name of a result file.
-	ResultSuffix = ".result.json"
-	mostMentions = 20
-	longestPath  = 1024
-	// unexplained stands for an error that came without words.
+	ResultSuffix  = ".result.json"
+	maxMentions   = 20
+	maxPathLength = 1024
+	// unexplained is the text for an error that has no message.
 	unexplained = "the agent reported an error; `ledger logs` shows its output"
 )
 
@@ -30,9 +30,9 @@ type ParsedOutput struct {
 	Structured, Plain bool
 	// Reply is its last answer, or else Error is the error that it reported.
 	Reply, Error string
-	// Notice is the last fault that it told of and has not got past.
+	// Notice is the last error that it reported and has not recovered from.
 	Notice string
-	// Held is whether its last word was that a usage limit rejects it.
+	// Held is whether its last event said that a usage limit blocks it.
 	Held bool
 	// Denied lists the tools that it was refused.
 	Denied []string
@@ -50,7 +50,7 @@ type ParsedOutput struct {
 	Turns                     int
 	SessionID                 string
 
-	// concluded: it has given a result. finished: and has not gone on since.
+	// concluded is true once it has printed a result, and finished until it continues after that.
 	concluded, finished bool
 	background          int
 	// inTurn is true from the start of a turn until its final event.
@@ -61,14 +61,14 @@ type ParsedOutput struct {
 	usageKnown bool
 	// idle is true if the line just read is a retry notice or a heartbeat, and so no progress.
 	idle bool
-	// replying: the last of Gemini's events was a piece of a reply, or a tool call.
+	// replying is true if the last of Gemini's events was a piece of a reply, or a tool call.
 	replying bool
-	// replyCut is true once the reply has passed longestReply.
+	// replyCut is true once the reply has passed maxReplySize.
 	replyCut bool
 	// The tokens of the messages since the last result, for an agent that is ended
-	// before its next. Only a result tells the cost.
-	messageID                       string
-	unsettledInput, unsettledOutput int64
+	// before its next. Only a result reports the cost.
+	messageID                   string
+	pendingInput, pendingOutput int64
 	// What it said about a usage limit or an API error.
 	rejected       bool
 	resetsAt       time.Time
@@ -76,13 +76,13 @@ type ParsedOutput struct {
 	cause, failure string
 }
 
-// Pulse is how a running agent stands.
+// Pulse is the progress of a running agent.
 type Pulse struct {
 	// Bytes is how much it has printed, and Streams whether that shows its progress.
 	// Retry notices and heartbeats are left out, or an agent that is stuck would never stall.
 	Bytes   int64
 	Streams bool
-	// Lingering: it has given its result, and has no background task left.
+	// Lingering is true if it has printed its result, and has no background task left.
 	Lingering bool
 }
 
@@ -100,13 +100,15 @@ func (r *Reader) Write(p []byte) (int, error) {
 	defer r.mu.Unlock()
 	r.bytes += int64(len(p))
 	for piece := range bytes.Lines(p) {
-		if len(r.line)+len(piece) > longestLine {
+		if len(r.line)+len(piece) > maxLineSize {
 			if !r.overlong && !bytes.HasPrefix(r.line, []byte("{")) {
 				r.parsed.Plain = true
 			}
-			r.line, r.overlong = r.line[:0], true
+			r.line = r.line[:0]
+			r.overlong = true
 		}
-		if r.line = append(r.line, piece...); piece[len(piece)-1] == '\n' {
+		r.line = append(r.line, piece...)
+		if piece[len(piece)-1] == '\n' {
 			r.endLine()
 		}
 	}
@@ -115,12 +117,16 @@ func (r *Reader) Write(p []byte) (int, error) {
 
 func (r *Reader) endLine() {
 	line := bytes.TrimSpace(bytes.TrimPrefix(r.line, []byte("\ufeff")))
+	skipped := r.overlong || len(line) == 0
 	structured := false
 	r.parsed.idle = false
+	if !skipped && line[0] == '{' {
+		structured = r.parsed.readEvent(line)
+	}
 	switch {
-	case r.overlong || len(line) == 0:
-	case line[0] == '{' && r.parsed.readEvent(line):
-		r.parsed.Structured, structured = true, true
+	case skipped:
+	case structured:
+		r.parsed.Structured = true
 	case !r.parsed.Plain:
 		r.parsed.Plain = text.Line(string(line)) != ""
 	}
@@ -130,11 +136,12 @@ func (r *Reader) endLine() {
 	if r.parsed.idle {
 		r.bytes -= int64(len(r.line))
 	}
-	r.line, r.overlong = r.line[:0], false
+	r.line = r.line[:0]
+	r.overlong = false
 }
 
 // readEvent takes a line, and reports whether it was an agent's event. The format is
-// told from the line itself, since a wrapper or AGENT_CLI may stand for any agent.
+// detected from the line itself, since a wrapper or AGENT_CLI may run any agent.
 func (r *ParsedOutput) readEvent(line []byte) bool {
 	var head struct {
 		Type    string          `json:"type"`
@@ -147,7 +154,7 @@ func (r *ParsedOutput) readEvent(line []byte) bool {
 		ToolID    string `json:"tool_id"`
 		Severity  string `json:"severity"`
 	}
-	if !decode(line, &head) {
+	if ok := decode(line, &head); !ok {
 		return false
 	}
 	family, _, dotted := strings.Cut(head.Type, ".")
@@ -192,22 +199,25 @@ func (r *ParsedOutput) mention(line []byte, structured bool) {
 	if structured || json.Valid(line) {
 		texts = nil
 		for _, quoted := range jsonString().FindAll(line, -1) {
+			if !bytes.Contains(quoted, []byte(ResultSuffix)) {
+				continue
+			}
 			var s string
-			if bytes.Contains(quoted, []byte(ResultSuffix)) && json.Unmarshal(quoted, &s) == nil {
+			if err := json.Unmarshal(quoted, &s); err == nil {
 				texts = append(texts, []byte(s))
 			}
 		}
 	}
 	for _, s := range texts {
 		if end := bytes.LastIndex(s, []byte(ResultSuffix)); end >= 0 {
-			s = s[max(0, end-longestPath) : end+len(ResultSuffix)]
+			s = s[max(0, end-maxPathLength) : end+len(ResultSuffix)]
 			r.Mentions = append(r.Mentions, text.Plain(text.Decode(s)))
 		}
 	}
-	r.Mentions = r.Mentions[max(0, len(r.Mentions)-mostMentions):]
+	r.Mentions = r.Mentions[max(0, len(r.Mentions)-maxMentions):]
 }
 
-// Pulse may be called while the agent runs.
+// Pulse returns the progress so far. It may be called while the agent runs.
 func (r *Reader) Pulse() Pulse {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -233,7 +243,7 @@ func (r *Reader) snapshot() ParsedOutput {
 	parsed := r.parsed
 	parsed.Denied = slices.Clone(parsed.Denied)
 	parsed.openCalls = slices.Clone(parsed.openCalls)
-	parsed.InputTokens += parsed.unsettledInput
-	parsed.OutputTokens += parsed.unsettledOutput
+	parsed.InputTokens += parsed.pendingInput
+	parsed.OutputTokens += parsed.pendingOutput
 	return parsed
 }

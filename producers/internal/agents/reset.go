@@ -70,7 +70,7 @@ func later(now time.Time, seconds float64) time.Time {
 	if !(seconds >= 0) {
 		return time.Time{}
 	}
-	return now.Add(time.Duration(math.Ceil(min(seconds, 2*farthestReset.Seconds()))) * time.Second)
+	return now.Add(time.Duration(math.Ceil(min(seconds, 2*maxReset.Seconds()))) * time.Second)
 }
 
 // abbreviations are the zones that Node prints by name, in hours east.
@@ -85,7 +85,8 @@ func clockTime(m []string, now time.Time) time.Time {
 		return time.Time{}
 	}
 	if half != "" {
-		if hour %= 12; half == "p" {
+		hour %= 12
+		if half == "p" {
 			hour += 12
 		}
 	}
@@ -112,7 +113,8 @@ func clockTime(m []string, now time.Time) time.Time {
 	default:
 		if year == 0 {
 			// A date months ago is next year's; one just past is stale.
-			if year = now.Year(); month.Month() < now.Month()-1 {
+			year = now.Year()
+			if month.Month() < now.Month()-1 {
 				year++
 			}
 		}

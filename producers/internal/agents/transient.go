@@ -6,8 +6,8 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// How curl, wget, git, Python, Node, Go, .NET and Windows tell of a 429, a 5xx or a network
-// fault. A bare number is none: "KeyError: user 503".
+// transient matches how curl, wget, git, Python, Node, Go, .NET and Windows report a 429, a 5xx or
+// a network error. A bare number does not match: "KeyError: user 503".
 var transient = text.Pattern(`(?i)(?:http(?:/[\d.]+| ?error| status(?: code)?)?|status(?:[ _]?code)?|returned(?: an)? error|error code|response code|^error)["' :=(]+(?:429|5\d\d)\b` +
 	`|\b(?:429|5\d\d)\)? (?:server error|client error|too many|internal|bad gateway|service|gateway)|too many requests|ratelimiterror|rate limit exceeded` +
 	`|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|internal server error` +
@@ -17,8 +17,8 @@ var transient = text.Pattern(`(?i)(?:http(?:/[\d.]+| ?error| status(?: code)?)?|
 	`|failure in name resolution|network is unreachable|no route to host|remote ?(?:end closed|disconnected)|empty reply from server|curl: \((?:6|7|28|52|55|56)\)` +
 	`|winerror 100(?:5[1-4]|6[015])|リモート名を解決できません|リモート ?サーバーに接続できません|接続できませんでした|タイムアウトしました`)
 
-// IsTransient reports whether a job failed of trouble that may pass. Only its last words
-// count: further up may be a fault that it got over, or a line of its source.
+// IsTransient reports whether a job failed with a transient error. Only its last lines
+// count: further up may be an error that it recovered from, or a line of its source.
 func IsTransient(stdout, stderr string) bool {
 	for _, stream := range []string{stderr, stdout} {
 		// A stack trace follows the error in Node and Java, and in Python comes before it.

@@ -1,4 +1,4 @@
-// Package pathmap turns our paths into those of an agent in WSL or another sandbox,
+// Package pathmap translates host paths into those of an agent in WSL or another sandbox,
 // and back. It works on text alone, so that it is the same on every system.
 package pathmap
 
@@ -49,10 +49,10 @@ func (s Mapper) Foreign() bool { return len(s.mounts) > 0 }
 
 var wslShare = text.Pattern(`(?i)\\\\wsl(?:\$|\.localhost)\\[\w.-]+`)
 
-// windows reports whether a folder of ours is written with backslashes, and in any case.
+// windows reports whether a host folder is written with backslashes, and in any case.
 func windows(ours string) bool { return !strings.HasPrefix(ours, "/") && ours != "" }
 
-// ToAgent respells every path of ours in a text.
+// ToAgent translates every host path in a text to the agent's.
 func (s Mapper) ToAgent(text string) string {
 	mounts := s.mounts
 	if s.wsl {
@@ -60,24 +60,24 @@ func (s Mapper) ToAgent(text string) string {
 			mounts = append(slices.Clip(mounts), mount{share, ""})
 		}
 	}
-	return respell(text, mounts, func(m mount) (from, to string) { return m.ours, m.theirs })
+	return translate(text, mounts, func(m mount) (from, to string) { return m.ours, m.theirs })
 }
 
-// ToHost respells every path of the agent's in a text.
+// ToHost translates every path of the agent's in a text to the host's.
 func (s Mapper) ToHost(text string) string {
-	return respell(text, s.mounts, func(m mount) (from, to string) { return m.theirs, m.ours })
+	return translate(text, s.mounts, func(m mount) (from, to string) { return m.theirs, m.ours })
 }
 
-// respell replaces the longest folder that fits wherever a path begins, and turns the
+// translate replaces the longest folder that fits wherever a path begins, and converts the
 // separators of what follows.
-func respell(text string, mounts []mount, direction func(mount) (from, to string)) string {
+func translate(text string, mounts []mount, direction func(mount) (from, to string)) string {
 	if len(mounts) == 0 {
 		return text
 	}
-	fitting := func(at int) (best, to string) {
+	matchAt := func(at int) (best, to string) {
 		if at == 0 || !inName(text[at-1]) && text[at-1] != '/' && text[at-1] != '\\' {
 			for _, m := range mounts {
-				if from, its := direction(m); len(from) > len(best) && begins(text[at:], from) {
+				if from, its := direction(m); len(from) > len(best) && hasFolderPrefix(text[at:], from) {
 					best, to = from, its
 				}
 			}
@@ -86,21 +86,22 @@ func respell(text string, mounts []mount, direction func(mount) (from, to string
 	}
 	var out strings.Builder
 	for at := 0; at < len(text); {
-		best, to := fitting(at)
+		best, to := matchAt(at)
 		if best == "" {
 			out.WriteByte(text[at])
 			at++
 			continue
 		}
 		at += len(best)
-		rest := text[at : at+folders(text[at:], windows(best))]
+		rest := text[at : at+folderPartLength(text[at:], windows(best))]
 		// The next path may follow with no space between, as in Japanese.
 		for i := 1; i < len(rest); i++ {
-			if next, _ := fitting(at + i); next != "" {
+			if next, _ := matchAt(at + i); next != "" {
 				rest = rest[:i]
 			}
 		}
-		if at += len(rest); windows(to) {
+		at += len(rest)
+		if windows(to) {
 			rest = cmp.Or(strings.ReplaceAll(rest, "/", `\`), root(to))
 		} else if windows(best) {
 			rest = strings.ReplaceAll(strings.ReplaceAll(rest, `\\`, "/"), `\`, "/")
@@ -122,8 +123,8 @@ func inName(c byte) bool {
 	return c == '_' || c == '-' || c == '.' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// begins reports whether text begins with the whole of a folder's path.
-func begins(text, folder string) bool {
+// hasFolderPrefix reports whether text begins with the whole of a folder's path.
+func hasFolderPrefix(text, folder string) bool {
 	if len(text) < len(folder) || text[0]|0x20 != folder[0]|0x20 {
 		return false
 	}
@@ -139,9 +140,9 @@ func begins(text, folder string) bool {
 	return rest == "" || !inName(rest[0])
 }
 
-// folders returns the length of the folders that text begins with, up to their last
+// folderPartLength returns the length of the folders that text begins with, up to their last
 // separator. A folder's name may hold spaces, though not at its ends.
-func folders(text string, backslashes bool) (length int) {
+func folderPartLength(text string, backslashes bool) (length int) {
 	separators := "/"
 	if backslashes {
 		separators = `/\`
@@ -154,27 +155,28 @@ func folders(text string, backslashes bool) (length int) {
 			break
 		}
 		// After a space, a slash more likely begins another path than goes on with this one.
-		if at = length + next; backslashes && text[at] == '/' && text[length-1] == '\\' && strings.Contains(name, " ") {
+		at = length + next
+		if backslashes && text[at] == '/' && text[length-1] == '\\' && strings.Contains(name, " ") {
 			break
 		}
 	}
 	return length
 }
 
-// Environ respells the variables that are set for the agent. In WSL only those that
+// Environ translates the variables that are set for the agent. In WSL only those that
 // WSLENV names arrive, so it names them.
-func (s Mapper) Environ(own []string, wslenv string) (spelled []string) {
+func (s Mapper) Environ(own []string, wslenv string) (translated []string) {
 	names := strings.FieldsFunc(wslenv, func(r rune) bool { return r == ':' })
 	for _, pair := range own {
 		name, value, _ := strings.Cut(pair, "=")
-		spelled = append(spelled, name+"="+s.ToAgent(value))
-		// A /p from an outer WSLENV would have the value turned twice.
+		translated = append(translated, name+"="+s.ToAgent(value))
+		// A /p from an outer WSLENV would have the value translated twice.
 		names = append(slices.DeleteFunc(names, func(other string) bool { return other == name || strings.HasPrefix(other, name+"/") }), name)
 	}
 	if s.wsl {
-		spelled = append(spelled, "WSLENV="+strings.Join(names, ":"))
+		translated = append(translated, "WSLENV="+strings.Join(names, ":"))
 		// Without this, wsl.exe prints its own errors in UTF-16.
-		spelled = append(spelled, "WSL_UTF8=1")
+		translated = append(translated, "WSL_UTF8=1")
 	}
-	return spelled
+	return translated
 }

@@ -91,7 +91,7 @@ func FuzzTrouble(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, said string) {
 		got := read(said).Failure(Output{Stdout: said, Stderr: said}, noon)
-		if wait := got.Until.Sub(noon); (got.Reason == events.ReasonLimit) != (wait > 0) || wait > farthestReset {
+		if wait := got.Until.Sub(noon); (got.Reason == events.ReasonLimit) != (wait > 0) || wait > maxReset {
 			t.Errorf("%q: %s until %v", said, got.Reason, got.Until)
 		}
 	})

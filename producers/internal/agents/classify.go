@@ -12,35 +12,35 @@ import (
 )
 
 const (
-	// unknownReset is how long a limit is taken to last when it does not say.
+	// unknownReset is how long a limit is taken to last when it gives no reset time.
 	unknownReset = 24 * time.Hour
-	// farthestReset is the most that is believed: a month's allowance, and a few days.
-	farthestReset = 35 * 24 * time.Hour
+	// maxReset is the longest wait that is accepted: a month's allowance, and a few days.
+	maxReset = 35 * 24 * time.Hour
 	// shortWait is the least that a throttle must ask for to count as a limit.
 	shortWait = 5 * time.Minute
 	// skew is how far behind ours a server's clock may be.
 	skew = 2 * time.Minute
-	// longestFault is how many characters of an error are read.
-	longestFault = 8 << 10
+	// maxErrorLength is how many characters of an error are classified.
+	maxErrorLength = 8 << 10
 
 	causeLimit = "usage_limit_reached"
 	// modelName matches a model that a limit is named after: "Opus", "Sonnet 4.5".
 	modelName = `(?:opus|sonnet|haiku|fable)(?: \d+(?:\.\d+)?)?`
 )
 
-// fault is an agent's own error, with what its structured output or its API added.
-type fault struct {
-	words string
+// rawError is an agent's own error, with what its structured output or its API added.
+type rawError struct {
+	message string
 	// status is the HTTP status, and cause Claude Code's name for the error.
 	status int
 	cause  string
-	// resetsAt outranks a time in the words, and retryAt stands in for one.
+	// resetsAt overrides a time in the message, and retryAt applies if the message has none.
 	resetsAt, retryAt time.Time
 	own               *regexp.Regexp
 }
 
 var (
-	notOurs   = text.Pattern(`(?i)dis[ck] quota exceeded`)
+	diskQuota = text.Pattern(`(?i)dis[ck] quota exceeded`)
 	notALimit = text.Pattern(`(?i)not your usage limit`)
 	// Waiting does not help, though Groq calls it a rate limit.
 	tooLarge = text.Pattern(`(?i)request too large|request entity too large`)
@@ -73,49 +73,49 @@ var (
 		`|response above may be incomplete|ehostunreach|err_proxy_tunnel|error while reading the server response`)
 )
 
-// judge tells a limit from a failed login, from passing trouble and from any other error.
-func (f fault) judge(now time.Time) Failure {
+// classify classifies an error as a limit, a disabled allowance, a failed login, a transient error or any other.
+func (f rawError) classify(now time.Time) Failure {
 	// A terminal may have wrapped the error anywhere.
-	words := strings.Join(strings.Fields(text.Tail(f.words, longestFault)), " ")
-	words = notOurs().ReplaceAllString(words, "")
-	says := func(p func() *regexp.Regexp) bool { return p().MatchString(words) }
-	reset := cmp.Or(f.resetsAt, resetTime(words, now), f.retryAt)
+	message := strings.Join(strings.Fields(text.Tail(f.message, maxErrorLength)), " ")
+	message = diskQuota().ReplaceAllString(message, "")
+	matches := func(p func() *regexp.Regexp) bool { return p().MatchString(message) }
+	reset := cmp.Or(f.resetsAt, resetTime(message, now), f.retryAt)
 	soon := !reset.IsZero() && reset.Sub(now) < shortWait
-	spent := says(quota) && !says(minuteQuota)
-	named := strings.Contains(strings.ToLower(words), "usage limit")
+	spent := matches(quota) && !matches(minuteQuota)
+	named := strings.Contains(strings.ToLower(message), "usage limit")
 	// "You have reached your rate limit" is a throttle, whatever it sounds like.
-	planned := says(usageLimit) && (named || !says(minuteQuota) && !says(yourRateLimit))
-	daily := says(dailyQuota) || f.status == http.StatusTooManyRequests && strings.Contains(words, "PerDay")
-	throttled := says(yourRateLimit) || f.status == http.StatusTooManyRequests || says(throttle) || says(quota)
+	planned := matches(usageLimit) && (named || !matches(minuteQuota) && !matches(yourRateLimit))
+	daily := matches(dailyQuota) || f.status == http.StatusTooManyRequests && strings.Contains(message, "PerDay")
+	throttled := matches(yourRateLimit) || f.status == http.StatusTooManyRequests || matches(throttle) || matches(quota)
 	switch {
-	case says(allowanceOff), says(seatLacksUsage) && reset.IsZero():
+	case matches(allowanceOff), matches(seatLacksUsage) && reset.IsZero():
 		return Failure{Reason: events.ReasonAllowanceOff}
-	case f.cause == causeLimit, says(seatLacksUsage), f.own != nil && f.own.MatchString(f.words):
+	case f.cause == causeLimit, matches(seatLacksUsage), f.own != nil && f.own.MatchString(f.message):
 		return limited(reset, now)
-	case says(notALimit):
+	case matches(notALimit):
 		return Failure{Reason: events.ReasonTransient}
-	case f.status == http.StatusRequestEntityTooLarge, says(tooLarge):
+	case f.status == http.StatusRequestEntityTooLarge, matches(tooLarge):
 		return Failure{Reason: events.ReasonError}
 	case daily && soon && !named:
 		return limited(time.Time{}, now)
 	case f.status == http.StatusPaymentRequired, planned, daily:
 		return limited(reset, now)
-	case f.status == http.StatusUnauthorized, f.cause == "no_credential", says(auth):
+	case f.status == http.StatusUnauthorized, f.cause == "no_credential", matches(auth):
 		return Failure{Reason: events.ReasonAuth}
 	case throttled && !soon && (spent || !reset.IsZero()):
 		return limited(reset, now)
 	// 498 is Groq's, for a tier that is full.
 	case throttled, f.status >= 500, f.status == 498, f.status == http.StatusRequestTimeout, f.cause == "connection_failed",
-		f.status/100 != 4 && says(outage):
+		f.status/100 != 4 && matches(outage):
 		return Failure{Reason: events.ReasonTransient}
 	}
 	return Failure{Reason: events.ReasonError}
 }
 
-// limited believes a reset time only if it is neither long past nor too far away.
+// limited returns a limit. It accepts a reset time only if it is neither long past nor too far away.
 func limited(reset, now time.Time) Failure {
 	switch wait := reset.Sub(now); {
-	case wait < -skew || wait > farthestReset:
+	case wait < -skew || wait > maxReset:
 		reset = now.Add(unknownReset)
 	case wait <= 0:
 		reset = now.Add(time.Minute)
