@@ -20,6 +20,8 @@ type repeats struct {
 	seed maphash.Seed
 	// keys holds the hash of every key in the file. No other start of a key can match.
 	keys map[uint64]bool
+	// hasLength is true at the length of each key, so that other starts are not hashed.
+	hasLength []bool
 	// whole has the first mentions in earlier lists by their keys, and starts by their keys' starts.
 	whole, starts map[scopedHash]*mention
 
@@ -53,6 +55,8 @@ func newRepeats(keys []string) *repeats {
 	}
 	for _, key := range keys {
 		r.keys[maphash.String(r.seed, key)] = true
+		r.hasLength = append(r.hasLength, make([]bool, max(0, len(key)+1-len(r.hasLength)))...)
+		r.hasLength[len(key)] = true
 	}
 	return r
 }
@@ -130,7 +134,7 @@ func (r *repeats) startsOf(key string) (starts []uint64) {
 	count, written := 0, 0
 	for at := range key {
 		count++
-		if count <= sharedStart {
+		if count <= sharedStart || !r.hasLength[at] {
 			continue
 		}
 		_, _ = h.WriteString(key[written:at])
