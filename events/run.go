@@ -24,6 +24,7 @@ const (
 	ReasonTodoUnknown    Reason = "todo-unknown"
 	ReasonTodoLines      Reason = "todo-lines"     // Detail is the limit
 	ReasonTodoEntries    Reason = "todo-entries"   // Detail is the limit
+	ReasonTodoTitles     Reason = "todo-titles"    // Detail is the limit in MiB
 	ReasonTodoLongLine   Reason = "todo-long-line" // Detail is the line's number
 	ReasonTrace          Reason = "trace"
 	ReasonUnrecorded     Reason = "unrecorded"

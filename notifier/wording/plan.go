@@ -46,6 +46,8 @@ func (w Words) todoError(reason events.Reason, subject, detail string) string {
 		return w.F("The TODO file %s is over the limit of %s lines. Move its old blocks to another file.", "TODO ファイル %s が上限の %s 行を超えています。古いブロックを別のファイルへ移してください。", subject, detail)
 	case events.ReasonTodoEntries:
 		return w.F("The TODO file %s is over the limit of %s items, headings or item settings. Move its old blocks to another file.", "TODO ファイル %s の項目、見出し、または項目の設定が上限の %s 件を超えています。古いブロックを別のファイルへ移してください。", subject, detail)
+	case events.ReasonTodoTitles:
+		return w.F("The titles and headings of the TODO file %s are over the limit of %s MiB in all. Move its old blocks to another file.", "TODO ファイル %s の題と見出しの合計が上限の %s MiB を超えています。古いブロックを別のファイルへ移してください。", subject, detail)
 	case events.ReasonTodoLongLine:
 		return w.F("The TODO file %s has a title over the limit of 64 KiB at line %s. Move the text to the lines below it.", "TODO ファイル %s の%s行目の題が上限の 64 KiB を超えています。本文は次の行以降に移してください。", subject, detail)
 	case events.ReasonTodoUnknown:

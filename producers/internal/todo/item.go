@@ -102,6 +102,10 @@ func splitLine(s string) listLine {
 		l.box = boxOf(l.rest)
 		return l
 	}
+	// The usual bullet needs no pattern.
+	if rest, ok := strings.CutPrefix(l.rest, "- "); ok {
+		return listLine{indent: l.indent, rest: rest, isItem: true, box: boxOf(rest)}
+	}
 	const longestMarker = 32
 	m := marker().FindStringSubmatch(l.rest[:min(len(l.rest), longestMarker)])
 	// "１．５倍" is a number, not item 1.

@@ -57,7 +57,7 @@ type unreadList struct {
 // readOutline finds the items of a file. It turns the lines that are labels into headings.
 func readOutline(lines []line, names *classifier) (*outline, error) {
 	o := &outline{names: names, usesBoxes: usesBoxes(lines)}
-	headings := 0
+	headings, titleBytes := 0, 0
 	for i := range lines {
 		l := &lines[i]
 		if l.level > 0 && len(l.raw) > maxTitle {
@@ -70,6 +70,12 @@ func readOutline(lines []line, names *classifier) (*outline, error) {
 		}
 		if l.level > 0 && !startsItem {
 			headings++
+		}
+		if l.level > 0 || startsItem {
+			titleBytes += len(l.raw)
+		}
+		if titleBytes > maxTitles {
+			return nil, &LimitError{events.ReasonTodoTitles, maxTitles >> 20}
 		}
 		if len(o.items)+len(o.unread)+headings > maxEntries || o.settings > maxEntries {
 			return nil, &LimitError{events.ReasonTodoEntries, maxEntries}

@@ -131,6 +131,7 @@ func TestLimits(t *testing.T) {
 		"settings":     {"- a\n" + strings.Repeat(" agent: b\n", maxEntries+1), LimitError{events.ReasonTodoEntries, maxEntries}},
 		"long title":   {"- a\n- " + long, LimitError{events.ReasonTodoLongLine, 2}},
 		"long heading": {"# " + long, LimitError{events.ReasonTodoLongLine, 1}},
+		"all titles":   {strings.Repeat("- "+long[:1000]+"\n", 4000), LimitError{events.ReasonTodoTitles, 3}},
 		"long body":    {source: "- a\n  " + long + long},
 		"long plan":    {source: strings.Repeat("## Part\n- [ ] a\n  agent: b\n", 10_000)},
 	} {
