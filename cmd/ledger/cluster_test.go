@@ -30,7 +30,7 @@ const (
 	sharedWorker = "[night]\nagents = ['worker']\n[delegate]\nagents = ['worker']\n[agents.worker]\ncommand = ['agent']\naccount = 'team'"
 )
 
-// hub is one real server on loopback, which hosts share. All of them tell one channel.
+// hub is one real server on loopback, which hosts share. All of them notify one channel.
 type hub struct {
 	*site
 	options server.Options
@@ -71,7 +71,7 @@ func (h *hub) jetStream() jetstream.JetStream {
 	return js
 }
 
-// join puts a home on the cluster. More ends in the [log] table.
+// join puts a home on the cluster. The text of more goes at the end of the [log] table.
 func (h *hub) join(s *site, name, settings, more string) *site {
 	s.hook = h.hook
 	s.write("secrets.env", "NATS_TOKEN="+natsToken)
@@ -165,7 +165,7 @@ func TestAHistoryMovesToAClusterAndAnOutageIsShippedLater(t *testing.T) {
 func TestAHostThatIsRefusedRunsItsNightAndSaysWhy(t *testing.T) {
 	h := newHub(t)
 	for _, c := range []struct{ secrets, more, want string }{
-		// Windows drops the server's last words if its reset has come too.
+		// Windows drops the server's error message if the connection's reset has arrived too.
 		{"NATS_TOKEN=another-token", "", "Authorization Violation|hangs up during the login"},
 		{"", "", `\$\{NATS_TOKEN\} has no value`},
 		{"NATS_TOKEN=" + natsToken, "tls_ca = 'nowhere.pem'", "nowhere.pem"},
@@ -252,7 +252,7 @@ func TestAHostWithALaterMorningIsReportedAtOnceButNotWhileItWorks(t *testing.T) 
 	busy.must(run.Wait())
 }
 
-func TestAVerifierTellsWhatAnotherFailedTo(t *testing.T) {
+func TestAVerifierSendsWhatAnotherFailedTo(t *testing.T) {
 	h := newHub(t)
 	h.host("rack", "").at("2025-12-31T12:00:00+09:00").ledger("dispatch")
 	desk, laptop := h.host("desk", "").at(firstMorning), h.host("laptop", "").at(firstMorning)
@@ -296,20 +296,29 @@ func TestHostsOfOneAccountShareTheAllowanceAndTheCooldowns(t *testing.T) {
 	team[0].says("delegate --dry-run fix", "→ worker")
 }
 
-// shared is a buffer that a test reads while a process writes it.
-type shared struct {
+// syncBuffer is a buffer that a test reads while a process writes it.
+type syncBuffer struct {
 	sync.Mutex
 	buffer bytes.Buffer
 }
 
-func (b *shared) Write(p []byte) (int, error) { b.Lock(); defer b.Unlock(); return b.buffer.Write(p) }
-func (b *shared) String() string              { b.Lock(); defer b.Unlock(); return b.buffer.String() }
+func (b *syncBuffer) Write(p []byte) (int, error) {
+	b.Lock()
+	defer b.Unlock()
+	return b.buffer.Write(p)
+}
+
+func (b *syncBuffer) String() string {
+	b.Lock()
+	defer b.Unlock()
+	return b.buffer.String()
+}
 
 func TestTailFollowsOtherHosts(t *testing.T) {
 	h := newHub(t)
 	desk, laptop, rack := h.host("desk", ""), h.host("laptop", ""), h.host("rack", "")
 	laptop.ledger("emit", "old news")
-	var all, one shared
+	var all, one syncBuffer
 	desk.start(&all, "tail")
 	desk.start(&one, "tail", "--host", "laptop")
 	desk.until("the old event", func() bool {

@@ -8,7 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// Unlike the other scripts, this one runs on the real clock, and in a home that it is told of.
+// Unlike the other scripts, this one runs on the real clock, and in the home that the demo prints.
 func TestAKeptDemo(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Files: []string{filepath.Join("testdata", "demo.txtar")},

@@ -8,7 +8,7 @@ package main
 //   - Every agent is a stand-in that succeeds, the channel is on loopback, and the scheduler is
 //     a crontab that is only a file. The programs in absentTools fail.
 //   - The programs in otherTools print a line and succeed. Any other but mkdir fails the test.
-//   - The calls that notRun names are passed over. So is docs/cluster.md, which needs a cluster,
+//   - The calls that notRun names are skipped. So is docs/cluster.md, which needs a cluster,
 //     and every page on a system other than Linux, which would use its real scheduler.
 
 import (
@@ -45,7 +45,7 @@ func notRun(args []string) (reason string) {
 	return ""
 }
 
-// docShell is a user who types what a page shows.
+// docShell runs the commands that a page shows.
 type docShell struct {
 	t      *testing.T
 	runner *interp.Runner
@@ -77,7 +77,8 @@ func newDocShell(t *testing.T) *docShell {
 	writeDocFile(t, filepath.Join(dir, "ledger.toml"), fmt.Sprintf("timezone = 'UTC'\nhost = 'desk'\n[[notify]]\nurl = %q\n", h.URL))
 	writeDocFile(t, filepath.Join(dir, "todo.md"), "- one\n- two\n")
 	s := &docShell{t: t}
-	if s.output, err = os.Create(filepath.Join(tools, "output")); err != nil {
+	s.output, err = os.Create(filepath.Join(tools, "output"))
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.output.Close() })

@@ -47,13 +47,19 @@ func readDocPage(t *testing.T, name string) docPage {
 	indent := ""
 	for i, line := range strings.Split(strings.ReplaceAll(string(content), "\r\n", "\n"), "\n") {
 		before, lang, fenced := strings.Cut(line, "```")
-		switch fenced = fenced && strings.TrimSpace(before) == ""; {
+		fenced = fenced && strings.TrimSpace(before) == ""
+		switch {
 		case fenced && open == nil:
-			open, indent, line = &docBlock{at: fmt.Sprintf("%s:%d", page.name, i+1), lang: lang}, before, ""
+			open = &docBlock{at: fmt.Sprintf("%s:%d", page.name, i+1), lang: lang}
+			indent = before
+			line = ""
 		case fenced:
-			page.blocks, open, line = append(page.blocks, *open), nil, ""
+			page.blocks = append(page.blocks, *open)
+			open = nil
+			line = ""
 		case open != nil:
-			open.text, line = open.text+strings.TrimPrefix(line, indent)+"\n", ""
+			open.text += strings.TrimPrefix(line, indent) + "\n"
+			line = ""
 		}
 		page.prose = append(page.prose, line)
 	}
@@ -214,7 +220,7 @@ func TestDocsMentionRealCommandsAndFlags(t *testing.T) {
 	}
 }
 
-// loadExample loads settings whose every ${NAME} has a value. A warning is a mistake too.
+// loadExample loads settings with a value for every ${NAME}. It treats a warning as an error.
 func loadExample(t *testing.T, settings string) error {
 	dir, secrets := home.Dir(t.TempDir()), ""
 	for _, name := range config.References(settings) {
@@ -261,7 +267,7 @@ func TestDocsExamplesLoad(t *testing.T) {
 	}
 }
 
-// Those of the sample's lines that are off are examples too.
+// The sample's commented-out lines are examples too.
 func TestDocsSampleSettingsLoadWithEveryLineOn(t *testing.T) {
 	off := regexp.MustCompile(`(?m)^# (\[|\w+ = )`)
 	for _, lang := range []string{"en", "ja"} {
@@ -275,7 +281,7 @@ func TestDocsSampleSettingsLoadWithEveryLineOn(t *testing.T) {
 	}
 }
 
-func TestDocsGiveEveryVerdictCodeItsHeadlineCauseAndCure(t *testing.T) {
+func TestDocsGiveEveryVerdictCodeItsHeadlineCauseAndFix(t *testing.T) {
 	page, declared := readDocPage(t, "docs/verdicts.md"), regexp.MustCompile(`\bCode\w+\s+(?:Code\s+)?= "(.+?)"`)
 	var codes [][]string
 	files, _ := filepath.Glob(filepath.Join(repository, "events", "*.go"))

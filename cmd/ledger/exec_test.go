@@ -7,7 +7,7 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-func TestAJobThatDiesIsToldAndOneThatRunsIsNotStartedTwice(t *testing.T) {
+func TestAJobThatDiesIsReportedAndOneThatRunsIsNotStartedTwice(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, t.TempDir())
 	s.settings("[night]\nenabled = false")

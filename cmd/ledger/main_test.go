@@ -79,7 +79,7 @@ func agent() {
 	}
 }
 
-// crontab keeps its table in a file beside the test's home. It is the real cron's to fire.
+// crontab keeps its table in a file beside the test's home. Nothing fires the entries.
 func crontab() {
 	path := filepath.Join(os.Getenv("HOME"), "table")
 	if refusal, err := os.ReadFile(path + ".refusal"); err == nil {
@@ -100,14 +100,14 @@ func crontab() {
 // message is what a webhook gets.
 type message struct{ Text, Headline, Level, Code, Night, Host string }
 
-// hook is a webhook and a heartbeat.
+// hook is a server that acts as a webhook and a heartbeat monitor.
 type hook struct {
 	*httptest.Server
 	mu       sync.Mutex
 	status   int
 	messages []message
 	pings    []string
-	// dir holds the replies of the API models that it also plays.
+	// dir holds the replies of the API models that it also mocks.
 	dir string
 }
 
@@ -138,7 +138,11 @@ func newHook() *hook {
 			return
 		}
 		w.Header().Set("Location", "/elsewhere")
-		if w.WriteHeader(h.status); h.status == http.StatusOK && json.NewDecoder(r.Body).Decode(&m) == nil {
+		w.WriteHeader(h.status)
+		if h.status != http.StatusOK {
+			return
+		}
+		if err := json.NewDecoder(r.Body).Decode(&m); err == nil {
 			h.messages = append(h.messages, m)
 		}
 	}))
@@ -157,7 +161,7 @@ func (h *hook) received() []message {
 	return append([]message(nil), h.messages...)
 }
 
-// command is "hook status CODE", or "hook", which prints and forgets what came.
+// command is "hook status CODE", or "hook", which prints and clears what the server received.
 func (h *hook) command(ts *testscript.TestScript, args []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -185,7 +189,8 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			h := newHook()
 			env.Defer(h.Close)
-			env.Values["hook"], h.dir = h, env.WorkDir
+			env.Values["hook"] = h
+			h.dir = env.WorkDir
 			for name, value := range map[string]string{
 				"LEDGER_HOME": env.WorkDir, "LEDGER_LANG": "en", "LEDGER_NOW": firstNight, "AGENT_CLI": "agent", "HOOK": h.URL + "/hook",
 				"GIT_CONFIG_NOSYSTEM": "1", "API": h.URL,

@@ -67,10 +67,10 @@ func (b *bench) made(names ...string) {
 	}
 }
 
-// wasDiligent checks the record of two tool calls and a last word.
+// wasDiligent checks the record of two tool calls and a final message.
 func (b *bench) wasDiligent(e events.Exit, name string) {
 	b.Helper()
-	// Codex counts a whole prompt as one turn, and only Claude Code tells a cost.
+	// Codex counts a whole prompt as one turn, and only Claude Code reports a cost.
 	turns, priced := 3, b.cli.agent == claudeCode.agent
 	if b.cli.agent == codexCLI.agent {
 		turns = 1
@@ -132,7 +132,8 @@ func meetsAUsageLimit(t *testing.T, cli realCLI) {
 	if second := b.delegate(codeDeferred, events.StatusDeferred, events.ReasonCooldown); second.Until == nil || !second.Until.Equal(first.Until.Time) {
 		t.Errorf("got %+v, want a cooldown until %v", second, first.Until)
 	}
-	if only[events.Spawn](b); b.asked.Load() != asked {
+	only[events.Spawn](b)
+	if b.asked.Load() != asked {
 		t.Error("the second call reached the API")
 	}
 }
@@ -154,7 +155,8 @@ func TestOutsideClaudeCodeWorksThroughANight(t *testing.T) {
 func (b *bench) night(check func(e events.Exit, name string)) {
 	b.Helper()
 	exits := bodies[events.Exit](b.site)
-	if b.told("complete"); len(exits) != 2 || b.Failed() {
+	b.told("complete")
+	if len(exits) != 2 || b.Failed() {
 		b.Fatalf("got %+v", exits)
 	}
 	check(exits[0], "one.txt")
@@ -168,7 +170,8 @@ func TestOutsideClaudeCodeMeetsAUsageLimitOnceANight(t *testing.T) {
 	t.Log(b.ledger("run"))
 	only[events.Spawn](b)
 	deferred := bodies[events.Deferred](b.site)
-	if b.told("deferred"); len(deferred) != 2 || deferred[1].Until.Unix() != reset.Unix() {
+	b.told("deferred")
+	if len(deferred) != 2 || deferred[1].Until.Unix() != reset.Unix() {
 		t.Errorf("got %+v", deferred)
 	}
 }
@@ -190,7 +193,8 @@ func TestOutsideCodexEmitsFromItsSandbox(t *testing.T) {
 	// Codex runs commands in a login shell, where /etc/profile may set PATH anew.
 	b.put(filepath.Join(b.user, ".profile"), "PATH="+b.path+"\n")
 	b.delegate(0, events.StatusSuccess, "")
-	if t.Log(b.ledger("logs")); b.exists("reached")() {
+	t.Log(b.ledger("logs"))
+	if b.exists("reached")() {
 		t.Error("the sandbox can write the home, so this proves nothing")
 	}
 	if got, want := only[events.Progress](b), (events.Progress{Message: "half way", Item: only[events.Spawn](b).Item}); got != want {
@@ -211,7 +215,8 @@ func TestOutsideCodexWorksOnBranchesOfItsOwn(t *testing.T) {
 		t.Errorf("the checkout was %q, and is %q", before, after)
 	}
 	b.night(func(e events.Exit, name string) {
-		if b.wasDiligent(e, name); e.Branch == nil || !strings.HasPrefix(e.Branch.Name, "nightledger/") {
+		b.wasDiligent(e, name)
+		if e.Branch == nil || !strings.HasPrefix(e.Branch.Name, "nightledger/") {
 			t.Fatalf("%s is on the branch %+v", name, e.Branch)
 		}
 		if changed := b.git("diff", "--name-only", "main", e.Branch.Name); changed != name+"\n" || b.git("show", e.Branch.Name+":"+name) != madeOvernight {

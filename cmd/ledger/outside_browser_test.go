@@ -53,7 +53,7 @@ func TestOutsideChromiumOpensANightAndSeesAnEventArrive(t *testing.T) {
 	s.until("the second item", s.exists("waiting"))
 	address := s.serve()
 
-	// The wait is shorter than the server's nudge, so only the event can bring the change.
+	// The wait is shorter than the server's periodic refresh, so only the event can bring the change.
 	do(chromedp.Navigate(address + "tonight"))
 	see(`document.querySelector("#connection.open") && document.querySelector(".badge.running") && (window.kept = true)`)
 	see(`(document.querySelector(".stream").scrollTop = -100)`)

@@ -18,7 +18,7 @@ var claudeCode = realCLI{
 	agent: "claude", variable: "LEDGER_TEST_CLAUDE",
 	connect: func(b *bench, url string) string {
 		b.env = append(b.env, "ANTHROPIC_BASE_URL="+url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
-		// Only a subscription is told when its limit ends.
+		// The API reports the end of a limit only for a subscription.
 		b.write("secrets.env", "CLAUDE_CODE_OAUTH_TOKEN=dummy-token")
 		return ""
 	},

@@ -37,16 +37,16 @@ func hundredItems(special map[int]string) (todo string) {
 	return todo
 }
 
-// journal reads a host's own copy, through a stream that is not there.
+// journal reads a host's own copy, by pointing it at a stream that does not exist.
 func (s *site) journal(host string) []events.Event {
 	log := store.OpenCluster(s.home, host, store.Cluster{})
 	defer log.Close()
 	return log.Night(s.Context(), host, "2026-01-01")
 }
 
-func matching[T events.Data](all []events.Event, holds func(T) bool) (found []events.Event) {
+func matching[T events.Data](all []events.Event, match func(T) bool) (found []events.Event) {
 	for _, e := range all {
-		if data, ok := e.Data.(T); ok && (holds == nil || holds(data)) {
+		if data, ok := e.Data.(T); ok && (match == nil || match(data)) {
 			found = append(found, e)
 		}
 	}
@@ -128,7 +128,7 @@ func TestOutsideThreeHostsOnThreeServers(t *testing.T) {
 		return strings.Contains(desk.ledger("replay", "--host", "laptop", "--events"), "item 71 (")
 	})
 
-	t.Log("desk's limit holds laptop back, until someone clears it")
+	t.Log("desk's limit match laptop back, until someone clears it")
 	desk.write("open-71", "")
 	desk.until("the limit", func() bool { return strings.Contains(laptop.ledger("budget"), "worker until") })
 	laptop.write("open-71", "")

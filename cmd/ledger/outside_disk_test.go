@@ -14,8 +14,8 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// smallDisk is a home on a file system of its own. Mounting takes a root, real or
-// of a user namespace; .ci/run starts these tests under unshare.
+// smallDisk is a home on a file system of its own. Mounting needs root, if only
+// in a user namespace; .ci/run starts these tests under unshare.
 func smallDisk(t *testing.T) *site {
 	home := t.TempDir()
 	if err := syscall.Mount("none", home, "tmpfs", 0, "size=4m"); err != nil {
@@ -42,7 +42,7 @@ func TestOutsideAFullDiskThatIsFreed(t *testing.T) {
 	emit := func(n int) {
 		for range n {
 			message := events.NewID() + strings.Repeat("x", 1500)
-			if s.command("emit", message).Run() == nil {
+			if err := s.command("emit", message).Run(); err == nil {
 				acknowledged = append(acknowledged, events.Progress{Message: message})
 			}
 		}
@@ -50,11 +50,13 @@ func TestOutsideAFullDiskThatIsFreed(t *testing.T) {
 	emit(5)
 	s.start(nil, "tail")
 	free := s.fillDisk()
-	if emit(6); len(acknowledged) == 11 {
+	emit(6)
+	if len(acknowledged) == 11 {
 		t.Error("every write to a full disk was acknowledged")
 	}
 	s.ledger("run")
-	if s.told("log-damaged"); !strings.Contains(s.hook.received()[0].Headline, "success 2") {
+	s.told("log-damaged")
+	if !strings.Contains(s.hook.received()[0].Headline, "success 2") {
 		t.Errorf("got %+v", s.hook.received())
 	}
 	free()
@@ -72,7 +74,8 @@ func TestOutsideADiskThatIsFreedDuringTheNightLosesNothing(t *testing.T) {
 	s.settings("[night]\nworkdir = '" + work + "'\ncheck = 'rm -f \"$LEDGER_HOME/ballast\"'")
 	s.fillDisk()
 	s.ledger("run")
-	if s.told("complete"); len(bodies[events.Manifest](s)) != 1 || len(bodies[events.Exit](s)) != 2 {
+	s.told("complete")
+	if len(bodies[events.Manifest](s)) != 1 || len(bodies[events.Exit](s)) != 2 {
 		t.Errorf("the log holds:\n%s", s.ledger("export"))
 	}
 }
@@ -83,7 +86,8 @@ func TestOutsideAReadOnlyHome(t *testing.T) {
 	s.ledger("emit", "before")
 	s.must(syscall.Mount("none", s.home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 	s.ledger("run")
-	if s.told("log-damaged"); !strings.Contains(s.hook.received()[0].Headline, "success 2") {
+	s.told("log-damaged")
+	if !strings.Contains(s.hook.received()[0].Headline, "success 2") {
 		t.Errorf("got %+v", s.hook.received())
 	}
 	if got := bodies[events.Progress](s); len(got) != 1 {
@@ -94,7 +98,7 @@ func TestOutsideAReadOnlyHome(t *testing.T) {
 	}
 }
 
-func TestOutsideABlockThatCannotBeMendedIsKeptFromTheServer(t *testing.T) {
+func TestOutsideABlockThatCannotBeRepairedIsKeptFromTheServer(t *testing.T) {
 	s := smallDisk(t)
 	s.settings("")
 	s.ledger("emit", "one")
@@ -103,7 +107,7 @@ func TestOutsideABlockThatCannotBeMendedIsKeptFromTheServer(t *testing.T) {
 	path := filepath.Join(s.home, "log/store/jetstream/$G/streams/LEDGER/msgs/1.blk")
 	block, err := os.ReadFile(path)
 	s.must(err)
-	// The second record's sequence leaps, by so little that a server would survive it.
+	// The second record's sequence number jumps, by so little that a server would survive it.
 	block[binary.LittleEndian.Uint16(block)+6] ^= 0x10
 	s.must(os.WriteFile(path, block, 0o600))
 	s.must(syscall.Mount(path, path, "", syscall.MS_BIND, ""))

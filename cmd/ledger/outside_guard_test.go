@@ -13,7 +13,7 @@ import (
 	"nightledger.example/ledger/internal/guard"
 )
 
-// guarded is Claude Code with leave to write and to run commands. Its model writes the
+// guarded is Claude Code with permission to write and to run commands. Its model writes the
 // schedule with Write and with the shell, and then a file in the project.
 type guarded struct {
 	*bench

@@ -23,7 +23,7 @@ import (
 // Every answer of a mock API uses this many tokens.
 const tokensIn, tokensOut = 1000, 20
 
-// realCLI is an agent's program, and how its API is played.
+// realCLI is an agent's program, and how its API is mocked.
 type realCLI struct {
 	// agent is its name in the settings, and variable holds its path.
 	agent, variable string
@@ -75,7 +75,7 @@ const madeOvernight = "made overnight\n"
 
 func (q question) work() move { return move{path: q.file, content: madeOvernight} }
 
-// report has a summary that the model never says, so only the file can have told it.
+// report has a summary that the model never says, so only the file can be its source.
 func (q question) report() move {
 	return move{path: q.result, content: fmt.Sprintf(`{"completed": true, "summary": "wrote %s"}`+"\n", q.file)}
 }
@@ -110,7 +110,7 @@ func newBench(t *testing.T, cli realCLI, model play) *bench {
 		t.Errorf("%s tried to leave the machine: %s %s", cli.agent, r.Method, r.Host)
 		w.WriteHeader(http.StatusForbidden)
 	}))
-	// No LEDGER_NOW: the CLIs tell the end of a limit by the real clock.
+	// No LEDGER_NOW: the CLIs report the end of a limit by the real clock.
 	b.env = []string{
 		"LEDGER_HOME=" + b.home, "LEDGER_LANG=en", "HOME=" + b.user, "PATH=" + b.path, "TMPDIR=" + t.TempDir(), "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
 	}
@@ -206,7 +206,8 @@ func stream[T any](w http.ResponseWriter, all ...T) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range all {
 		var head struct{ Type string }
-		if _ = json.Unmarshal([]byte(asJSON(event)), &head); head.Type != "" {
+		_ = json.Unmarshal([]byte(asJSON(event)), &head)
+		if head.Type != "" {
 			_, _ = fmt.Fprintf(w, "event: %s\n", head.Type)
 		}
 		_, _ = fmt.Fprintf(w, "data: %s\n\n", asJSON(event))

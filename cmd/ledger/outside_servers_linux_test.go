@@ -113,7 +113,7 @@ func (c *servers) stored() (all []events.Event) {
 	return all
 }
 
-// wire is a host's way to the servers. While it is cut, what is sent vanishes without a word.
+// wire is a proxy between a host and the servers. While it is cut, it drops data silently.
 type wire struct {
 	urls []string
 	cut  atomic.Bool
@@ -148,7 +148,7 @@ func (w *wire) carry(from, to net.Conn) {
 	}
 }
 
-// host makes a home that shows a user's certificate. All hosts tell one channel.
+// host makes a home that uses a user's certificate. All hosts notify one channel.
 func (c *servers) host(name, user, more string) (*site, *wire) {
 	s, w := newSite(c.T, c.TempDir()), c.newWire()
 	s.hook = c.hook

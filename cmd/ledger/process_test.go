@@ -79,10 +79,12 @@ func (s *site) start(out io.Writer, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (s *site) until(what string, holds func() bool) {
+// until polls a condition, and fails the test after a minute.
+func (s *site) until(what string, done func() bool) {
 	s.Helper()
-	for try := 0; !holds(); try++ {
-		if time.Sleep(10 * time.Millisecond); try == 6000 {
+	for try := 0; !done(); try++ {
+		time.Sleep(10 * time.Millisecond)
+		if try == 6000 {
 			s.Fatalf("never saw %s", what)
 		}
 	}
@@ -92,6 +94,7 @@ func (s *site) exists(name string) func() bool {
 	return func() bool { _, err := os.Stat(filepath.Join(s.home, name)); return err == nil }
 }
 
+// bodies returns the log's events of one type.
 func bodies[T events.Data](s *site) (all []T) {
 	for line := range strings.Lines(s.ledger("export")) {
 		var e events.Event
@@ -108,6 +111,7 @@ func (s *site) verdict() (report wording.Report) {
 	return report
 }
 
+// told checks the codes of the messages that the channel has received.
 func (s *site) told(codes ...string) {
 	s.Helper()
 	var got []string
@@ -138,8 +142,8 @@ func (s *site) wasInterrupted(evidence string) {
 	}
 }
 
-// awaitOrphan waits for the report of a batch whose launcher was killed. The views are the last
-// that it writes, but for closing the store, which may still be going on when the test ends.
+// awaitOrphan waits for the report of a batch whose launcher was killed. The batch writes the views
+// last, but it may still be closing the store when the test ends.
 func (s *site) awaitOrphan() {
 	s.until("the report", s.exists("executor-budget.json"))
 	s.Cleanup(func() { s.until("the batch's end", func() bool { return os.RemoveAll(s.home) == nil }) })
@@ -152,11 +156,12 @@ func TestTheLauncherReportsADeadBatch(t *testing.T) {
 	if v := s.verdict(); v.Code != events.CodeStillRunning || !strings.Contains(s.ledger("status"), "running for") {
 		t.Errorf("before the kill: %+v", v)
 	}
-	if s.command("run").Run() == nil {
+	if err := s.command("run").Run(); err == nil {
 		t.Error("a second run went ahead")
 	}
 	s.must(batch.Kill())
-	if _ = launcher.Wait(); launcher.ProcessState.ExitCode() != 1 {
+	_ = launcher.Wait()
+	if launcher.ProcessState.ExitCode() != 1 {
 		t.Errorf("the launcher ended with %v", launcher.ProcessState)
 	}
 	s.wasInterrupted("The batch died")
@@ -183,7 +188,8 @@ func TestALauncherThatDiesDuringAStepIsReported(t *testing.T) {
 	}
 	s.must(launcher.Process.Kill())
 	s.awaitOrphan()
-	if s.told("launcher-failed"); !strings.Contains(s.hook.received()[0].Text, "The launcher died") {
+	s.told("launcher-failed")
+	if !strings.Contains(s.hook.received()[0].Text, "The launcher died") {
 		t.Errorf("got %+v", s.hook.received())
 	}
 }
@@ -213,7 +219,8 @@ func TestWithNowhereToWriteTheNightRunsAndBothReportsSaySo(t *testing.T) {
 	s.write("todo.md", "- one\n  do say hello\n  do succeed\n- two\n  do succeed")
 	s.ledger("run")
 	s.ledger("verify")
-	if s.told("log-damaged", "log-damaged"); !strings.Contains(s.hook.received()[0].Headline, "2/2 ran (success 2") {
+	s.told("log-damaged", "log-damaged")
+	if !strings.Contains(s.hook.received()[0].Headline, "2/2 ran (success 2") {
 		t.Errorf("got %+v", s.hook.received())
 	}
 }

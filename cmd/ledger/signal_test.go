@@ -18,10 +18,12 @@ func TestAStopIsReportedOnce(t *testing.T) {
 			t.Parallel()
 			s := newSite(t, t.TempDir())
 			launcher, batch := s.hangingNight()
-			if s.must(launcher.Process.Signal(syscall.SIGTERM)); both {
+			s.must(launcher.Process.Signal(syscall.SIGTERM))
+			if both {
 				_ = batch.Signal(syscall.SIGTERM)
 			}
-			if _ = launcher.Wait(); launcher.ProcessState.ExitCode() != 1 {
+			_ = launcher.Wait()
+			if launcher.ProcessState.ExitCode() != 1 {
 				t.Errorf("the launcher ended with %v", launcher.ProcessState)
 			}
 			s.wasInterrupted("told to stop")

@@ -27,7 +27,7 @@ func (s *site) serve(args ...string) string {
 	return strings.TrimSpace(address)
 }
 
-// fetch does not follow a redirect. Headers are names and values by turns.
+// fetch does not follow a redirect. Headers are alternating names and values.
 func (s *site) fetch(method, url string, headers ...string) (int, http.Header, string) {
 	request, err := http.NewRequestWithContext(s.Context(), method, url, nil)
 	s.must(err)
@@ -81,7 +81,7 @@ func TestThePagesShowTextAsTextAndRecordNothing(t *testing.T) {
 	}
 }
 
-func TestEveryViewTellsOfARunThatDiedWithoutAWord(t *testing.T) {
+func TestEveryViewReportsARunThatDiedWithoutAnEvent(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, t.TempDir())
 	at := time.Date(2025, 12, 31, 15, 29, 0, 0, time.UTC)

@@ -55,10 +55,11 @@ func TestANightThroughTheCmdWrapper(t *testing.T) {
 		t.Fatalf("the code page is %d, not %s", page, want)
 	}
 	programs, code := "予定表 & ソフト (x86)", events.CodeComplete
-	// Wine cannot read a task back, which the verdict says. Its cmd.exe ignores chcp, and
-	// so spells only what the system's code page has.
+	// Wine cannot read a task back, and the verdict says so. Its cmd.exe ignores chcp, and
+	// so it can only run paths whose characters the system's code page has.
 	if windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
-		if code = events.CodeAttention; page != 932 {
+		code = events.CodeAttention
+		if page != 932 {
 			programs = "this & that (x86)"
 		}
 	}
