@@ -42,7 +42,7 @@ var gitActions = []string{
 func randomAgent(random *rand.Rand) string {
 	script := `own=$(git for-each-ref --count=1 --format='%(refname:short)' 'refs/heads/nightledger/*/work-????????')
 write() { echo "content of $1" > "$1"; echo "content of $1" >> "$ROOT/made"; }
-commit() { git add -A -- . ':!nested-*' ':!local.env' 2>/dev/null; git commit -qm work; }
+commit() { git add -A -- . ':!nested-*' 2>/dev/null; git commit -qm work; }
 `
 	for i := range 2 + random.IntN(5) {
 		script += fmt.Sprintf("n=$$-%d; %s\n", i, gitActions[random.IntN(len(gitActions))])

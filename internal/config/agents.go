@@ -24,6 +24,9 @@ const (
 	KindAPI     = "api"
 )
 
+// agentKinds are the values of agents.NAME.kind.
+var agentKinds = []string{KindClaude, KindCodex, KindGemini, KindCommand, KindAPI}
+
 // WorkdirMark stands for an attempt's working folder in an agent's command, args and mounts.
 const WorkdirMark = "{workdir}"
 
@@ -114,7 +117,7 @@ func (r *reader) agent(name string, typed agentTable) Agent {
 	if typed.BaseURL != "" {
 		likely = KindAPI
 	}
-	kind := r.word(key+"kind", cmp.Or(typed.Kind, builtIn[name].Kind, likely), KindClaude, KindCodex, KindGemini, KindCommand, KindAPI)
+	kind := r.word(key+"kind", cmp.Or(typed.Kind, builtIn[name].Kind, likely), agentKinds...)
 	a := Agent{Kind: kind}
 	if builtIn[name].Kind == kind {
 		a = builtIn[name]
@@ -173,7 +176,7 @@ func (r *reader) program(key string, typed agentTable, a *Agent) {
 			ours = r.path(key+"mounts", ours)
 		}
 		if a.Mounts[ours] = path.Clean(theirs); !path.IsAbs(theirs) {
-			r.fail(key+"mounts", fmt.Errorf(`%q is not a full path; write your folder, and then the agent's, like { '~/src' = '/work' }`, text.Head(theirs, 40)))
+			r.fail(key+"mounts", fmt.Errorf(`%s is not a full path; write your folder, and then the agent's, like { '~/src' = '/work' }`, r.quote(theirs)))
 		}
 	}
 	program := ""

@@ -144,7 +144,7 @@ func planFrom(ctx context.Context, w *workspace.Workspace, r Request, from sourc
 		p.Items[i].override(w, r.Settings.Todo)
 	}
 	for _, name := range r.Settings.Agents {
-		if err := agents.Ready(w.Config.Agents[name], w.Config.Lang); err != nil {
+		if _, err := Locate(w.Config, name); err != nil {
 			p.Unready = append(p.Unready, err.Error())
 		}
 	}
@@ -165,7 +165,8 @@ func (p *Plan) warn(settings *config.Config, r Request) {
 		}
 	}
 	for _, name := range r.Settings.Agents {
-		if agent := settings.Agents[name]; r.Settings.BudgetUSD > 0 && agent.Kind != config.KindClaude && agent.InputUSD+agent.OutputUSD == 0 {
+		agent := settings.Agents[name]
+		if r.Settings.BudgetUSD > 0 && !agents.DriverOf(agent, settings).Capabilities().ReportsCost && agent.InputUSD+agent.OutputUSD == 0 {
 			p.Warnings = append(p.Warnings, settings.Lang.F("%s tells no cost, so budget.night_usd does not count it; set agents.%[1]s.usd_per_million_in and _out",
 				"%s は費用を報告しないため、budget.night_usd に算入されません。agents.%[1]s.usd_per_million_in と _out を設定してください", name))
 		}
@@ -174,5 +175,5 @@ func (p *Plan) warn(settings *config.Config, r Request) {
 
 // Locate returns where an agent would be found now, or why it cannot be started.
 func Locate(settings *config.Config, agent string) (string, error) {
-	return agents.Locate(settings.Agents[agent], settings.Lang)
+	return agents.DriverOf(settings.Agents[agent], settings).Ready()
 }

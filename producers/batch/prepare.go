@@ -21,9 +21,10 @@ func prepare(ctx context.Context, rec *workspace.Recorder, r Request) *events.Bo
 	}
 	for i, step := range r.Settings.Prepare {
 		shell := attempt.Shell{Command: step.Run, Dir: r.Workdir(), Timeout: prepareTime, Output: fmt.Sprintf("%s.prepare%d", rec.Run, i+1)}
-		switch failure, _ := shell.Run(ctx, rec); {
+		failure, _ := shell.Run(ctx, rec)
+		switch {
 		case ctx.Err() != nil:
-			return &events.Boot{Phase: events.PhaseAbort, Reason: interruption(ctx).Reason}
+			return &events.Boot{Phase: events.PhaseAbort, Reason: stopReason(ctx)}
 		case failure != "" && step.Required:
 			return &events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonPrepare, Subject: step.Run, Detail: failure}
 		case failure != "":

@@ -29,8 +29,8 @@ type job struct {
 	Request    Request
 }
 
-// bulletin is a line of the batch's output.
-type bulletin struct {
+// eventLine is a line of the batch's output.
+type eventLine struct {
 	Event events.Event
 	// Unwritten asks the launcher, which makes the report, to keep the event.
 	Unwritten bool
@@ -70,7 +70,7 @@ func Serve(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer, repo
 	}()
 
 	feed := newFeed(out)
-	rec := &workspace.Recorder{Workspace: w, NightName: j.Night, Run: j.Run, Observe: feed.post}
+	rec := &workspace.Recorder{Workspace: w, NightName: j.Night, Run: j.Run, Observe: feed.add}
 	work(ctx, rec, j.Request)
 	rec.Observe = nil
 	feed.close()
@@ -82,11 +82,11 @@ func Serve(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer, repo
 	return nil
 }
 
-// feed writes bulletins without ever making the batch wait: a launcher that is
+// feed writes event lines without ever making the batch wait: a launcher that is
 // left on Ctrl-Z reads nothing.
 type feed struct {
 	mu      sync.Mutex
-	waiting []bulletin
+	waiting []eventLine
 	wake    chan struct{}
 	done    chan struct{}
 }
@@ -101,18 +101,18 @@ func newFeed(out io.Writer) *feed {
 			next := f.waiting
 			f.waiting = nil
 			f.mu.Unlock()
-			for _, b := range next {
-				_ = enc.Encode(b) // A dead launcher shows on the input.
+			for _, line := range next {
+				_ = enc.Encode(line) // A dead launcher shows on the input.
 			}
 		}
 	}()
 	return f
 }
 
-func (f *feed) post(e events.Event, err error) {
+func (f *feed) add(e events.Event, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.waiting = append(f.waiting, bulletin{e, err != nil})
+	f.waiting = append(f.waiting, eventLine{e, err != nil})
 	select {
 	case f.wake <- struct{}{}:
 	default:

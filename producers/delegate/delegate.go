@@ -9,8 +9,8 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/producers/internal/agents"
 	"nightledger.example/ledger/producers/internal/attempt"
+	"nightledger.example/ledger/producers/internal/item"
 )
 
 // Result is how a delegation ended. It is what `delegate --json` prints.
@@ -41,47 +41,33 @@ type Choice struct {
 func Run(ctx context.Context, rec *workspace.Recorder, r Request) Result {
 	release := markRunning(ctx, rec)
 	defer release()
-	runner, turn := begin(rec, r)
-	turn.Work.Timeout = cmp.Or(r.Timeout, rec.Config.Night.Timeout)
-	var outcome attempt.Outcome
-	for !turn.Over() {
-		runner.Refresh(ctx)
-		agent, held := runner.Admit(ctx, turn)
-		if held != nil {
-			outcome = runner.Defer(turn, *held)
-		} else if agent.Name != "" {
-			turn.Work.Deadline = rec.Now().Add(turn.Work.Timeout)
-			outcome = runner.Try(ctx, turn, agent)
-		}
+	it := r.item(rec)
+	item.NewRunner(rec, rec.Config.Night).Run(ctx, []*item.Item{it}, item.Options{})
+	if held := it.Deferred; held != nil {
+		return Result{Status: events.StatusDeferred, Reason: held.Reason, Kind: r.Kind, Agent: held.Agent, Until: held.Until}
 	}
-	return Result{outcome.Status, outcome.Reason, r.Kind, outcome.Agent, outcome.Whole, outcome.Until, outcome.Detail, outcome.Resume}
+	last := it.Last
+	return Result{Status: last.Status, Reason: last.Reason, Kind: r.Kind, Agent: last.Agent, Summary: last.Whole, Until: last.Until, Detail: last.Detail, Resume: last.Resume}
 }
 
 // Choose returns the agent that would get the work first. It records nothing.
 func Choose(ctx context.Context, rec *workspace.Recorder, r Request) Choice {
-	runner, turn := begin(rec, r)
-	runner.Dry = true
-	runner.Refresh(ctx)
-	agent, held := runner.Admit(ctx, turn)
-	if held != nil {
+	agent, held, err := item.NewRunner(rec, rec.Config.Night).Preview(ctx, r.item(rec))
+	switch {
+	case held != nil:
 		return Choice{Kind: r.Kind, Reason: held.Reason, Until: held.Until}
-	}
-	err := turn.Work.Fault
-	if err == nil {
-		err = agents.Ready(agent, rec.Config.Lang)
-	}
-	if err != nil {
+	case err != nil:
 		return Choice{Kind: r.Kind, Reason: events.ReasonLaunch, Detail: err.Error()}
 	}
-	return Choice{Kind: r.Kind, Agent: agent.Name}
+	return Choice{Kind: r.Kind, Agent: agent}
 }
 
-func begin(rec *workspace.Recorder, r Request) (*attempt.Runner, *attempt.Turn) {
-	work := attempt.Work{
-		Source: events.SourceDelegate, Origin: r.Origin, Kind: r.Kind, Prompt: r.prompt, Files: r.files, Dir: r.Dir, Retries: r.Retries,
-		ID: fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.prompt))), Title: attempt.Title(rec, r.prompt),
-	}
+func (r Request) item(rec *workspace.Recorder) *item.Item {
 	settings := rec.Config
-	route := attempt.Route{Only: r.Agent, Cheap: settings.Delegate.Cheap, Agents: settings.Delegate.Agents}
-	return attempt.NewRunner(rec, settings.Night), attempt.NewTurn(settings, work, route)
+	it := &item.Item{Work: attempt.Work{
+		Source: events.SourceDelegate, Origin: r.Origin, Kind: r.Kind, Prompt: r.prompt, Files: r.files, Dir: r.Dir, Retries: r.Retries,
+		ID: fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.prompt))), Title: attempt.Title(rec, r.prompt), Timeout: cmp.Or(r.Timeout, settings.Night.Timeout),
+	}}
+	it.Route(settings, item.Route{Only: r.Agent, Cheap: settings.Delegate.Cheap, Agents: settings.Delegate.Agents})
+	return it
 }

@@ -22,7 +22,7 @@ const (
 	// maxPrompt bounds a prompt and its files together. Gemini CLI reads no more.
 	maxPrompt = 8 << 20
 	// Retries is how often a transient error is retried by default.
-	Retries    = attempt.Retries
+	Retries    = attempt.DefaultRetries
 	maxRetries = 10
 )
 

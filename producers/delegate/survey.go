@@ -9,6 +9,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/internal/attempt"
 )
 
 // lockName names the lock that a delegation holds while it runs.
@@ -37,10 +38,7 @@ func Survey(ctx context.Context, w *workspace.Workspace, fold workspace.Fold, ni
 	slices.Sort(suspect)
 	w.Survey(ctx, lateExits(open), slices.Compact(suspect), events.TypeExit)
 	for _, e := range open.byAttempt {
-		spawn := e.Data.(events.Spawn)
-		e.Data = events.Exit{
-			Source: spawn.Source, Item: spawn.Item, Attempt: spawn.Attempt, Agent: spawn.Agent, Kind: spawn.Kind, Status: events.StatusInterrupted, Code: -1,
-		}
+		e.Data = attempt.Killed(e.Data.(events.Spawn))
 		fold.Apply(e)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/attempt"
+	"nightledger.example/ledger/producers/internal/item"
 	"nightledger.example/ledger/projectors/slots"
 )
 
@@ -74,7 +75,7 @@ func Run(ctx context.Context, rec *workspace.Recorder, hung func()) Report {
 		return r
 	}
 	defer lock.release()
-	d := dispatcher{rec: rec, lock: lock, runner: attempt.NewRunner(rec, rec.Config.Night)}
+	d := dispatcher{rec: rec, lock: lock, runner: item.NewRunner(rec, rec.Config.Night)}
 	r := d.dispatch(ctx)
 	// The next dispatch may skip the log only if nothing is left to run or record.
 	a := plan(d.table.File, d.table.Slots, rec.Now())
@@ -92,7 +93,7 @@ func Run(ctx context.Context, rec *workspace.Recorder, hung func()) Report {
 type dispatcher struct {
 	rec    *workspace.Recorder
 	lock   *dispatchLock
-	runner *attempt.Runner
+	runner *item.Runner
 	table  *timetable.Timetable
 }
 
@@ -170,10 +171,9 @@ func (d *dispatcher) load(ctx context.Context) {
 func (d *dispatcher) recordCrash() {
 	for id, task := range d.table.Tasks {
 		if open := task.Latest; open.State == slots.Running {
-			d.rec.Record(events.Exit{
-				Source: events.SourceSchedule, Item: id, Attempt: open.Attempt, Agent: open.Agent, Slot: &open.Occurrence,
-				Status: events.StatusInterrupted, Code: -1, Detail: d.rec.Config.Lang.F("its dispatcher died", "ディスパッチャーが異常終了しました"),
-			})
+			exit := attempt.Killed(events.Spawn{Source: events.SourceSchedule, Item: id, Attempt: open.Attempt, Agent: open.Agent, Slot: &open.Occurrence})
+			exit.Detail = d.rec.Config.Lang.F("its dispatcher died", "ディスパッチャーが異常終了しました")
+			d.rec.Record(exit)
 		}
 	}
 }

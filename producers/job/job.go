@@ -15,6 +15,7 @@ import (
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/attempt"
+	"nightledger.example/ledger/producers/internal/item"
 )
 
 // maxDoneFile is the largest done file that is parsed.
@@ -53,15 +54,16 @@ func (j Job) Run(ctx context.Context, rec *workspace.Recorder) *events.Exit {
 	if trigger.Skipped != "" {
 		return nil
 	}
-	runner := attempt.NewRunner(rec, rec.Config.Night)
+	runner := item.NewRunner(rec, rec.Config.Night)
 	input := &replay{from: j.Stdin}
 	for try := 1; ; try++ {
-		turn := attempt.NewTurn(rec.Config, attempt.Work{
-			Source: events.SourceExec, ID: j.ID, Dir: j.Dir, Timeout: j.Timeout, Deadline: rec.Now().Add(j.Timeout),
-			Job: &attempt.Job{Argv: j.Argv, Stdin: input.reader(), Stdout: j.Stdout, Stderr: j.Stderr},
-		}, attempt.Route{})
-		command, _ := runner.PickAgent(turn)
-		exit := runner.Try(ctx, turn, command).Exit
+		it := &item.Item{
+			Work: attempt.Work{Source: events.SourceExec, ID: j.ID, Dir: j.Dir, Timeout: j.Timeout},
+			Job:  &attempt.Job{Argv: j.Argv, Stdin: input.reader(), Stdout: j.Stdout, Stderr: j.Stderr},
+		}
+		it.Route(rec.Config, item.Route{})
+		runner.Run(ctx, []*item.Item{it}, item.Options{})
+		exit := it.Last.Exit
 		transient := exit.Status == events.StatusTimeout || exit.Reason == events.ReasonTransient
 		if !transient || try > j.Retries || input.lost.Load() {
 			return &exit

@@ -1,7 +1,3 @@
-// Package agents knows how to start each agent, and how to read what it says.
-//
-// A CLI is a file with its [cli] value and the reader of its events. Models behind
-// an API share one client.
 package agents
 
 import (
@@ -97,15 +93,6 @@ func localZone(own map[string]string, ours *time.Location) *time.Location {
 
 var sessionID = text.Pattern(`^\w[\w.-]{0,127}$`)
 
-// Resume returns the command that resumes a session, or nil if there are none. The ID
-// is the agent's text, and a person will paste it into a shell.
-func (c Command) Resume(session string) []string {
-	if c.resume == nil || !sessionID().MatchString(session) {
-		return nil
-	}
-	return append(slices.Clone(c.resume), session)
-}
-
 // unlessGiven returns a flag and its value, unless the settings give that flag or one
 // that conflicts with it. Some CLIs refuse the two together.
 func unlessGiven(agent config.Agent, flag []string, alternatives ...string) []string {
@@ -121,4 +108,13 @@ func unlessGiven(agent config.Agent, flag []string, alternatives ...string) []st
 // its default mode, in which it may not write. It falls back so for a model that lacks "auto".
 func (c Command) LostAutoMode(out ParsedOutput) bool {
 	return flagValue(c.Argv, "--permission-mode") == "auto" && (out.PermissionMode == "default" || out.PermissionMode == "manual")
+}
+
+// ResumeWords returns a resume command with a session's ID, or nil if either is missing. The ID
+// is the agent's text, and a person will paste it into a shell.
+func ResumeWords(command []string, session string) []string {
+	if command == nil || !sessionID().MatchString(session) {
+		return nil
+	}
+	return append(slices.Clone(command), session)
 }

@@ -103,8 +103,8 @@ func TestArgumentsAndKeys(t *testing.T) {
 		if args := strings.Join(command.Argv[1:], " "); args != c.args || strings.Join(got, " ") != c.keys {
 			t.Errorf("%s got %s, and the keys %v", c.Kind, args, got)
 		}
-		if command.Resume("x; reboot") != nil || command.Resume("--yolo") != nil || len(command.Resume("01a2-ac8b")) != 3 {
-			t.Errorf("%s resumes with %q", c.Kind, command.Resume("01a2-ac8b"))
+		if ResumeWords(command.resume, "x; reboot") != nil || ResumeWords(command.resume, "--yolo") != nil || len(ResumeWords(command.resume, "01a2-ac8b")) != 3 {
+			t.Errorf("%s resumes with %q", c.Kind, ResumeWords(command.resume, "01a2-ac8b"))
 		}
 	}
 }

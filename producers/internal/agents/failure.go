@@ -13,7 +13,7 @@ import (
 
 // Failure is why an agent failed.
 type Failure struct {
-	// Reason is ReasonLimit, ReasonAllowanceOff, ReasonAuth, ReasonTransient or ReasonError.
+	// Reason is ReasonLimit, ReasonAllowanceOff, ReasonAuth, ReasonTransient, ReasonBlocked or ReasonError.
 	Reason events.Reason
 	// Text is the agent's own message.
 	Text string
@@ -21,6 +21,8 @@ type Failure struct {
 	Until time.Time
 	// RetryAfter is how long an API asked to wait after a transient error.
 	RetryAfter time.Duration
+	// Unusable is true if every other item would fail in the same way with this agent.
+	Unusable bool
 }
 
 // Output is what surrounds a program's events.

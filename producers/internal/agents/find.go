@@ -17,30 +17,6 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// Locate returns the path of an agent's program, or its API's model.
-func Locate(agent config.Agent, lang text.Lang) (string, error) {
-	if agent.API() {
-		return agent.Model, Ready(agent, lang)
-	}
-	return find(agent, lang)
-}
-
-// Ready returns why an agent cannot be started, with the fix, or nil.
-func Ready(agent config.Agent, lang text.Lang) error {
-	switch {
-	case !agent.API():
-		_, err := find(agent, lang)
-		return err
-	case agent.BaseURL == "":
-		return errors.New(lang.F("%s has no address; set agents.%[1]s.base_url", "%s の接続先がありません。agents.%[1]s.base_url を設定してください", agent.Name))
-	case agent.Key == "" && agent.KeyVariable != "":
-		return errors.New(lang.F("%s has no key; add a line %s=… to secrets.env", "%s のキーがありません。secrets.env に %s=… を追加してください", agent.Name, agent.KeyVariable))
-	case agent.Key == "":
-		return errors.New(lang.F("%s has no key; set agents.%[1]s.key", "%s のキーがありません。agents.%[1]s.key を設定してください", agent.Name))
-	}
-	return nil
-}
-
 // find returns the path of an agent's program.
 func find(agent config.Agent, lang text.Lang) (string, error) {
 	var tried []string

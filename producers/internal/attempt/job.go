@@ -11,6 +11,7 @@ import (
 	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/producers/internal/agents"
+	"nightledger.example/ledger/producers/internal/child"
 )
 
 // Job is a command that is no agent. Its streams, where set, are passed through as well.
@@ -20,44 +21,49 @@ type Job struct {
 	Stdout, Stderr io.Writer
 }
 
-// runJob runs a command once. Exit 0 is a success, unless its result says that it had
-// nothing to do. It has no usage limit of ours to meet, and may be silent for any time.
-func (a *attempt) runJob(ctx context.Context) {
-	job, lang := a.work.Job, a.rec.Config.Lang
-	slot := newResultSlot(a.work.Dir, a.id)
+// RunJob runs a command once. Exit 0 is a success, unless its result file says otherwise.
+// A job has no usage limit, and may be silent for any time.
+func (a *Attempt) RunJob(ctx context.Context, job Job, used UsedResults) {
+	lang := a.rec.Config.Lang
+	slot := newResultSlot(a.Work.Dir, a.Exit.Attempt)
 	defer slot.close()
-	defer a.relay(slot.spool, true)
+	defer a.recordProgress(slot.spool, true)
 	var reader agents.Reader
-	child, err := run(ctx, a.rec, a.id, a.work.ID, proc.Spec{
-		Argv: job.Argv, Dir: a.work.Dir, Stdin: job.Stdin, Stdout: io.MultiWriter(&reader, lenient{job.Stdout}), Stderr: lenient{job.Stderr},
-		Env: slices.Concat(a.rec.Config.Environ(), a.workerVariables(slot)),
-	}, proc.Watch{Timeout: a.work.Timeout})
-	a.exit.Code, a.elapsed = child.Code, child.Elapsed
-	_, gone := errors.AsType[workdirError](err)
-	switch said := text.LastLines(cmp.Or(child.stderr, child.stdout), 4); {
+	ended, err := childRunner(a.rec, a.Exit.Attempt, a.Work.ID).Run(ctx, proc.Spec{
+		Argv: job.Argv, Dir: a.Work.Dir, Env: slices.Concat(a.rec.Config.Environ(), a.workerVariables(slot)),
+		Stdin: job.Stdin, Stdout: io.MultiWriter(&reader, ignoreErrorsWriter{job.Stdout}), Stderr: ignoreErrorsWriter{job.Stderr},
+	}, proc.Watch{Timeout: a.Work.Timeout})
+	a.Exit.Code = ended.Code
+	a.elapsed = ended.Elapsed
+	_, gone := errors.AsType[child.WorkdirError](err)
+	switch said := text.LastLines(cmp.Or(ended.Stderr, ended.Stdout), 4); {
 	case gone:
-		a.failToLaunch(err)
+		a.FailToLaunch(err)
 	case err != nil:
-		a.failToLaunch(errors.New(lang.F("%v; give the full path of a program that can be run", "%v。実行できるプログラムをフルパスで指定してください", err)))
-	case ctx.Err() != nil && child.Code != 0:
-		a.end(events.StatusInterrupted, "", "")
-	case errors.Is(child.Ended, proc.ErrTimeout):
-		a.end(events.StatusTimeout, "", explain(said, outOfTime(lang, a.work.Timeout)))
-	case child.Code != 0 && agents.IsTransient(child.stdout, child.stderr):
-		a.end(events.StatusFailure, events.ReasonTransient, explain(said, child.State))
-	case child.Code != 0:
-		a.end(events.StatusFailure, events.ReasonError, explain(said, child.State))
-	case !a.judgeResult(slot, reader.Parsed().Mentions):
-		a.end(events.StatusSuccess, "", "")
+		a.FailToLaunch(errors.New(lang.F("%v; give the full path of a program that can be run", "%v。実行できるプログラムをフルパスで指定してください", err)))
+	case ctx.Err() != nil && ended.Code != 0:
+		a.SetStatus(events.StatusInterrupted, "", "")
+	case errors.Is(ended.Ended, proc.ErrTimeout):
+		a.SetStatus(events.StatusTimeout, "", child.Explain(said, child.TimedOut(lang, a.Work.Timeout)))
+	case ended.Code != 0 && agents.IsTransient(ended.Stdout, ended.Stderr):
+		a.SetStatus(events.StatusFailure, events.ReasonTransient, child.Explain(said, ended.State))
+	case ended.Code != 0:
+		a.SetStatus(events.StatusFailure, events.ReasonError, child.Explain(said, ended.State))
+	default:
+		a.SetStatus(events.StatusSuccess, "", "")
+		file, err := slot.read(reader.Parsed().Mentions, a.paths, used)
+		if file != nil || err != nil {
+			a.judgeResultFile(file, err)
+		}
 	}
 }
 
-// lenient goes on after its reader has gone, so that the job and its record do too.
-type lenient struct{ to io.Writer }
+// ignoreErrorsWriter lets a job and its record go on after the reader of its output has gone.
+type ignoreErrorsWriter struct{ to io.Writer }
 
-func (l lenient) Write(p []byte) (int, error) {
-	if l.to != nil {
-		_, _ = l.to.Write(p)
+func (w ignoreErrorsWriter) Write(p []byte) (int, error) {
+	if w.to != nil {
+		_, _ = w.to.Write(p)
 	}
 	return len(p), nil
 }

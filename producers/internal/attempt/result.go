@@ -23,26 +23,27 @@ const (
 	maxResult    = 1 << 20
 )
 
-// result is what a child says of its own work.
-type result struct {
+// resultFile is what a child says of its own work.
+type resultFile struct {
 	Completed *bool  `json:"completed"`
 	Summary   string `json:"summary"`
 }
+
+// UsedResults holds the result files that were read from outside a slot, with their times then.
+type UsedResults map[string]time.Time
 
 // resultSlot is where a child is to write its result: inside its working folder,
 // since a sandboxed agent may write nowhere else.
 type resultSlot struct {
 	path string
-	// policy is where Gemini CLI's policy file goes, so that a sandbox can read it.
-	policy string
 	// spool takes its messages for the same reason.
 	spool *spool.Reader
 	// since is the attempt's start by the file system's clock, which is not ours.
 	since time.Time
 	// temporary is set when the working folder could not be written.
 	temporary string
-	// garbled keeps the file for a person to look at. Otherwise it goes: it is not masked.
-	garbled bool
+	// unparsed keeps the file for a person to look at. Otherwise it goes: it is not masked.
+	unparsed bool
 }
 
 // newResultSlot cannot fail: with nowhere to write, the agent may still show its
@@ -63,7 +64,6 @@ func newResultSlot(dir, attempt string) *resultSlot {
 		_ = os.Remove(filepath.Join(folder, stamp))
 	}
 	slot.path = filepath.Join(folder, attempt+agents.ResultSuffix)
-	slot.policy = filepath.Join(folder, attempt+".policy.toml")
 	slot.spool = &spool.Reader{Path: filepath.Join(folder, attempt+".progress")}
 	return slot
 }
@@ -104,13 +104,13 @@ func createFile(path, content string) error {
 
 // read returns the result in the slot, or else in a file that the child named and
 // wrote during this attempt. It returns nil if there is neither.
-func (s *resultSlot) read(mentions []string, paths pathmap.Mapper, used map[string]time.Time) (*result, error) {
+func (s *resultSlot) read(mentions []string, paths pathmap.Mapper, used UsedResults) (*resultFile, error) {
 	if info, err := os.Lstat(s.path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is a link, a folder or a pipe; have the agent write a plain file there", s.path)
 	}
 	r, err := readResult(s.path)
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		s.garbled = err != nil
+		s.unparsed = err != nil
 		return r, err
 	}
 	for _, mention := range slices.Backward(mentions) {
@@ -129,7 +129,8 @@ func (s *resultSlot) read(mentions []string, paths pathmap.Mapper, used map[stri
 // may hold spaces, so every place where one could begin is tried, longest first.
 func pathsIn(s string, paths pathmap.Mapper) (found []string) {
 	for at := len(s); ; {
-		if at = strings.LastIndex(s[:at], agents.ResultSuffix); at < 0 {
+		at = strings.LastIndex(s[:at], agents.ResultSuffix)
+		if at < 0 {
 			return found
 		}
 		for start := range at {
@@ -140,14 +141,14 @@ func pathsIn(s string, paths pathmap.Mapper) (found []string) {
 	}
 }
 
-func readResult(path string) (*result, error) {
+func readResult(path string) (*resultFile, error) {
 	content, err := text.ReadFile(path, maxResult)
 	if errors.Is(err, text.ErrTooBig) {
 		return nil, fmt.Errorf("%w; have the agent put long text in a file of its own", err)
 	} else if err != nil {
 		return nil, err
 	}
-	var r result
+	var r resultFile
 	if err = json.Unmarshal([]byte(content), &r); err == nil && r.Completed == nil {
 		err = errors.New(`"completed" is missing`)
 	}
@@ -158,9 +159,8 @@ func readResult(path string) (*result, error) {
 }
 
 func (s *resultSlot) close() {
-	_ = os.Remove(s.policy)
 	_ = os.Remove(s.spool.Path)
-	if !s.garbled {
+	if !s.unparsed {
 		_ = os.Remove(s.path)
 	}
 	if s.temporary != "" {

@@ -13,6 +13,7 @@ import (
 	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/internal/child"
 )
 
 // Shell is a command from the settings: a prepare step, a worktree's setup or a check.
@@ -26,9 +27,9 @@ type Shell struct {
 	Item string
 }
 
-// Run returns "" if the command passed, and otherwise its last words and how it ended.
+// Run returns "" if the command passed, and otherwise its last lines and how it ended.
 func (s Shell) Run(ctx context.Context, rec *workspace.Recorder) (failure string, elapsed time.Duration) {
-	env := slices.Concat(git.Unpinned(rec.Config.Environ()), variables(rec), s.Env)
+	env := slices.Concat(git.Unpinned(rec.Config.Environ()), runVariables(rec), s.Env)
 	// The shell fills in ${NAME} itself, so that a value is never read as a command.
 	for _, name := range config.References(s.Command) {
 		if value := rec.Config.Lookup(name); value != "" {
@@ -38,16 +39,28 @@ func (s Shell) Run(ctx context.Context, rec *workspace.Recorder) (failure string
 			s.Command = strings.ReplaceAll(s.Command, "${"+name+"}", "%"+name+"%")
 		}
 	}
-	child, err := run(ctx, rec, s.Output, s.Item, proc.Spec{Shell: s.Command, Dir: s.Dir, Env: env}, proc.Watch{Timeout: s.Timeout})
+	ended, err := childRunner(rec, s.Output, s.Item).Run(ctx, proc.Spec{Shell: s.Command, Dir: s.Dir, Env: env}, proc.Watch{Timeout: s.Timeout})
 	switch {
 	case err != nil:
 		return err.Error(), 0
-	case errors.Is(child.Ended, proc.ErrTimeout):
-		child.State = outOfTime(rec.Config.Lang, s.Timeout)
-	case child.Code == 0:
-		return "", child.Elapsed
+	case errors.Is(ended.Ended, proc.ErrTimeout):
+		ended.State = child.TimedOut(rec.Config.Lang, s.Timeout)
+	case ended.Code == 0:
+		return "", ended.Elapsed
 	}
-	// A test runner tells its failures on stdout, and a build tool on stderr.
+	// A test runner prints its failures on stdout, and a build tool on stderr.
 	end := func(stream string) string { return text.Tail(text.LastLines(stream, 4), longestDetail/6) }
-	return explain(strings.TrimSpace(end(child.stdout)+"\n"+end(child.stderr)), child.State), child.Elapsed
+	return child.Explain(strings.TrimSpace(end(ended.Stdout)+"\n"+end(ended.Stderr)), ended.State), ended.Elapsed
+}
+
+// RunStep runs a command from the settings in the attempt's working folder, and returns how it
+// failed, or "". The step's name goes into the names of its output files.
+func (a *Attempt) RunStep(ctx context.Context, command, name string, timeout time.Duration) string {
+	shell := Shell{Command: command, Dir: a.Work.Dir, Env: a.itemVariables(), Timeout: timeout, Output: a.Exit.Attempt + "." + name, Item: a.Work.ID}
+	failure, elapsed := shell.Run(ctx, a.rec)
+	a.elapsed += elapsed
+	if failure == "" {
+		return ""
+	}
+	return "`" + command + "`: " + failure
 }

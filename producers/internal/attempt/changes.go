@@ -14,8 +14,8 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-// workTree is a git work tree as it was before an attempt.
-type workTree struct {
+// changeWatch knows the state of a git work tree before an attempt.
+type changeWatch struct {
 	home home.Dir
 	root git.Dir
 	// refs is the command that lists the commits to watch.
@@ -24,10 +24,10 @@ type workTree struct {
 	before string
 }
 
-func watchTree(ctx context.Context, w *workspace.Workspace, dir string, alone bool) workTree {
-	t := workTree{home: w.Home, root: git.Dir{Path: git.Root(dir)}, refs: []string{"show-ref", "--head", "--heads", "--hash"}}
+func watchChanges(ctx context.Context, w *workspace.Workspace, dir string, inWorktree bool) changeWatch {
+	t := changeWatch{home: w.Home, root: git.Dir{Path: git.Root(dir)}, refs: []string{"show-ref", "--head", "--heads", "--hash"}}
 	// In a worktree, the other branches move with the user's own work.
-	if alone {
+	if inWorktree {
 		t.refs = []string{"rev-parse", "HEAD"}
 	}
 	if t.root.Path != "" {
@@ -37,7 +37,7 @@ func watchTree(ctx context.Context, w *workspace.Workspace, dir string, alone bo
 	return t
 }
 
-func (t workTree) changed(ctx context.Context) bool {
+func (t changeWatch) changed(ctx context.Context) bool {
 	if t.before == "" {
 		return false
 	}
@@ -50,7 +50,7 @@ const mostRead = 8 << 20
 
 // state sums up the commit, the local branches and every file that differs. A file
 // that was dirty before may change again, so its content counts, or else its size and date.
-func (t workTree) state(ctx context.Context) string {
+func (t changeWatch) state(ctx context.Context) string {
 	changes, err := t.root.Status(ctx)
 	if err != nil {
 		return ""

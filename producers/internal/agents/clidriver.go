@@ -1,0 +1,165 @@
+package agents
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/proc"
+	"nightledger.example/ledger/internal/sys/git"
+	"nightledger.example/ledger/producers/internal/child"
+	"nightledger.example/ledger/producers/internal/pathmap"
+)
+
+// cliDriver runs a program that takes its prompt on standard input.
+type cliDriver struct {
+	agent    config.Agent
+	settings *config.Config
+}
+
+func (d cliDriver) Ready() (string, error) { return find(d.agent, d.settings.Lang) }
+
+func (d cliDriver) Capabilities() Capabilities {
+	return Capabilities{Tools: true, ReportsCost: d.agent.Kind == config.KindClaude}
+}
+
+// cliRun is one run of a program.
+type cliRun struct {
+	cliDriver
+	request Request
+	command Command
+	paths   pathmap.Mapper
+	child   child.Ended
+	output  ParsedOutput
+}
+
+func (d cliDriver) Run(ctx context.Context, r Request) (Result, error) {
+	run := &cliRun{cliDriver: d, request: r, paths: pathmap.For(d.agent, r.Dir)}
+	err := run.start(ctx)
+	if err != nil {
+		fix := d.settings.Lang.F("; check agents.%s.command", "。agents.%s.command を確認してください", d.agent.Name)
+		return Result{}, cmp.Or(child.CheckWorkdir(d.settings.Lang, r.Dir), fmt.Errorf("%w%s", err, fix))
+	}
+	return run.result(ctx), nil
+}
+
+// linger is how long an agent may stay alive after it has given its result.
+const linger = 10 * time.Second
+
+// Why the driver ends a program before its timeout.
+var (
+	errStalled      = errors.New("stalled")
+	errLingered     = errors.New("lingered")
+	errLostAutoMode = errors.New("lost the permission mode auto")
+)
+
+// start runs the program to its end, and parses its output.
+func (c *cliRun) start(ctx context.Context) (err error) {
+	r := c.request
+	if c.command, err = CommandOf(c.agent, c.settings, r.Dir); err != nil {
+		return err
+	}
+	if NeedsPolicy(c.agent) {
+		policy := filepath.Join(r.Scratch, r.Attempt+".policy.toml")
+		defer os.Remove(policy)
+		if err := c.addPolicy(policy); err != nil {
+			return err
+		}
+	}
+	watch := outputWatch{run: c}
+	c.child, err = r.Child.Run(ctx, proc.Spec{
+		Argv: c.command.Argv, Dir: r.Dir, Env: c.environ(), Stdin: strings.NewReader(r.Prompt), Stdout: &watch.reader,
+		// Claude Code reports its cost on SIGINT, and not on SIGTERM.
+		InterruptFirst: c.agent.Kind == config.KindClaude,
+	}, proc.Watch{Timeout: r.Timeout, Tick: watch.tick})
+	// It had given its result, and only its time to linger ran out.
+	if errors.Is(c.child.Ended, proc.ErrTimeout) && watch.pulse.Lingering {
+		c.child.Ended = errLingered
+	}
+	c.output = watch.reader.Parsed()
+	if c.child.Ended != nil {
+		if !c.output.Held {
+			c.output = watch.beforeStop.WithUsageOf(c.output)
+		}
+		c.killInWSL(ctx)
+	}
+	return err
+}
+
+func (c *cliRun) environ() []string {
+	own := slices.Concat(c.command.Own, c.request.Env)
+	if c.agent.WSL {
+		own = append(own, c.wslMark())
+	}
+	// An agent's login shell may reset PATH, and so lose `ledger emit`.
+	if self, err := os.Executable(); err == nil && !c.paths.Foreign() {
+		own = append(own, "LEDGER_PROGRAM="+self)
+	}
+	return slices.Concat(git.Unpinned(c.command.Inherited), c.request.HostEnv, c.paths.Environ(own, os.Getenv("WSLENV")))
+}
+
+// outputWatch ends a program whose output shows that there is no use in waiting for it.
+type outputWatch struct {
+	run    *cliRun
+	reader Reader
+	// pulse is the output's latest state, and changedAt the elapsed time at which it came.
+	pulse     Pulse
+	changedAt time.Duration
+	// beforeStop is the output as of the last tick, which comes just before any stop.
+	beforeStop ParsedOutput
+}
+
+func (w *outputWatch) tick(elapsed, _ time.Duration) error {
+	r := w.run.request
+	r.Poll()
+	if pulse := w.reader.Pulse(); pulse != w.pulse {
+		w.pulse = pulse
+		w.changedAt = elapsed
+	}
+	w.beforeStop = w.reader.Snapshot()
+	switch silent := elapsed - w.changedAt; {
+	case w.run.command.LostAutoMode(w.beforeStop) && !w.beforeStop.Concluded():
+		return errLostAutoMode
+	case w.pulse.Lingering && silent >= min(linger, r.Stall):
+		return errLingered
+	case w.pulse.Streams && silent >= r.Stall:
+		return errStalled
+	}
+	return nil
+}
+
+// addPolicy writes Gemini CLI's policy file, and adds the arguments that load it.
+func (c *cliRun) addPolicy(policy string) error {
+	_ = os.Mkdir(c.request.Scratch, 0o700)
+	_ = os.Remove(policy) // An earlier run may have left a link there.
+	if err := os.WriteFile(policy, []byte(GeminiPolicy), 0o600); err != nil {
+		return err
+	}
+	path := c.paths.ToAgent(policy)
+	// Gemini CLI splits the value at commas, and a .cmd shim cannot be given a "%".
+	if relative, err := filepath.Rel(c.request.Dir, policy); err == nil && strings.ContainsAny(path, ",%") {
+		path = filepath.ToSlash(relative)
+	}
+	c.command.Argv = append(c.command.Argv, PolicyArgs(c.agent, path)...)
+	return nil
+}
+
+// wslMark returns the variable by which the attempt's processes are found in WSL.
+func (c *cliRun) wslMark() string { return "LEDGER_ATTEMPT=" + c.request.Attempt }
+
+// killInWSL ends the attempt's Linux processes, which outlive the wsl.exe that started them.
+func (c *cliRun) killInWSL(ctx context.Context) {
+	argv := c.command.WSLKill(c.wslMark())
+	if argv == nil || !c.agent.WSL {
+		return
+	}
+	spec := proc.Spec{Argv: argv, Env: c.command.Inherited, Stdin: strings.NewReader(WSLKillScript)}
+	_, _ = proc.Run(context.WithoutCancel(ctx), spec, proc.Watch{Clock: c.request.Child.Clock, Timeout: 10 * time.Second})
+}

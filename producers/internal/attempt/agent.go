@@ -1,0 +1,157 @@
+package attempt
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/proc"
+	"nightledger.example/ledger/internal/sys/spool"
+	"nightledger.example/ledger/producers/internal/agents"
+	"nightledger.example/ledger/producers/internal/child"
+	"nightledger.example/ledger/producers/internal/pathmap"
+)
+
+// AgentOptions are for an agent with tools.
+type AgentOptions struct {
+	// Stall is night.stall.
+	Stall time.Duration
+	// HostEnv is [agents.Request.HostEnv].
+	HostEnv []string
+	// UsedResults is shared by the attempts of a run.
+	UsedResults UsedResults
+}
+
+// RunAgent gives the work to an agent with tools, and judges how it ended.
+func (a *Attempt) RunAgent(ctx context.Context, driver agents.Driver, options AgentOptions) {
+	a.paths = pathmap.For(a.agent, a.Work.Dir)
+	slot := newResultSlot(a.Work.Dir, a.Exit.Attempt)
+	defer slot.close()
+	before := watchChanges(ctx, a.rec.Workspace, a.Work.Dir, a.Work.Branch != "")
+	request := agents.Request{
+		Prompt: a.agentPrompt(slot), Dir: a.Work.Dir, Stall: options.Stall, Env: a.workerVariables(slot), HostEnv: options.HostEnv,
+		Scratch: filepath.Dir(slot.path), Poll: func() { a.recordProgress(slot.spool, false) },
+	}
+	a.retryTransient(ctx, driver, request, func(result agents.Result) {
+		a.recordProgress(slot.spool, true)
+		a.Exit.Summary = result.Reply
+		if result.Stop != agents.Finished {
+			a.judgeStop(result)
+			return
+		}
+		file, err := slot.read(result.Mentions, a.paths, options.UsedResults)
+		a.judgeWork(result, file, err, func() bool { return before.changed(ctx) })
+	})
+	a.Exit.Summary = a.toHost(a.Exit.Summary)
+	a.Exit.Detail = a.toHost(a.Exit.Detail)
+
+	unfinished := slices.Contains([]events.Status{events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusIncomplete}, a.Exit.Status)
+	if err := a.lostWorkdir(); err != nil {
+		a.SetStatus(events.StatusFailure, events.ReasonError, err.Error())
+	} else if unfinished && a.Exit.Reason != events.ReasonAuth && !a.Exit.Unusable {
+		a.OfferResume()
+	}
+}
+
+// AskModel gives the work to an agent without tools, and judges its answer.
+func (a *Attempt) AskModel(ctx context.Context, driver agents.Driver) {
+	a.retryTransient(ctx, driver, agents.Request{Prompt: a.modelPrompt()}, func(result agents.Result) {
+		if result.Stop == agents.Finished {
+			a.judgeAnswer(result)
+		} else {
+			a.judgeStop(result)
+		}
+	})
+	if a.Exit.Answered {
+		childRunner(a.rec, a.Exit.Attempt, a.Work.ID).Keep("stdout", a.Exit.Summary)
+	}
+}
+
+// The first wait after a transient error is backoff, and each later one twice the last.
+// With many retries they begin shorter, so that they add up to under 30 s with their jitter.
+const (
+	backoff  = 2 * time.Second
+	allWaits = 20 * time.Second
+)
+
+// retryTransient runs the agent and calls judge, again and again while the status is a transient error.
+func (a *Attempt) retryTransient(ctx context.Context, driver agents.Driver, request agents.Request, judge func(agents.Result)) {
+	request.Attempt = a.Exit.Attempt
+	request.Task = a.Work.Prompt
+	request.Child = childRunner(a.rec, a.Exit.Attempt, a.Work.ID)
+	request.Limit = min(a.Work.Timeout, cmp.Or(driver.Capabilities().Timeout, a.Work.Timeout))
+	first := min(backoff, allWaits/time.Duration(max(1, 1<<a.Work.Retries-1)))
+	for retry := 0; ; retry++ {
+		request.Timeout = request.Limit - a.elapsed
+		result, err := driver.Run(ctx, request)
+		if err != nil {
+			a.FailToLaunch(err)
+			return
+		}
+		a.addRun(result)
+		judge(result)
+		if a.Exit.Reason != events.ReasonTransient || retry >= a.Work.Retries {
+			return
+		}
+		wait := max(0, first<<retry*time.Duration(75+rand.IntN(50))/100-result.Elapsed, result.Failure.RetryAfter)
+		if wait >= request.Limit-a.elapsed-time.Second {
+			return
+		}
+		a.elapsed += wait
+		waited := clock.Wait(ctx, a.rec.Clock, wait)
+		if !waited {
+			a.SetStatus(events.StatusInterrupted, "", "")
+			return
+		}
+	}
+}
+
+// addRun adds one run of the agent to the attempt's totals.
+func (a *Attempt) addRun(result agents.Result) {
+	e := &a.Exit
+	e.Code = result.Code
+	e.SessionID = cmp.Or(result.Session, e.SessionID)
+	e.InputTokens += result.Usage.InputTokens
+	e.OutputTokens += result.Usage.OutputTokens
+	e.CostUSD += result.Usage.CostUSD
+	e.Turns += result.Usage.Turns
+	a.elapsed += result.Elapsed
+	a.usageIncomplete = a.usageIncomplete || result.Usage.Incomplete
+	a.resumeCommand = result.ResumeCommand
+}
+
+// lostWorkdir returns an error if the working folder vanished while the agent ran, and the status
+// does not already have a better cause. A worktree is exempt, because its commits outlive its folder.
+func (a *Attempt) lostWorkdir() error {
+	if a.Work.Branch != "" || a.Exit.Status == events.StatusInterrupted || a.Exit.Status == events.StatusDeferred || a.Exit.Reason == events.ReasonLaunch {
+		return nil
+	}
+	return child.CheckWorkdir(a.rec.Config.Lang, a.Work.Dir)
+}
+
+// OfferResume puts the command that continues the agent's session in the exit, if there is one.
+func (a *Attempt) OfferResume() {
+	if words := agents.ResumeWords(a.resumeCommand, a.Exit.SessionID); words != nil {
+		a.Exit.Resume = proc.Typed(a.Work.Dir, words)
+	}
+}
+
+// workerVariables returns all of ledger's variables for an agent or a job.
+func (a *Attempt) workerVariables(slot *resultSlot) []string {
+	return slices.Concat(runVariables(a.rec), a.itemVariables(), []string{"LEDGER_RESULT=" + slot.path}, spool.Environ(slot.spool.Path, a.paths.Foreign()))
+}
+
+// recordProgress records the messages of a child that cannot reach the log.
+func (a *Attempt) recordProgress(from *spool.Reader, last bool) {
+	for _, message := range from.Next(last) {
+		a.rec.Record(events.Progress{Message: a.toHost(message), Item: a.Work.ID})
+	}
+}
+
+// toHost translates the paths in an agent's text. It masks first, because a secret may contain a path.
+func (a *Attempt) toHost(said string) string { return a.paths.ToHost(a.rec.Masker.Text(said)) }

@@ -1,0 +1,271 @@
+package item
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/internal/agents"
+	"nightledger.example/ledger/producers/internal/attempt"
+	"nightledger.example/ledger/projectors/cooldown"
+	"nightledger.example/ledger/projectors/queue"
+)
+
+// Options say how a call of [Runner.Run] differs from a plain delegation.
+type Options struct {
+	Rules queue.Rules
+	// HighestUSD holds the night's highest cost of an attempt so far, by agent.
+	HighestUSD map[string]float64
+	// Unattended is for the night and the dispatcher. Their attempts take turns at the work
+	// lock, and the killswitch or a signal ends the run between two attempts.
+	Unattended bool
+	// AlreadyDeferred keeps the deferral of an item that had no attempt from being recorded again.
+	AlreadyDeferred bool
+	// Heartbeat, if set, is called before each step with how long that step may take.
+	Heartbeat func(time.Duration)
+}
+
+// Runner runs items for one command.
+type Runner struct {
+	rec         *workspace.Recorder
+	night       config.Night
+	usedResults attempt.UsedResults
+	// unusable carries failed logins from one call of Run to the next.
+	unusable map[string]events.Reason
+	// dry is set by [Runner.Preview], which records nothing.
+	dry bool
+	// frozenHolder is the token of a holder of the work lock that is no longer waited for.
+	frozenHolder string
+
+	// These are as of the last refresh. missing holds why an agent cannot start.
+	limits  *cooldown.Cooldowns
+	missing map[string]error
+	cutOff  *events.CutOff
+}
+
+// NewRunner returns a Runner that takes its stall, its setup and its steps' timeout from night.
+func NewRunner(rec *workspace.Recorder, night config.Night) *Runner {
+	return &Runner{rec: rec, night: night, usedResults: attempt.UsedResults{}}
+}
+
+// run is one call of [Runner.Run].
+type run struct {
+	*Runner
+	Options
+	queue *queue.Queue
+	items map[string]*Item
+	// agents are those that some item may need, by name.
+	agents map[string]config.Agent
+	// claimed holds the accounts on which the run has a call of the daily allowance.
+	// exhausted holds those that had none left, with the renewal.
+	claimed   map[string]bool
+	exhausted map[string]time.Time
+}
+
+func (r *Runner) newRun(items []*Item, options Options) *run {
+	n := &run{
+		Runner: r, Options: options, items: map[string]*Item{}, agents: map[string]config.Agent{},
+		claimed: map[string]bool{}, exhausted: map[string]time.Time{},
+	}
+	if n.HighestUSD == nil {
+		n.HighestUSD = map[string]float64{}
+	}
+	if n.Heartbeat == nil {
+		n.Heartbeat = func(time.Duration) {}
+	}
+	queued := make([]queue.Item, len(items))
+	for i, it := range items {
+		n.items[it.ID] = it
+		queued[i] = queue.Item{ID: it.ID, Timeout: it.Timeout, NeedsNoAgent: !it.needsAgent()}
+		for _, agent := range it.Agents {
+			tools := agents.DriverOf(agent, r.rec.Config).Capabilities().Tools
+			queued[i].Agents = append(queued[i].Agents, queue.Agent{Name: agent.Name, Account: agent.Account, Tools: tools})
+			if it.needsAgent() {
+				n.agents[agent.Name] = agent
+			}
+		}
+	}
+	options.Rules.Unusable = r.unusable
+	n.queue = queue.New(queued, options.Rules)
+	return n
+}
+
+// Run runs items until the queue ends the run, and returns that decision. Each item then has its outcome.
+func (r *Runner) Run(ctx context.Context, items []*Item, options Options) queue.Decision {
+	n := r.newRun(items, options)
+	for {
+		decision := n.decide(ctx)
+		switch decision.Action {
+		case queue.Start:
+			n.start(ctx, decision)
+		case queue.Wait:
+			n.sleep(ctx, decision)
+		case queue.Defer:
+			n.deferAll(decision.Holds)
+		case queue.End:
+			r.unusable = n.queue.Unusable()
+			return decision
+		}
+	}
+}
+
+// Preview returns the agent that would get an item first, or why none could start now: the
+// hold, or the error that the attempt would have. It records nothing.
+func (r *Runner) Preview(ctx context.Context, it *Item) (agent string, hold *events.Deferred, err error) {
+	r.dry = true
+	decision := r.newRun([]*Item{it}, Options{}).decide(ctx)
+	if decision.Action == queue.Defer {
+		return "", new(deferralOf(it, decision.Holds[0])), nil
+	}
+	return decision.Agent, nil, cmp.Or(it.Fault, r.missing[decision.Agent])
+}
+
+// decide returns the queue's next decision, from fresh limits. For a Start it has claimed the
+// daily allowance, if the item needs that.
+func (n *run) decide(ctx context.Context) queue.Decision {
+	// With no item left, there is no need to read the limits.
+	if n.queue.Len() > 0 {
+		n.refresh(ctx, n.agents)
+	}
+	for {
+		decision := n.queue.Next(n.state(ctx))
+		if decision.Action != queue.Start {
+			return decision
+		}
+		it := n.items[decision.Item]
+		granted := n.claimAllowance(ctx, it, it.agent(decision.Agent))
+		if granted {
+			return decision
+		}
+	}
+}
+
+func (n *run) state(ctx context.Context) queue.State {
+	s := queue.State{Now: n.rec.Now(), FreeWorkers: 1, Missing: map[string]bool{}, Exhausted: n.exhausted}
+	if n.limits != nil {
+		s.Cooldowns = n.limits.Active(s.Now)
+	}
+	for name := range n.missing {
+		s.Missing[name] = true
+	}
+	if n.Unattended {
+		s.Signalled = ctx.Err() != nil
+		s.Killswitch = traces.Stopped(n.rec.Home)
+	}
+	return s
+}
+
+// ending reports whether the queue would end the run now.
+func (n *run) ending(ctx context.Context) bool { return n.queue.Next(n.state(ctx)).Action == queue.End }
+
+// start makes the attempt that the queue chose, unless the choice is out of date by the time
+// the work lock is free.
+func (n *run) start(ctx context.Context, decision queue.Decision) {
+	it := n.items[decision.Item]
+	if n.Unattended {
+		maxHold := it.Timeout
+		if it.Source == events.SourceNight {
+			maxHold += n.night.Timeout // For the setup or the check.
+		}
+		release, waited := n.acquireWorkLock(ctx, maxHold, func() bool {
+			n.Heartbeat(0)
+			return n.ending(ctx)
+		})
+		defer release()
+		// The other process may have met a limit meanwhile.
+		if waited {
+			n.refresh(ctx, n.agents)
+		}
+		if now := n.queue.Next(n.state(ctx)); now.Action != queue.Start || now.Item != decision.Item || now.Agent != decision.Agent {
+			return
+		}
+	}
+	agent, work := it.agent(decision.Agent), it.Work
+	work.Deadline = n.rec.Now().Add(work.Timeout)
+	if deadline := n.Rules.Deadline; !deadline.IsZero() {
+		work.Deadline = deadline
+		work.Timeout = min(work.Timeout, deadline.Sub(n.rec.Now()))
+	}
+	work.EstimateUSD = n.estimate(agent)
+	n.Heartbeat(work.Timeout)
+
+	outcome := n.try(ctx, it, work, agent)
+
+	it.Last = &outcome
+	n.HighestUSD[agent.Name] = max(n.HighestUSD[agent.Name], outcome.CostUSD)
+	n.queue.Apply(events.Event{Data: outcome.Exit})
+	if outcome.Reason == events.ReasonLimit {
+		limit := it.deferral(agent.Name, events.ReasonLimit, outcome.Until)
+		limit.Account = agent.Account
+		recorded := n.rec.Record(limit)
+		n.limits.Apply(recorded)
+		n.queue.Apply(recorded)
+	}
+	if it.Fault != nil {
+		n.queue.Remove(it.ID)
+	}
+}
+
+// defaultEstimateUSD is the estimate for an agent that has no cap and has reported no cost tonight.
+const defaultEstimateUSD = 1
+
+// estimate returns what an attempt counts against the budget if it does not report its usage.
+// It is 0 for a model without tools, and for a program whose finished attempts have no cost either.
+func (n *run) estimate(agent config.Agent) float64 {
+	can, highest := agents.DriverOf(agent, n.rec.Config).Capabilities(), n.HighestUSD[agent.Name]
+	priced := can.ReportsCost || agent.InputUSD+agent.OutputUSD > 0 || highest > 0
+	if n.Rules.BudgetUSD == 0 || !can.Tools || !priced {
+		return 0
+	}
+	return cmp.Or(agent.MaxBudgetUSD, highest, defaultEstimateUSD)
+}
+
+// lookEvery is how often a wait reads the log, for a cooldown that was cleared.
+const lookEvery = 10 * time.Second
+
+// sleep waits for a reset, or until the queue has something else to do. It polls the wall
+// clock, since a single timer would fire late after the machine has slept.
+func (n *run) sleep(ctx context.Context, wait queue.Decision) {
+	n.rec.Record(events.Wait{Agent: wait.Agent, Until: events.At(wait.Until)})
+	var looked time.Duration
+	for meter := clock.NewMeter(n.rec.Clock); n.rec.Now().Before(wait.Wake); meter.Tick() {
+		select {
+		case <-ctx.Done():
+		case <-n.rec.Clock.After(clock.Poll):
+		}
+		if ctx.Err() != nil || traces.Stopped(n.rec.Home) {
+			return
+		}
+		if meter.Elapsed() >= looked+lookEvery && n.rec.Now().Before(wait.Until) {
+			looked = meter.Elapsed()
+			decision := n.decide(ctx)
+			if decision.Action == queue.Start {
+				return
+			}
+		}
+	}
+}
+
+func (n *run) deferAll(holds []queue.Hold) {
+	for _, hold := range holds {
+		it := n.items[hold.Item]
+		n.queue.Remove(it.ID)
+		if hold.KeepsOutcome || n.AlreadyDeferred && it.Last == nil {
+			continue
+		}
+		it.Deferred = new(deferralOf(it, hold))
+		n.rec.Record(*it.Deferred)
+	}
+}
+
+func deferralOf(it *Item, hold queue.Hold) events.Deferred {
+	if hold.Until.IsZero() {
+		return it.deferral(hold.Agent, hold.Reason, nil)
+	}
+	return it.deferral(hold.Agent, hold.Reason, new(events.At(hold.Until)))
+}

@@ -1,0 +1,163 @@
+package queue
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/projectors/cooldown"
+)
+
+// TestScenarios plays the files in testdata. A scenario begins with "== NAME". A line
+// "-> DECISION" is what Next must return at that point; [scenario.play] has the other lines.
+func TestScenarios(t *testing.T) {
+	files, _ := filepath.Glob("testdata/*.txt")
+	if len(files) == 0 {
+		t.Fatal("there are no scenarios")
+	}
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, block := range strings.Split("\n"+string(content), "\n== ")[1:] {
+			name, lines, _ := strings.Cut(block, "\n")
+			t.Run(name, func(t *testing.T) {
+				s := &scenario{T: t, state: State{Now: at("00:30"), FreeWorkers: 1, Missing: map[string]bool{}, Exhausted: map[string]time.Time{}}}
+				for line := range strings.Lines(lines) {
+					if words := strings.Fields(line); len(words) > 0 {
+						s.play(words[0], words[1:])
+					}
+				}
+			})
+		}
+	}
+}
+
+type scenario struct {
+	*testing.T
+	items  []Item
+	rules  Rules
+	state  State
+	limits cooldown.Cooldowns
+	queue  *Queue
+}
+
+func at(clock string) time.Time {
+	moment, _ := time.Parse(time.DateOnly+" 15:04", "2026-01-01 "+clock)
+	return moment
+}
+
+// options reads the words of the form KEY=VALUE, and the other words as KEY alone.
+func options(words []string) map[string]string {
+	all := map[string]string{}
+	for _, word := range words {
+		key, value, has := strings.Cut(word, "=")
+		if !has {
+			value = "true"
+		}
+		all[key] = value
+	}
+	return all
+}
+
+func dollars(typed string) float64 {
+	usd, _ := strconv.ParseFloat(typed, 64)
+	return usd
+}
+
+func (s *scenario) play(verb string, args []string) {
+	given := options(args)
+	switch verb {
+	case "rules": // deadline=TIME wait budget=USD spent=USD
+		s.rules = Rules{MinSlot: 10 * time.Minute, WaitForReset: given["wait"] != "", BudgetUSD: dollars(given["budget"]), SpentUSD: dollars(given["spent"])}
+		s.rules.Deadline = at(given["deadline"])
+	case "item": // ID AGENT,AGENT… timeout=DURATION no-agent. An agent named api… has no tools; NAME@ACCOUNT has an account.
+		item := Item{ID: args[0], Timeout: time.Hour, NeedsNoAgent: given["no-agent"] != ""}
+		if timeout, err := time.ParseDuration(given["timeout"]); err == nil {
+			item.Timeout = timeout
+		}
+		for agent := range strings.SplitSeq(args[1], ",") {
+			name, account, _ := strings.Cut(agent, "@")
+			item.Agents = append(item.Agents, Agent{Name: name, Account: account, Tools: !strings.HasPrefix(name, "api")})
+		}
+		s.items = append(s.items, item)
+	case "time":
+		s.state.Now = at(args[0])
+	case "workers":
+		s.state.FreeWorkers, _ = strconv.Atoi(args[0])
+	case "missing":
+		s.state.Missing[args[0]] = true
+	case "exhausted": // ACCOUNT TIME
+		s.state.Exhausted[args[0]] = at(args[1])
+	case "killswitch":
+		s.state.Killswitch = true
+	case "signal":
+		s.state.Signalled = true
+	case "cooldown": // AGENT TIME
+		s.limit("", args[0], args[1])
+	case "spawn": // ID
+		s.apply(events.Spawn{Item: args[0]})
+	case "exit": // ID AGENT STATUS reason=REASON until=TIME cost=USD estimate=USD unusable
+		s.apply(events.Exit{
+			Item: args[0], Agent: args[1], Status: events.Status(args[2]), Reason: events.Reason(given["reason"]),
+			CostUSD: dollars(given["cost"]), EstimatedUSD: dollars(given["estimate"]), Unusable: given["unusable"] != "",
+		})
+		if given["until"] != "" {
+			s.limit(args[0], args[1], given["until"])
+		}
+	case "remove":
+		s.started().Remove(args[0])
+	case "->":
+		s.state.Cooldowns = s.limits.Active(s.state.Now)
+		if got, want := describe(s.started().Next(s.state)), strings.Join(args, " "); got != want {
+			s.Fatalf("got %q, want %q", got, want)
+		}
+	default:
+		s.Fatalf("%q is no verb", verb)
+	}
+}
+
+func (s *scenario) started() *Queue {
+	if s.queue == nil {
+		s.queue = New(s.items, s.rules)
+	}
+	return s.queue
+}
+
+func (s *scenario) apply(data events.Data) {
+	e := events.Event{ID: events.NewID(), Data: data}
+	s.started().Apply(e)
+	s.limits.Apply(e)
+}
+
+func (s *scenario) limit(item, agent, until string) {
+	s.apply(events.Deferred{Item: item, Agent: agent, Reason: events.ReasonLimit, Until: new(events.At(at(until)))})
+}
+
+func describe(d Decision) string {
+	clock := func(label, layout string, moment time.Time) string {
+		if moment.IsZero() {
+			return ""
+		}
+		return label + moment.Format(layout)
+	}
+	words := []string{string(d.Action), d.Item, d.Agent, string(d.Reason), clock("until=", "15:04", d.Until), clock("wake=", time.TimeOnly, d.Wake)}
+	if d.Unstarted > 0 {
+		words = append(words, fmt.Sprint("unstarted=", d.Unstarted))
+	}
+	for _, hold := range d.Holds {
+		word := hold.Item + ":" + hold.Agent + ":" + string(hold.Reason) + clock(":", "15:04", hold.Until)
+		if hold.KeepsOutcome {
+			word += ":keeps-outcome"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
+}
