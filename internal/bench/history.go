@@ -67,9 +67,20 @@ func (b *bench) filled(name string, fill func(add func([]events.Event))) string 
 	}
 	l := store.Open(home)
 	defer l.Close()
-	fill(func(all []events.Event) { must(l.Import(context.Background(), all)) })
-	must(l.Audit(context.Background()))
-	return home
+	var last events.Event
+	fill(func(all []events.Event) {
+		must(l.Import(context.Background(), all))
+		last = all[len(all)-1]
+	})
+	// The log ships in the background, oldest night first.
+	for range 3000 {
+		if shipped, _ := l.Latest(context.Background(), last.Host, ""); shipped != nil && shipped.ID == last.ID {
+			return home
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	log.Fatalf("the events of %s were not shipped", home)
+	return ""
 }
 
 func (b *bench) history() {
@@ -92,7 +103,8 @@ func (b *bench) export() {
 	old := b.aged(nights)
 	var whole float64
 	var count int
-	exported, consumed := medians(3, func() { whole = peak(b.command(old, nil, "export")) }, func() { count = consume(old) })
+	exported := timed(func() { whole = peak(b.command(old, nil, "export")) })
+	consumed := timed(func() { count = consume(old) })
 	b.ratio(fmt.Sprintf("`export` of %d events, against a bare ordered consumer", count), exported, consumed, 2)
 	tenth := peak(b.command(b.aged(nights/10), nil, "export"))
 	b.row("Peak memory of that `export`, against a tenth of the events", fmt.Sprintf("%.0f MiB", whole), fmt.Sprintf("%.0f MiB", tenth), whole/tenth, 1.5, "×")

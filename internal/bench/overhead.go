@@ -3,14 +3,19 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
+
+	"nightledger.example/ledger/events"
 )
 
 // settledNights is the age of the older home in which a night is timed.
@@ -49,13 +54,12 @@ func (b *bench) agedRun() {
 	b.ratio(fmt.Sprintf("The same after %d nights with no checkpoint: the night that makes them", settledNights), first, loop, 3)
 	later, loop := medianTimes(11, func() time.Duration { return b.timeNight(home, stub) }, b.bareLoop)
 	b.ratio("The same: each night after that one", later, loop, 3)
-	check(os.RemoveAll(home))
 }
 
+// copyWithoutCheckpoints leaves its copies to the end of the benchmark, because ext4 can
+// be slow to create a file just after many were deleted.
 func (b *bench) copyWithoutCheckpoints(home string, items int) string {
-	twin := home + "-copy"
-	check(os.RemoveAll(twin))
-	delete(b.nightsRun, twin)
+	twin := home + "-" + events.NewID()
 	check(os.CopyFS(twin, os.DirFS(home)))
 	removeCheckpoints(twin)
 	b.home(filepath.Base(twin), items)
@@ -87,10 +91,9 @@ func (b *bench) nightMemory() {
 	measure("Peak memory of a night of 1,000 items", b.freshHome(1000))
 	home := b.copyWithoutCheckpoints(b.aged(settledNights), 100)
 	measure(fmt.Sprintf("Peak memory of a night of 100 items after %d nights, with no checkpoint", settledNights), home)
-	check(os.RemoveAll(home))
 }
 
-// catchUp times a night in the long history without its checkpoints.
+// catchUp times a night up to its report, in the long history without its checkpoints.
 // It adds nights to that history, so it runs after the other rows that use it.
 func (b *bench) catchUp() {
 	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
@@ -101,9 +104,27 @@ func (b *bench) catchUp() {
 		return func() time.Duration {
 			removeCheckpoints(home)
 			cmd := b.command(home, []string{"LEDGER_NOW=2026-01-02T00:30:00Z"}, "run", "--redo", "--count", "1")
-			return timed(func() { run(cmd) })
+			return untilVerdict(cmd)
 		}
 	}
-	long, one := medianTimes(3, night(b.aged(b.nights)), night(b.aged(1)))
-	b.row(fmt.Sprintf("Delay of a night after %d nights, with no checkpoint", b.nights), short(long), short(one), (long - one).Seconds(), 2, " s")
+	long, one := medianTimes(1, night(b.aged(b.nights)), night(b.aged(1)))
+	b.row(fmt.Sprintf("Delay of a night's report after %d nights, with no checkpoint", b.nights), short(long), short(one), (long - one).Seconds(), 2, " s")
+}
+
+// untilVerdict runs a night, and returns how long it took to print its verdict, which is sent by then.
+func untilVerdict(cmd *exec.Cmd) time.Duration {
+	lines := bufio.NewScanner(must(cmd.StdoutPipe()))
+	found := false
+	took := timed(func() {
+		check(cmd.Start())
+		for !found && lines.Scan() {
+			found = strings.HasPrefix(lines.Text(), "✅")
+		}
+	})
+	for lines.Scan() {
+	}
+	if err := cmd.Wait(); err != nil || !found {
+		log.Fatalf("the night printed no ✅: %v", err)
+	}
+	return took
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"log"
-	"os"
 	"strings"
 	"syscall"
 	"time"
@@ -36,7 +35,6 @@ func (b *bench) verify() {
 	original := b.crowded()
 	measure := func(program string) (took time.Duration, mib float64) {
 		home := b.copyWithoutCheckpoints(original, 10)
-		defer func() { check(os.RemoveAll(home)) }()
 		var out strings.Builder
 		cmd := b.command(home, []string{"LEDGER_NOW=2026-01-01T07:45:00Z"}, "verify")
 		cmd.Args[0] = program
