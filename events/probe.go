@@ -23,7 +23,8 @@ type Probe struct {
 	Heartbeat string `json:"heartbeat,omitempty"`
 	// Damaged lists other nights in which lost events were just found.
 	Damaged []string `json:"damaged,omitempty"`
-	// Deployment is set if entries are installed. Undescribed is why it is not known whether any are.
+	// Deployment is set if entries are installed, or if an earlier night or lost channels are to be
+	// reported. Undescribed is why it is not known whether any are.
 	Deployment  *Deployment `json:"deployment,omitempty"`
 	Undescribed string      `json:"undescribed,omitempty"`
 	Machine     *Machine    `json:"machine,omitempty"`

@@ -8,6 +8,7 @@ import (
 
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/sys/power"
 	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
@@ -48,7 +49,7 @@ func lookAtSchedule(ctx context.Context, w *workspace.Workspace, probe events.Pr
 	d := probe.Deployment
 	if enabled && !table.Busy && d != nil && slices.ContainsFunc(d.Entries, func(e events.Entry) bool { return e.Job == events.JobDispatch }) {
 		tick := traces.ReadTick(w.Home, w.Shifted())
-		found.Silent = awakeSinceTick(tick, probe, now) > maxTickGap
+		found.Silent = power.CountsSleep() && awakeSinceTick(tick, probe, now) > maxTickGap
 		if found.Silent && !tick.Time.IsZero() {
 			found.LastTick = new(events.At(tick.Time.In(now.Location())))
 		}

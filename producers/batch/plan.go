@@ -77,7 +77,7 @@ type Plan struct {
 	Dropped    []events.Dropped `json:"dropped"`
 	Background string           `json:"background,omitempty"`
 	// Unread are the lists that gave no item, and Empty is true if the file has no text.
-	Unread []events.Unread `json:"unread,omitempty"`
+	Unread []events.Unread `json:"unread"`
 	Empty  bool            `json:"empty,omitempty"`
 	// Unready says, for each of night.agents that cannot be started, why.
 	Unready []string `json:"unready,omitempty"`
