@@ -12,6 +12,8 @@ import (
 	"nightledger.example/ledger/internal/sys/git"
 )
 
+const undoneRefs = "refs/nightledger/undone/"
+
 // branches returns the branches that hold the commits made in the worktree, the item's own
 // first. It creates a branch for commits that have none.
 func (t *Tree) branches(ctx context.Context) (names []string, err error) {
@@ -21,7 +23,7 @@ func (t *Tree) branches(ctx context.Context) (names []string, err error) {
 	if !exists(t.state.GitDir) {
 		return append(names, t.newBranches(ctx)...), nil
 	}
-	for _, tip := range t.tips(ctx) {
+	for _, tip := range slices.Concat(t.tips(ctx), t.stashes(ctx)) {
 		if !t.isAhead(ctx, tip.id) {
 			continue
 		}
@@ -32,6 +34,10 @@ func (t *Tree) branches(ctx context.Context) (names []string, err error) {
 			// The agent only looked at it.
 		case len(holders) > 0:
 			names = append(names, holders[0])
+		case tip.undone:
+			// The agent discarded it, so it gets no branch. This ref keeps git from deleting it.
+			_, refErr := t.repo().Run(ctx, "update-ref", undoneRefs+strings.TrimPrefix(t.state.Branch, prefix)+"-"+tip.id[:7], tip.id)
+			err = errors.Join(err, refErr)
 		default:
 			name := t.state.Branch + "-" + tip.id[:7]
 			_, branchErr := t.repo().Run(ctx, "branch", "--no-track", name, tip.id)
@@ -71,10 +77,34 @@ func (t *Tree) newBranches(ctx context.Context) []string {
 	})
 }
 
-// tip is a commit at which HEAD stands, or stood when the agent switched to another.
+// tip is a commit at which HEAD stands, or stood when the agent switched or reset to another.
 type tip struct {
 	id       string
 	madeHere bool
+	// undone is true if the agent left it by a reset.
+	undone bool
+}
+
+// Commits returns the IDs of HEAD and of the commits that the agent made and switched away from.
+// They change when an agent commits, on whichever branch.
+func (t *Tree) Commits(ctx context.Context) (ids []string) {
+	for i, tip := range t.tips(ctx) {
+		if i == 0 || tip.madeHere && !tip.undone {
+			ids = append(ids, tip.id)
+		}
+	}
+	return ids
+}
+
+// stashes returns the entries of the stash that were made on the item's branch.
+func (t *Tree) stashes(ctx context.Context) (tips []tip) {
+	list, _ := t.repo().Run(ctx, "stash", "list", "--format=%H %gs")
+	for line := range strings.Lines(list) {
+		if id, message, _ := strings.Cut(line, " "); strings.Contains(message, " "+t.state.Branch+":") {
+			tips = append(tips, tip{id: id, madeHere: true})
+		}
+	}
+	return tips
 }
 
 var (
@@ -84,8 +114,8 @@ var (
 	onlyMoves = regexp.MustCompile(`^[^:]*(: [Ff]ast-forward$|\((start|finish|abort)\):)`)
 )
 
-// tips returns the tips in the worktree's reflog, newest first. A commit that the agent
-// amended, rebased or reset away is not a tip: the agent discarded it.
+// tips returns the tips in the worktree's reflog, HEAD first and the undone ones last. A commit
+// that the agent amended or rebased is not a tip: its successor has its work.
 func (t *Tree) tips(ctx context.Context) []tip {
 	own := git.Dir{Path: t.state.Repo, Env: t.env, Options: []string{"--git-dir=" + t.state.GitDir}}
 	ids := []string{own.Resolve(ctx, "HEAD")}
@@ -94,21 +124,27 @@ func (t *Tree) tips(ctx context.Context) []tip {
 		original, _ := os.ReadFile(filepath.Join(t.state.GitDir, folder, "orig-head"))
 		ids = append(ids, strings.TrimSpace(string(original)))
 	}
-	made, switched := map[string]bool{}, false
+	made := map[string]bool{}
+	var undone []string
+	// These say how the agent left the entry: the next newer one was a switch, or a reset.
+	var switched, reset bool
 	for _, entry := range t.reflog(ctx, own) {
 		if switched {
 			ids = append(ids, entry.id)
+		} else if reset {
+			undone = append(undone, entry.id)
 		}
 		commits := makesCommit.MatchString(entry.action)
 		if commits && !onlyMoves.MatchString(entry.action) {
 			made[entry.id] = true
 		}
-		switched = !commits && !strings.HasPrefix(entry.action, "reset:") || entry.afterOrphan
+		reset = strings.HasPrefix(entry.action, "reset:")
+		switched = !commits && !reset || entry.afterOrphan
 	}
 	var tips []tip
-	for _, id := range ids {
-		if next := (tip{id, made[id]}); strings.Trim(id, "0") != "" && !slices.Contains(tips, next) {
-			tips = append(tips, next)
+	for i, id := range slices.Concat(ids, undone) {
+		if id != "" && !slices.ContainsFunc(tips, func(known tip) bool { return known.id == id }) {
+			tips = append(tips, tip{id: id, madeHere: made[id], undone: i >= len(ids)})
 		}
 	}
 	return tips

@@ -15,7 +15,7 @@ func (t *Tree) BeginCheck(ctx context.Context) error {
 	}
 	t.state.BeforeCheck = nil
 	for _, change := range changes {
-		if !t.madeBySetup(change.Path) {
+		if !isNew(change) || !t.madeBySetup(change.Path) {
 			t.state.BeforeCheck = append(t.state.BeforeCheck, change.Path)
 		}
 	}
@@ -53,10 +53,25 @@ func (t *Tree) undoCheck(ctx context.Context, takeAway func(path string) error) 
 		_ = t.begin(stepIdle)
 		return
 	}
-	g := t.git()
-	changes, err := g.Status(ctx)
+	// A changed .gitignore hides or reveals other files, so it is undone first.
+	isIgnoreFile := func(path string) bool { return filepath.Base(path) == ".gitignore" }
+	err := t.undoChanges(ctx, isIgnoreFile, takeAway)
+	if err == nil {
+		err = t.undoChanges(ctx, func(string) bool { return true }, takeAway)
+	}
+	if err == nil {
+		err = t.noteSetupFiles(ctx)
+	}
+	if err == nil {
+		t.state.BeforeCheck = nil
+		_ = t.begin(stepIdle)
+	}
+}
+
+func (t *Tree) undoChanges(ctx context.Context, chosen func(path string) bool, takeAway func(path string) error) error {
+	changes, err := t.git().Status(ctx)
 	if err != nil {
-		return
+		return err
 	}
 	before := map[string]bool{}
 	for _, path := range t.state.BeforeCheck {
@@ -66,21 +81,19 @@ func (t *Tree) undoCheck(ctx context.Context, takeAway func(path string) error) 
 	for _, change := range changes {
 		_, edited := t.state.Edited[change.Path]
 		isSubmodule := change.Code != "??" && exists(filepath.Join(t.file(change.Path), ".git"))
-		if before[change.Path] || edited || isSubmodule || t.madeBySetup(change.Path) {
+		if !chosen(change.Path) || before[change.Path] || edited || isSubmodule || isNew(change) && t.madeBySetup(change.Path) {
 			continue
 		}
-		if takeAway(change.Path) != nil {
-			return
+		if err := takeAway(change.Path); err != nil {
+			return err
 		}
 		if change.Code != "??" {
 			tracked.WriteString(":(literal)" + change.Path + "\x00")
 		}
 	}
-	if tracked.Len() > 0 {
-		_, err = g.Pipe(ctx, tracked.String(), "restore", "--source=HEAD", "--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
+	if tracked.Len() == 0 {
+		return nil
 	}
-	if err == nil && t.noteSetupFiles(ctx) == nil {
-		t.state.BeforeCheck = nil
-		_ = t.begin(stepIdle)
-	}
+	_, err = t.git().Pipe(ctx, tracked.String(), "restore", "--source=HEAD", "--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
+	return err
 }

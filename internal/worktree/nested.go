@@ -46,7 +46,26 @@ func (t *Tree) nestedRepositories(ctx context.Context, changes []git.Change) (al
 // nestedWork reports whether removing the worktree would lose work in a nested repository.
 func (t *Tree) nestedWork(ctx context.Context) bool {
 	changes, _ := t.git().Status(ctx)
-	return slices.ContainsFunc(t.nestedRepositories(ctx, changes), func(n nested) bool { return t.holdsWork(ctx, n) })
+	return slices.ContainsFunc(t.nestedRepositories(ctx, changes), func(n nested) bool { return t.holdsWork(ctx, n) }) || t.holdsChangedWorktree(ctx)
+}
+
+// holdsChangedWorktree reports whether a sub-agent's worktree inside this one has work that no
+// branch holds. Such a worktree is usually in a folder that git ignores.
+func (t *Tree) holdsChangedWorktree(ctx context.Context) bool {
+	root, _ := filepath.EvalSymlinks(t.path)
+	list, _ := t.repo().Run(ctx, "worktree", "list", "--porcelain")
+	for line := range strings.SplitSeq(list, "\n") {
+		folder, isPath := strings.CutPrefix(line, "worktree ")
+		inside := git.Dir{Path: filepath.FromSlash(folder), Env: t.env}
+		if !isPath || !strings.HasPrefix(inside.Path, root+string(filepath.Separator)) || !exists(inside.Path) {
+			continue
+		}
+		changes, err := inside.Status(ctx)
+		if err != nil || len(changes) > 0 || !t.isReachable(ctx, inside.Resolve(ctx, "HEAD")) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *Tree) holdsWork(ctx context.Context, n nested) bool {

@@ -14,7 +14,7 @@ import (
 // Nothing of the agent's may be running.
 func (t *Tree) Save(ctx context.Context) *events.Branch {
 	held, keep := t.save(ctx)
-	if len(held) == 0 && exists(t.path) && t.ignored(ctx) != t.state.Ignored || t.createdFilesChanged() {
+	if len(held) == 0 && exists(t.path) && t.ignoredFilesChanged(ctx) || t.createdFilesChanged() {
 		t.state.Uncommitted = true
 	}
 	// If the state cannot be written, the next process saves the work again.

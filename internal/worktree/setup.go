@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -29,6 +28,9 @@ func (t *Tree) EndSetup(ctx context.Context) error {
 	if _, err := t.git().Run(ctx, "reset", "--quiet"); err != nil {
 		return err
 	}
+	if err := t.revealHiddenFiles(ctx); err != nil {
+		return err
+	}
 	changes, err := t.git().Status(ctx)
 	if err != nil {
 		return err
@@ -41,12 +43,12 @@ func (t *Tree) EndSetup(ctx context.Context) error {
 	for _, change := range changes {
 		if change.Code == "??" {
 			s.Created[change.Path] = ""
-		} else if !isFolder(t.file(change.Path)) {
+		} else if _, isSubmodule := s.Repositories[change.Path]; !isSubmodule {
 			s.Edited[change.Path] = ""
 		}
 	}
 	t.collapseLargeFolders(ctx)
-	err = errors.Join(t.noteSetupFiles(ctx), t.hideEditedFiles(ctx), t.writeExcludes(ctx))
+	err = errors.Join(t.noteSetupFiles(ctx), t.hideEditedFiles(ctx))
 	if err != nil {
 		return err
 	}
@@ -72,15 +74,12 @@ func (t *Tree) collapseLargeFolders(ctx context.Context) {
 }
 
 // noteSetupFiles takes the present content of the setup's files as not the agent's.
-func (t *Tree) noteSetupFiles(ctx context.Context) (err error) {
+func (t *Tree) noteSetupFiles(ctx context.Context) error {
 	t.state.Ignored = t.ignored(ctx)
 	for path := range t.state.Created {
-		t.state.Created[path] = fingerprint(t.file(path))
+		t.state.Created[path] = t.entryFingerprint(path)
 	}
-	for path := range t.state.Edited {
-		err = errors.Join(err, t.noteEdited(path))
-	}
-	return err
+	return errors.Join(t.noteCommitted(), t.writeExcludes(ctx))
 }
 
 // noteEdited keeps a copy of a tracked file that the setup changed, for [Tree.stageEdited].
@@ -94,13 +93,15 @@ func (t *Tree) setupCopy(path string) string {
 	return filepath.Join(t.state.GitDir, fmt.Sprintf("nightledger-%.8x", sha256.Sum256([]byte(path))))
 }
 
-// madeBySetup reports whether the setup made a file, or a large folder that holds it.
+// madeBySetup reports whether the setup made a file, or a large or ignored folder that holds it.
 func (t *Tree) madeBySetup(path string) bool {
+	return within(t.state.Created, path) || within(t.state.Ignored, path)
+}
+
+// within reports whether entries has a path, or one of its folders.
+func within(entries map[string]string, path string) bool {
 	for end := 1; end <= len(path); end++ {
-		if end < len(path) && path[end-1] != '/' {
-			continue
-		}
-		if _, made := t.state.Created[path[:end]]; made {
+		if _, found := entries[path[:end]]; found && (end == len(path) || path[end-1] == '/') {
 			return true
 		}
 	}
@@ -110,7 +111,7 @@ func (t *Tree) madeBySetup(path string) bool {
 // createdFilesChanged reports whether an untracked file of the setup's has new content.
 func (t *Tree) createdFilesChanged() bool {
 	for path, before := range t.state.Created {
-		if now := fingerprint(t.file(path)); now != before && now != "" {
+		if now := t.entryFingerprint(path); now != before && now != "" {
 			return true
 		}
 	}
@@ -131,14 +132,15 @@ func (t *Tree) hideEditedFiles(ctx context.Context) error {
 
 var patternSyntax = regexp.MustCompile(`[\\*?\[ ]`)
 
-// writeExcludes lists the setup's untracked files after the user's own global patterns.
+// writeExcludes lists the setup's untracked files after the user's own global patterns. The ignored
+// ones are listed too, since the agent may change .gitignore.
 func (t *Tree) writeExcludes(ctx context.Context) error {
-	if len(t.state.Created) == 0 {
+	if len(t.state.Created)+len(t.state.Ignored) == 0 {
 		return nil
 	}
 	own, _ := os.ReadFile(t.usersExcludes(ctx))
 	patterns := []string{string(own)}
-	for _, path := range slices.Sorted(maps.Keys(t.state.Created)) {
+	for _, path := range slices.Concat(slices.Sorted(maps.Keys(t.state.Created)), slices.Sorted(maps.Keys(t.state.Ignored))) {
 		patterns = append(patterns, "/"+strings.ReplaceAll(patternSyntax.ReplaceAllString(path, `\$0`), "\n", "?"))
 	}
 	return os.WriteFile(t.excludes(), []byte(strings.Join(patterns, "\n")+"\n"), 0o600)
@@ -160,35 +162,10 @@ func (t *Tree) excludes() string { return filepath.Join(t.state.GitDir, "nightle
 // The repository's info/exclude would also apply to the user's checkout. GIT_CONFIG_KEY_n
 // is not used, because an agent may remove variables with KEY in their name.
 func (t *Tree) Environ() []string {
-	if len(t.state.Created) == 0 {
+	if len(t.state.Created)+len(t.state.Ignored) == 0 {
 		return nil
 	}
 	const name = "GIT_CONFIG_PARAMETERS"
 	setting := "'core.excludesFile=" + strings.ReplaceAll(t.excludes(), "'", `'\''`) + "'"
 	return []string{name + "=" + strings.TrimSpace(os.Getenv(name)+" "+setting)}
-}
-
-// fingerprint returns a hash of a file's content or a link's target, or "" if there is neither.
-func fingerprint(path string) string {
-	if target, err := os.Readlink(path); err == nil {
-		return "link " + target
-	}
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, _ = io.Copy(sum, file)
-	return fmt.Sprintf("%x", sum.Sum(nil))
-}
-
-// ignored returns a hash of the names that git ignores, except the results' own folder.
-func (t *Tree) ignored(ctx context.Context) string {
-	paths, _ := t.git().List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	paths = slices.DeleteFunc(paths, func(path string) bool { return strings.Contains(path, ".delegation/") })
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(paths, "\x00"))))
 }

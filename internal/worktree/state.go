@@ -51,8 +51,8 @@ type state struct {
 	Created      map[string]string `json:"created,omitempty"`
 	Edited       map[string]string `json:"edited,omitempty"`
 	Repositories map[string]string `json:"repositories,omitempty"`
-	// Ignored is a hash of the list of files that git ignored before the agent.
-	Ignored string `json:"ignored,omitempty"`
+	// Ignored holds the fingerprints of the files and folders that git ignored before the agent.
+	Ignored map[string]string `json:"ignored,omitempty"`
 	// Uncommitted is set once an agent has left only files that are never committed.
 	Uncommitted bool `json:"uncommitted,omitempty"`
 	// Conflict is set once an agent's change could not be separated from the setup's.
@@ -76,6 +76,9 @@ func load(ctx context.Context, path string, env []string, wait time.Duration) (*
 	t.state = readState(path)
 	if t.state.Step == "" {
 		t.adopt(ctx)
+	}
+	if t.state.Created == nil {
+		t.state.Created = map[string]string{}
 	}
 	return t, nil
 }

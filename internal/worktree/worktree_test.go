@@ -75,7 +75,7 @@ func (p *project) start(setup, agent string) *Tree {
 // expectChanges compares what the new commits on all branches change, as in "A new.txt, M a.txt".
 func (p *project) expectChanges(want string) {
 	p.Helper()
-	got := p.sh(p.repo, `git log --branches --not main --name-status --no-renames --format= | tr '\t' ' ' | LC_ALL=C sort -u`)
+	got := p.sh(p.repo, `git log --branches --not main --name-status --no-renames --diff-merges=first-parent --format= | tr '\t' ' ' | LC_ALL=C sort -u`)
 	if got := strings.ReplaceAll(got, "\n", ", "); got != want {
 		p.Errorf("the branches have %q, want %q", got, want)
 	}
@@ -120,16 +120,35 @@ func TestSave(t *testing.T) {
 		"the folder is deleted":   {agent: "git checkout -q --detach; " + work + commitAll + `rm -rf "$PWD"`, changes: "A new.txt"},
 		"the worktree is removed": {agent: "git checkout -qb feature; " + work + commitAll + `git worktree remove --force "$PWD"`, changes: "A new.txt"},
 
-		"a setup's file":                  {setup: setupSecret, agent: work, changes: "A new.txt"},
-		"a setup's file, no work":         {setup: setupSecret},
-		"a setup's file, git add":         {setup: setupSecret, agent: work + commitAll, changes: "A new.txt"},
-		"a setup's file, changed":         {setup: setupSecret, agent: work + "echo more >> '.npm rc'", changes: "A new.txt", named: true},
-		"a setup's large folder":          {setup: "mkdir deps; cd deps; seq 1 1100 | xargs touch", agent: work + "touch deps/cache; " + commitAll, changes: "A new.txt"},
-		"a setup's edit":                  {setup: setupEdit + "; rm a.txt", agent: work + commitAll, changes: "A new.txt"},
-		"a setup's edit, and the agent's": {setup: setupEdit, agent: "echo 21 >> list.txt", changes: "M list.txt"},
-		"both edit one line":              {setup: setupEdit, agent: work + "(echo " + secret + " 2; seq 2 20) > list.txt", changes: "A new.txt", named: true, kept: true},
-		"a setup's clone":                 {setup: `git clone -q "$ROOT/app" vendor`, agent: work, changes: "A new.txt"},
+		"a setup's file":                      {setup: setupSecret, agent: work, changes: "A new.txt"},
+		"a setup's file, no work":             {setup: setupSecret},
+		"a setup's file, git add":             {setup: setupSecret, agent: work + commitAll, changes: "A new.txt"},
+		"a setup's file, changed":             {setup: setupSecret, agent: work + "echo more >> '.npm rc'", changes: "A new.txt", named: true},
+		"a setup's large folder":              {setup: "mkdir deps; cd deps; seq 1 1100 | xargs touch", agent: work + "touch deps/cache; " + commitAll, changes: "A new.txt", named: true},
+		"a setup's edit":                      {setup: setupEdit + "; rm a.txt", agent: work + commitAll, changes: "A new.txt"},
+		"a setup's edit, and the agent's":     {setup: setupEdit, agent: "echo 21 >> list.txt", changes: "M list.txt"},
+		"both edit one line":                  {setup: setupEdit, agent: work + "(echo " + secret + " 2; seq 2 20) > list.txt", changes: "A new.txt", named: true, kept: true},
+		"a setup's clone":                     {setup: `git clone -q "$ROOT/app" vendor`, agent: work, changes: "A new.txt"},
+		"an ignored secret, a new .gitignore": {setup: "echo " + secret + " > env.out", agent: "echo other > .gitignore", changes: "M .gitignore"},
+		"an ignored secret, git add":          {setup: "echo " + secret + " > env.out", agent: "echo other > .gitignore; " + commitAll, changes: "M .gitignore"},
+		"beside an ignored file":              {setup: "mkdir conf; echo " + secret + " > conf/env.out", agent: "echo x > conf/new.txt", changes: "A conf/new.txt"},
+		"in the setup's ignored folder":       {setup: "mkdir all.out; touch all.out/keep", agent: "echo x > all.out/report", named: true},
+		"a folder is no longer ignored":       {setup: "mkdir all.out; touch all.out/keep", agent: ": > .gitignore; echo x > all.out/report", changes: "M .gitignore", named: true},
+		"a setup's ignored file, changed":     {setup: "echo a > env.out", agent: "echo b >> env.out", named: true},
+		"a setup's file, moved":               {setup: setupSecret, agent: work + "mkdir conf; mv '.npm rc' conf", changes: "A new.txt"},
+		"a setup's edit, moved":               {setup: setupEdit, agent: "git mv list.txt numbers.txt", changes: "A numbers.txt, D list.txt"},
+		"a setup's hidden edit":               {setup: "git update-index --assume-unchanged list.txt; " + setupEdit, agent: work, changes: "A new.txt"},
+		"a setup's folder for a file":         {setup: "rm a.txt; mkdir a.txt; echo " + secret + " > a.txt/key", agent: work, changes: "A new.txt"},
+		"a setup's newer submodule": {
+			prepare: withSubmodule + "git -C ../lib commit -q --allow-empty -m newer", setup: initSubmodule + " --remote", agent: work, changes: "A new.txt",
+		},
 
+		"skip-worktree":          {setup: "git update-index --skip-worktree a.txt", agent: "echo b > a.txt", changes: "M a.txt"},
+		"a sparse checkout":      {prepare: "mkdir p q; touch p/x q/x; " + commitAll + "git sparse-checkout set p", agent: work, changes: "A new.txt"},
+		"a stash":                {agent: "echo b > a.txt; git stash -q", changes: "M a.txt"},
+		"a branch, then a reset": {agent: work + commitAll + "git branch keep; git reset -q --hard HEAD~1", changes: "A new.txt"},
+
+		"an ignored nested worktree":  {agent: work + "git worktree add -q -b helper helper.out; echo x > helper.out/x", changes: "A new.txt", named: true, kept: true},
 		"a nested worktree":           {agent: work + "git worktree add -q -b helper .helpers/one", changes: "A new.txt", named: true, kept: true},
 		"a nested empty repository":   {agent: work + "git init -q inner; echo x > inner/x", changes: "A new.txt", named: true, kept: true},
 		"a staged nested repository":  {agent: work + `git clone -q "$ROOT/app" inner; git add -A 2>/dev/null`, changes: "A new.txt", named: true, kept: true},
@@ -202,7 +221,7 @@ func TestACheckLeavesNoFiles(t *testing.T) {
 			tree := p.start("git submodule -q update --init; echo "+secret+" > .env", "echo new > new.txt")
 			tree.Save(t.Context())
 			p.must(tree.BeginCheck(t.Context()))
-			p.sh(p.path, "mkdir build; echo o > build/x.o; echo formatted > new.txt; rm a.txt; echo s > staged; git add staged")
+			p.sh(p.path, "echo build >> .gitignore; mkdir build; echo o > build/x.o; echo formatted > new.txt; rm a.txt; echo s > staged; git add staged")
 			if !killed {
 				tree.EndCheck(t.Context())
 			}
@@ -245,5 +264,26 @@ func TestAWorktreeOfFormat1IsContinued(t *testing.T) {
 		echo one > one.txt; `+commitAll+`echo two > two.txt`, "TREE="+p.path)
 	if saved := p.start("false", "echo three > three.txt").Save(t.Context()); saved == nil || saved.Name != itemBranch || saved.Files != 3 {
 		t.Errorf("got %+v", saved)
+	}
+}
+
+func TestACommitThatWasResetAwayIsReachableButIsNoWork(t *testing.T) {
+	p := newProject(t, "")
+	tree := p.start("", "git checkout -q --detach; echo undone > new.txt; "+commitAll+"git reset -q --hard "+itemBranch)
+	if commits, saved := tree.Commits(t.Context()), tree.Save(t.Context()); len(commits) != 1 || saved != nil {
+		t.Errorf("got %v and %+v", commits, saved)
+	}
+	tree.Discard(t.Context())
+	p.expectChanges("")
+	if !strings.Contains(p.sh(p.repo, "git log -p --glob="+undoneRefs), "+undone") {
+		t.Error("the commit is lost")
+	}
+}
+
+func TestACommitOnAnotherBranchIsAChange(t *testing.T) {
+	p := newProject(t, "")
+	tree := p.start("", "git checkout -qb feature; echo new > new.txt; "+commitAll+"git checkout -q -")
+	if commits := tree.Commits(t.Context()); len(commits) != 2 {
+		t.Errorf("got %v", commits)
 	}
 }

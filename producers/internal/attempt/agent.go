@@ -23,6 +23,8 @@ type AgentOptions struct {
 	Stall time.Duration
 	// HostEnv is [agents.Request.HostEnv].
 	HostEnv []string
+	// Commits lists the agent's commits in a worktree, where the other branches move with the user's work.
+	Commits func(context.Context) []string
 	// UsedResults is shared by the attempts of a run.
 	UsedResults UsedResults
 }
@@ -32,7 +34,7 @@ func (a *Attempt) RunAgent(ctx context.Context, driver agents.Driver, options Ag
 	a.paths = pathmap.For(a.agent, a.Work.Dir)
 	slot := newResultSlot(a.Work.Dir, a.Exit.Attempt)
 	defer slot.close()
-	before := watchChanges(ctx, a.rec.Workspace, a.Work.Dir, a.Work.Branch != "")
+	before := watchChanges(ctx, a.rec.Workspace, a.Work.Dir, options.Commits)
 	request := agents.Request{
 		Prompt: a.agentPrompt(slot), Dir: a.Work.Dir, Stall: options.Stall, Env: a.workerVariables(slot), HostEnv: options.HostEnv,
 		Scratch: filepath.Dir(slot.path), Poll: func() { a.recordProgress(slot.spool, false) },

@@ -18,18 +18,15 @@ import (
 type changeWatch struct {
 	home home.Dir
 	root git.Dir
-	// refs is the command that lists the commits to watch.
-	refs []string
+	// commits lists the commits to watch.
+	commits func(context.Context) []string
 	// before is empty outside git, and if git did not answer.
 	before string
 }
 
-func watchChanges(ctx context.Context, w *workspace.Workspace, dir string, inWorktree bool) changeWatch {
-	t := changeWatch{home: w.Home, root: git.Dir{Path: git.Root(dir)}, refs: []string{"show-ref", "--head", "--heads", "--hash"}}
-	// In a worktree, the other branches move with the user's own work.
-	if inWorktree {
-		t.refs = []string{"rev-parse", "HEAD"}
-	}
+// watchChanges watches the work tree that holds dir. With no list of commits, it watches HEAD and all branches.
+func watchChanges(ctx context.Context, w *workspace.Workspace, dir string, commits func(context.Context) []string) changeWatch {
+	t := changeWatch{home: w.Home, root: git.Dir{Path: git.Root(dir)}, commits: commits}
 	if t.root.Path != "" {
 		t.root.Env = w.Config.Environ()
 		t.before = t.state(ctx)
@@ -56,9 +53,14 @@ func (t changeWatch) state(ctx context.Context) string {
 		return ""
 	}
 	sum := sha256.New()
-	refs, _ := t.root.Run(ctx, t.refs...) // It fails where there is no commit yet.
+	var commits []string
+	if t.commits != nil {
+		commits = t.commits(ctx)
+	} else {
+		refs, _ := t.root.Run(ctx, "show-ref", "--head", "--heads", "--hash") // It fails where there is no commit yet.
+		commits = strings.Fields(refs)
+	}
 	// A new name for an old commit is no work.
-	commits := strings.Fields(refs)
 	slices.Sort(commits)
 	_, _ = fmt.Fprint(sum, slices.Compact(commits))
 	toRead := int64(mostRead)

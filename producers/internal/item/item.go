@@ -87,6 +87,7 @@ func (r *Runner) try(ctx context.Context, it *Item, work attempt.Work, agent con
 		}
 		defer tree.Close()
 		options.HostEnv = tree.Environ()
+		options.Commits = tree.Commits
 	}
 
 	// Run the agent, and commit what it left, however it ended.
