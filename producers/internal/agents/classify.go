@@ -26,6 +26,11 @@ const (
 	causeLimit = "usage_limit_reached"
 	// modelName matches a model that a limit is named after: "Opus", "Sonnet 4.5".
 	modelName = `(?:opus|sonnet|haiku|fable)(?: \d+(?:\.\d+)?)?`
+
+	// These are the parts of a sentence in which an admin switches an allowance off.
+	allowance   = `\b(?:usage(?: allocation| allowance| credits)?|allocation|allowance|credits)`
+	switchedOff = `(?:disabled|turned off|switched off|deactivated|suspended|revoked|paused)`
+	admin       = `\b(?:admin|org|owner|workspace|team)`
 )
 
 // rawError is an agent's own error, with what its structured output or its API added.
@@ -48,9 +53,14 @@ var (
 	usageLimit = text.Pattern(`(?i)you(?:['’]?ve| have)? (?:hit|reached) your (?:[^.]|\.\d){0,50}(?:limit|cap)s?\b|limit reached\W+resets|(?:usage|weekly|monthly|session|hour|` + modelName + `|hard|spend(?:ing)?)[ _](?:limit|cap)[ _](?:has been |was |is )?(?:reached|exceeded|hit)` +
 		`|out of (?:extra )?usage|out of (?:\w+ )?(?:credits|messages)|credit balance is too low|\binsufficient[_ ](?:quota|balance|credits?)\b|credits are (?:depleted|exhausted)` +
 		`|blocked_api_access|exceeded its (?:monthly )?spend(?:ing)? cap|402 payment required`)
-	// An allowance that only an admin can bring back.
-	allowanceOff = text.Pattern(`(?i)(?:usage|allocation|allowance|credits)[^.]{0,30}(?:disabled|turned off|switched off) by (?:your|an|the) (?:\w+['’]?s? )?admin` +
-		`|(?:limit|allocation|allowance|cap|budget) (?:is|was|has been) set to \$0(?:\.0+)?(?:$|[^\d.]|\.(?:\D|$))|service is disabled for your org`)
+	// An allowance that only an admin can bring back. Beside a plan's limit that resets, it is only the extra usage.
+	allowanceOff = text.Pattern(`(?i)` + allowance + `(?: (?:limits?|access|for|your|this|the|account|seat|group|is|are|was|were|ha(?:s|ve) been|currently|now|temporarily))* ` + switchedOff + ` (?:by|for) (?:your|an|the|this) (?:\w+(?:['’]s)? )?` + admin +
+		`|` + allowance + `[^.]{0,30}` + switchedOff + ` by (?:your|an|the) (?:\w+['’]?s? )?admin` +
+		`|` + admin + `\w* (?:has |have )?` + switchedOff + ` (?:[\w'’]+ ){0,3}` + allowance + `(?: for [^.]*)? ?(?:$|[^\w ])` +
+		`|` + admin + `\w* (?:has |have )?(?:turned|switched) (?:[\w'’]+ ){0,3}` + allowance + ` off` +
+		`|(?:your|extra) (?:[\w'’]+ ){0,2}` + allowance + ` (?:is|are|was|were|has been|have been) (?:currently |now )?` + switchedOff +
+		`|(?:limit|allocation|allowance|cap|budget)(?: (?:is|was|has been|set|now|currently|reduced|lowered|changed|to|at|of)){1,4} \$0(?:\.0+)?(?:$|[^\d.]|\.(?:\D|$))` +
+		`|service is disabled for your org`)
 	// A seat without extra usage. With a reset time, it has only met its plan's limit.
 	seatLacksUsage = text.Pattern(`(?i)seat type does(?:n['’]?t| not) include (?:extra )?usage`)
 	// A quota that no wait of seconds brings back, whatever the error says.
@@ -88,7 +98,7 @@ func (f rawError) classify(now time.Time) Failure {
 	daily := matches(dailyQuota) || f.status == http.StatusTooManyRequests && strings.Contains(message, "PerDay")
 	throttled := matches(yourRateLimit) || f.status == http.StatusTooManyRequests || matches(throttle) || matches(quota)
 	switch {
-	case matches(allowanceOff), matches(seatLacksUsage) && reset.IsZero():
+	case matches(allowanceOff) && (!planned || reset.IsZero()), matches(seatLacksUsage) && reset.IsZero():
 		return Failure{Reason: events.ReasonAllowanceOff}
 	case f.cause == causeLimit, matches(seatLacksUsage), f.own != nil && f.own.MatchString(f.message):
 		return limited(reset, now)

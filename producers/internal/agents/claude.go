@@ -46,17 +46,27 @@ var claude = cli{
 
 // claudeEvent is a line of Claude Code's stream-json.
 type claudeEvent struct {
-	Type      string     `json:"type"`
-	Subtype   string     `json:"subtype"`
-	SessionID string     `json:"session_id"`
-	Tasks     []struct{} `json:"tasks"`
-	Model     string     `json:"model"`
-	Mode      string     `json:"permissionMode"`
-	Heartbeat bool       `json:"heartbeat"`
+	Type      string `json:"type"`
+	Subtype   string `json:"subtype"`
+	SessionID string `json:"session_id"`
+	Model     string `json:"model"`
+	Mode      string `json:"permissionMode"`
+	Heartbeat bool   `json:"heartbeat"`
 	RateLimit struct {
 		Status   string `json:"status"`
 		ResetsAt int64  `json:"resetsAt"`
 	} `json:"rate_limit_info"`
+
+	// Parent is set on a subagent's messages. It is the call that started the subagent.
+	Parent string `json:"parent_tool_use_id"`
+
+	Tasks  []claudeTask `json:"tasks"`
+	TaskID string       `json:"task_id"`
+	// A task_notification has TaskStatus, and a task_updated has Patch.
+	TaskStatus string `json:"status"`
+	Patch      struct {
+		Status string `json:"status"`
+	} `json:"patch"`
 
 	// Failure names the error, on the assistant message that reports a failed request.
 	Failure string `json:"error"`
@@ -116,10 +126,12 @@ var claudeFailures = map[string]int{
 func (r *ParsedOutput) readClaude(e claudeEvent) {
 	switch e.Type {
 	case "system":
-		if e.Subtype == "background_tasks_changed" {
-			r.background = len(e.Tasks)
-		}
-		if e.Subtype == "init" {
+		switch e.Subtype {
+		case "background_tasks_changed":
+			r.background.list(e.Tasks, r.finished)
+		case "task_updated", "task_notification":
+			r.background.update(e.TaskID, cmp.Or(e.Patch.Status, e.TaskStatus), len(r.openCalls) > 0)
+		case "init":
 			r.inTurn = true
 			r.Model = e.Model
 			r.PermissionMode = e.Mode
@@ -146,19 +158,22 @@ func (r *ParsedOutput) readClaude(e claudeEvent) {
 func (r *ParsedOutput) claudeMessage(e claudeEvent) {
 	r.finished = false
 	r.inTurn = true
-	r.failure = e.Failure
 	if e.Type == "assistant" && e.Failure == "" {
 		r.Worked = true
 	}
+	// A subagent's calls need no tracking: its own call is open, or it is a background task.
+	if e.Parent != "" {
+		r.countMessage(e, &r.subagentMessageID)
+		return
+	}
+	r.failure = e.Failure
 	if e.Type == "assistant" && (e.Message.ID == "" || e.Message.ID != r.messageID) {
 		// The model replies only after its calls have returned, even if a wrapper hides the results.
 		r.openCalls = nil
+		// Claude Code has told it of the stopped tasks, and it went on without them.
+		r.background.stopped = nil
 	}
-	if e.Message.ID != "" && e.Message.ID != r.messageID {
-		r.messageID = e.Message.ID
-		r.pendingInput += e.Message.Usage.input()
-		r.pendingOutput += e.Message.Usage.Output
-	}
+	r.countMessage(e, &r.messageID)
 	for _, block := range e.Message.Content {
 		switch block.Type {
 		case "tool_use":
@@ -166,6 +181,15 @@ func (r *ParsedOutput) claudeMessage(e claudeEvent) {
 		case "tool_result":
 			r.closeCall(block.CallID)
 		}
+	}
+}
+
+// countMessage adds a message's tokens, unless lastID shows that they were added.
+func (r *ParsedOutput) countMessage(e claudeEvent, lastID *string) {
+	if e.Message.ID != "" && e.Message.ID != *lastID {
+		*lastID = e.Message.ID
+		r.pendingInput += e.Message.Usage.input()
+		r.pendingOutput += e.Message.Usage.Output
 	}
 }
 

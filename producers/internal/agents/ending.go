@@ -1,7 +1,5 @@
 package agents
 
-import "slices"
-
 // Ending is how an agent's stream of events ended.
 type Ending int
 
@@ -13,7 +11,8 @@ const (
 	NoFinalEvent
 	// InToolCall means that a tool call has no result.
 	InToolCall
-	// BackgroundTasks means that tasks which the agent started were still running.
+	// BackgroundTasks means that tasks which the agent started were still running,
+	// or that the CLI stopped them after the model's last reply.
 	BackgroundTasks
 	// Halted means that the CLI stopped the model. [ParsedOutput.Halt] has the reason.
 	Halted
@@ -24,7 +23,7 @@ func (r ParsedOutput) Ending() Ending {
 	switch {
 	case r.Halt != "":
 		return Halted
-	case r.background > 0:
+	case r.background.unfinished():
 		return BackgroundTasks
 	case len(r.openCalls) > 0:
 		return InToolCall
@@ -63,5 +62,5 @@ func (r *ParsedOutput) openCall(id string) {
 }
 
 func (r *ParsedOutput) closeCall(id string) {
-	r.openCalls = slices.DeleteFunc(r.openCalls, func(open string) bool { return open == id })
+	r.openCalls = without(r.openCalls, id)
 }

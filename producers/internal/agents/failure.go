@@ -36,7 +36,8 @@ type Output struct {
 var (
 	// errorLine is a line of plain stdout that begins as an agent's errors do. The rest
 	// is its prose, or the output of its tools.
-	errorLine = text.Pattern(`(?i)^[^\w\n]*(?:you(?:['’]?ve| have)? (?:hit|reached|exhausted|exceeded) |you['’]?re out of|your (?:org|workspace|access token|rate limit|usage|group|seat)|this service is disabled` +
+	errorLine = text.Pattern(`(?i)^[^\w\n]*(?:you(?:['’]?ve| have)? (?:hit|reached|exhausted|exceeded) |you['’]?re out of|your (?:org|workspace|access token|rate limit|usage|group|seat|admin|team|(?:monthly )?spend)|this service is disabled` +
+		`|(?:extra usage|usage credits) (?:is |are |was |were |has been |have been )?(?:disabled|turned off|switched off)|(?:an|the) admin\w* (?:has )?(?:disabled|turned|switched|set) ` +
 		`|(?:claude )?(?:` + modelName + ` )?(?:[\w-]+ )?(?:usage )?limit (?:reached|exceeded)|(?:[\w.-]+ ){1,4}limit reached\W+resets` +
 		`|(?:api )?error\b|fatal\b|invalid api|not logged in|failed to (?:authenticate|refresh)|credit balance|http[ /]|[45]\d\d |rate limit|quota exceeded|resource exhausted)`)
 	// unrelatedLine is a line of a test, of a bug in the program itself, or of one of its tool servers.

@@ -52,7 +52,7 @@ type ParsedOutput struct {
 
 	// concluded is true once it has printed a result, and finished until it continues after that.
 	concluded, finished bool
-	background          int
+	background          backgroundTasks
 	// inTurn is true from the start of a turn until its final event.
 	inTurn bool
 	// openCalls holds the IDs of the tool calls that have no result yet.
@@ -67,8 +67,8 @@ type ParsedOutput struct {
 	replyCut bool
 	// The tokens of the messages since the last result, for an agent that is ended
 	// before its next. Only a result reports the cost.
-	messageID                   string
-	pendingInput, pendingOutput int64
+	messageID, subagentMessageID string
+	pendingInput, pendingOutput  int64
 	// What it said about a usage limit or an API error.
 	rejected       bool
 	resetsAt       time.Time
@@ -221,7 +221,7 @@ func (r *ParsedOutput) mention(line []byte, structured bool) {
 func (r *Reader) Pulse() Pulse {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return Pulse{r.bytes, r.parsed.Structured, r.parsed.finished && r.parsed.background == 0}
+	return Pulse{r.bytes, r.parsed.Structured, r.parsed.finished && r.parsed.background.running == 0}
 }
 
 // Parsed ends the output and returns what it said.
@@ -242,7 +242,6 @@ func (r *Reader) Snapshot() ParsedOutput {
 func (r *Reader) snapshot() ParsedOutput {
 	parsed := r.parsed
 	parsed.Denied = slices.Clone(parsed.Denied)
-	parsed.openCalls = slices.Clone(parsed.openCalls)
 	parsed.InputTokens += parsed.pendingInput
 	parsed.OutputTokens += parsed.pendingOutput
 	return parsed
