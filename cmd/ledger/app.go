@@ -19,7 +19,7 @@ import (
 )
 
 // app is what the commands share.
-type app struct {
+type cli struct {
 	out, errOut *term.Out
 	// parsed is set once the command line has been accepted, and with it these two.
 	parsed bool
@@ -29,7 +29,7 @@ type app struct {
 	workspace *workspace.Workspace
 }
 
-func (a *app) root() *cobra.Command {
+func (c *cli) root() *cobra.Command {
 	var homeFlag string
 	root := &cobra.Command{
 		Use:   "ledger",
@@ -41,11 +41,11 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
-			if a.home, err = home.Find(homeFlag, os.Getenv); err != nil {
+			if c.home, err = home.Find(homeFlag, os.Getenv); err != nil {
 				return err
 			}
-			a.clock, err = clock.FromEnv(os.Getenv)
-			a.parsed = err == nil
+			c.clock, err = clock.FromEnv(os.Getenv)
+			c.parsed = err == nil
 			return err
 		},
 	}
@@ -58,39 +58,39 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Get started:", a.demoCommand(), a.initCommand())
-	group("Run a night:", a.planCommand(), a.runCommand(), a.stopCommand(), a.resumeCommand(), a.emitCommand())
-	group("Make it nightly:", a.deployCommand(), a.doctorCommand(), a.rehearseCommand())
-	group("Run recurring tasks:", a.scheduleCommand(), a.dispatchCommand())
-	group("Hand work over:", a.delegateCommand(), a.budgetCommand(), a.execCommand())
-	group("See how it went:", a.verifyCommand(), a.statusCommand(), a.statsCommand(), a.logsCommand(), a.tailCommand(), a.replayCommand(), a.reportCommand(), a.webCommand(), a.hostsCommand())
-	group("Look after the log:", a.exportCommand(), a.importCommand(), a.auditCommand(), a.projectCommand())
-	group("About this program:", a.versionCommand(), a.completionCommand(), a.manCommand())
-	root.AddCommand(a.batchCommand(), a.renewCommand(), standInCommand())
+	group("Get started:", c.demoCommand(), c.initCommand())
+	group("Run a night:", c.planCommand(), c.runCommand(), c.stopCommand(), c.resumeCommand(), c.emitCommand())
+	group("Make it nightly:", c.deployCommand(), c.doctorCommand(), c.rehearseCommand())
+	group("Run recurring tasks:", c.scheduleCommand(), c.dispatchCommand())
+	group("Hand work over:", c.delegateCommand(), c.budgetCommand(), c.execCommand())
+	group("See how it went:", c.verifyCommand(), c.statusCommand(), c.statsCommand(), c.logsCommand(), c.tailCommand(), c.replayCommand(), c.reportCommand(), c.webCommand(), c.hostsCommand())
+	group("Look after the log:", c.exportCommand(), c.importCommand(), c.auditCommand(), c.projectCommand())
+	group("About this program:", c.versionCommand(), c.completionCommand(), c.manCommand())
+	root.AddCommand(c.batchCommand(), c.renewCommand(), standInCommand())
 	return root
 }
 
 // openQuietly opens the home, whatever state its settings are in.
-func (a *app) openQuietly() *workspace.Workspace {
-	if a.workspace == nil {
-		a.workspace = workspace.Open(a.home, a.clock)
+func (c *cli) openQuietly() *workspace.Workspace {
+	if c.workspace == nil {
+		c.workspace = workspace.Open(c.home, c.clock)
 	}
-	return a.workspace
+	return c.workspace
 }
 
 // open is for the commands that must work on the morning after the settings broke.
-func (a *app) open() *workspace.Workspace {
-	w := a.openQuietly()
+func (c *cli) open() *workspace.Workspace {
+	w := c.openQuietly()
 	if w.Broken != nil {
-		a.warn(w.Broken.Error())
+		c.warn(w.Broken.Error())
 	}
 	return w
 }
 
 // usable opens the home for a command that starts agents. It may lack the channels' variables,
 // as a child of ledger does.
-func (a *app) usable() (*workspace.Workspace, error) {
-	w := a.openQuietly()
+func (c *cli) usable() (*workspace.Workspace, error) {
+	w := c.openQuietly()
 	if broken, ok := errors.AsType[*config.Error](w.Broken); ok && !broken.OnlyChannels {
 		return w, broken
 	}
@@ -98,15 +98,15 @@ func (a *app) usable() (*workspace.Workspace, error) {
 }
 
 // aside returns the observer of a command that has no verdict to tell of the log's trouble.
-func (a *app) aside(w *workspace.Workspace, show func(events.Event)) func(events.Event, error) {
+func (c *cli) aside(w *workspace.Workspace, show func(events.Event)) func(events.Event, error) {
 	unrecorded := false
 	return func(e events.Event, err error) {
 		if err != nil && !unrecorded {
 			unrecorded = true
-			a.warn(words(w).Loss(events.Loss{Detail: err.Error(), Unwritten: true}))
+			c.warn(words(w).Loss(events.Loss{Detail: err.Error(), Unwritten: true}))
 		}
 		if show(e); e.Data.Type() == events.TypeBoot || e.Data.Type() == events.TypeCutOff {
-			a.warn(words(w).Event(e))
+			c.warn(words(w).Event(e))
 		}
 	}
 }

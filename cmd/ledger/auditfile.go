@@ -156,8 +156,8 @@ func nightLines(say wording.Words, nights []*fileNight) (lines []string) {
 	return append(lines, term.Table(rows)...)
 }
 
-func (a *app) auditFile(ctx context.Context, path string, asJSON bool) error {
-	w := a.open()
+func (c *cli) auditFile(ctx context.Context, path string, asJSON bool) error {
+	w := c.open()
 	result, err := checkExport(ctx, w.Log, path)
 	if err != nil {
 		return err
@@ -178,7 +178,7 @@ func (a *app) auditFile(ctx context.Context, path string, asJSON bool) error {
 		lines = append(lines, fmt.Sprintf("%s:%d: %s", path, fault.Line, meanings[fault.Fault]))
 	}
 	if result.Lines == 0 {
-		a.warn(say.F("%s is empty; if you expected events, export again", "%s は空です。イベントがあるはずなら、もう一度エクスポートしてください", path))
+		c.warn(say.F("%s is empty; if you expected events, export again", "%s は空です。イベントがあるはずなら、もう一度エクスポートしてください", path))
 	}
 	if result.Later > 0 {
 		lines = append(lines, say.F("The log goes on in these nights with %s that the file lacks.", "ログには、これらの夜の続きのイベントがあと%sあります。", say.Count(result.Later, "event")))
@@ -191,8 +191,8 @@ func (a *app) auditFile(ctx context.Context, path string, asJSON bool) error {
 		}
 	}
 	if !asJSON {
-		a.out.Print(lines...)
-	} else if err := writeJSON(a.out, result); err != nil {
+		c.out.Print(lines...)
+	} else if err := writeJSON(c.out, result); err != nil {
 		return err
 	}
 	return exitCode(min(1, len(result.Faults)))

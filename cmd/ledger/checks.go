@@ -43,16 +43,16 @@ func (c check) line(out *term.Out) string {
 }
 
 // printChecks prints the findings and then the conclusion, and returns the exit code.
-func (a *app) printChecks(c checks, conclusion string, asJSON bool) (err error) {
+func (c *cli) printChecks(report checks, conclusion string, asJSON bool) (err error) {
 	if asJSON {
-		err = writeJSON(a.out, c)
+		err = writeJSON(c.out, report)
 	} else {
-		for _, found := range c.Checks {
-			a.out.Print(found.line(a.out))
+		for _, found := range report.Checks {
+			c.out.Print(found.line(c.out))
 		}
-		a.out.Print("", conclusion)
+		c.out.Print("", conclusion)
 	}
-	if !c.OK {
+	if !report.OK {
 		return exitCode(1)
 	}
 	return err

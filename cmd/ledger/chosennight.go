@@ -23,7 +23,7 @@ func (c *nightChoice) register(cmd *cobra.Command) {
 }
 
 // chosenNight returns the night's events, of which there is at least one.
-func (a *app) chosenNight(ctx context.Context, w *workspace.Workspace, flags nightChoice) (all []events.Event, err error) {
+func (c *cli) chosenNight(ctx context.Context, w *workspace.Workspace, flags nightChoice) (all []events.Event, err error) {
 	typed := flags.night
 	if flags.night, err = nightArg(w, typed); err != nil {
 		if info, _ := os.Stat(typed); info != nil && !info.IsDir() {
@@ -32,7 +32,7 @@ func (a *app) chosenNight(ctx context.Context, w *workspace.Workspace, flags nig
 		return nil, err
 	}
 	if flags.from != "" {
-		all, err = a.nightInFile(w, flags)
+		all, err = c.nightInFile(w, flags)
 	} else if err = otherHost(ctx, w, flags.host); err == nil {
 		all = nightInLog(ctx, w, flags)
 	}
@@ -82,7 +82,7 @@ func nightInLog(ctx context.Context, w *workspace.Workspace, flags nightChoice) 
 
 // nightInFile is [nightInLog] for an export. It reads the file twice, so that it
 // holds one night at most.
-func (a *app) nightInFile(w *workspace.Workspace, flags nightChoice) (all []events.Event, err error) {
+func (c *cli) nightInFile(w *workspace.Workspace, flags nightChoice) (all []events.Event, err error) {
 	var pick events.Event
 	linked := true
 	rank := func(e events.Event) string {
@@ -103,7 +103,7 @@ func (a *app) nightInFile(w *workspace.Workspace, flags nightChoice) (all []even
 		return nil, err
 	}
 	if !linked {
-		a.warnOfChain(w, flags.from)
+		c.warnOfChain(w, flags.from)
 	}
 	seen := map[string]bool{}
 	err = readExport(flags.from, func(line events.Line) error {
@@ -113,7 +113,7 @@ func (a *app) nightInFile(w *workspace.Workspace, flags nightChoice) (all []even
 		return nil
 	})
 	if len(all) > 0 && !slices.ContainsFunc(all, verdict.Concerns) {
-		a.warn(words(w).F("the file has no run and no verdict of this night; if it was exported before the night was due, its alarm means nothing",
+		c.warn(words(w).F("the file has no run and no verdict of this night; if it was exported before the night was due, its alarm means nothing",
 			"このファイルには、この夜の実行も判定もありません。開始時刻より前のエクスポートであれば、この夜の警報に意味はありません"))
 	}
 	return all, err

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) auditCommand() *cobra.Command {
+func (c *cli) auditCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit [FILE]",
@@ -19,17 +19,17 @@ func (a *app) auditCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
-				return a.auditFile(cmd.Context(), args[0], asJSON)
+				return c.auditFile(cmd.Context(), args[0], asJSON)
 			}
-			return a.auditLog(cmd.Context(), asJSON)
+			return c.auditLog(cmd.Context(), asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
-func (a *app) auditLog(ctx context.Context, asJSON bool) error {
-	w := a.open()
+func (c *cli) auditLog(ctx context.Context, asJSON bool) error {
+	w := c.open()
 	say, rec := words(w), w.Recorder(w.Tonight())
 	report, auditErr := w.Log.Audit(ctx)
 	lines := []string{say.F("Events: %d. Nights: %d.", "イベント %d件、%d晩分。", report.Events, report.Nights)}
@@ -44,8 +44,8 @@ func (a *app) auditLog(ctx context.Context, asJSON bool) error {
 		lines = append(lines, say.F("Both copies are whole.", "どちらの写しも完全です。"))
 	}
 	if !asJSON {
-		a.out.Print(lines...)
-	} else if err := writeJSON(a.out, report); err != nil {
+		c.out.Print(lines...)
+	} else if err := writeJSON(c.out, report); err != nil {
 		return err
 	}
 	switch _, down := w.Log.Health(); {

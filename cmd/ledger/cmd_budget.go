@@ -26,7 +26,7 @@ type limits struct {
 	CutOff *events.CutOff `json:"cut_off,omitempty"`
 }
 
-func (a *app) budgetCommand() *cobra.Command {
+func (c *cli) budgetCommand() *cobra.Command {
 	var asJSON bool
 	var agent string
 	cmd := &cobra.Command{
@@ -35,12 +35,12 @@ func (a *app) budgetCommand() *cobra.Command {
 		Example: "  ledger budget\n  ledger budget --clear codex",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if w := a.openQuietly(); !cmd.Flags().Changed("clear") {
+			if w := c.openQuietly(); !cmd.Flags().Changed("clear") {
 				w.Log.Glance(w.Config.Host)
-			} else if err := a.clearCooldown(cmd.Context(), agent); err != nil {
+			} else if err := c.clearCooldown(cmd.Context(), agent); err != nil {
 				return err
 			}
-			return a.budget(cmd.Context(), asJSON)
+			return c.budget(cmd.Context(), asJSON)
 		},
 	}
 	cmd.Flags().StringVar(&agent, "clear", "", "end the cooldown of an `agent`, as after buying more usage")
@@ -48,8 +48,8 @@ func (a *app) budgetCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) budget(ctx context.Context, asJSON bool) error {
-	w := a.open()
+func (c *cli) budget(ctx context.Context, asJSON bool) error {
+	w := c.open()
 	fold, alone := w.Cooldowns(ctx)
 	l := limits{w.Today(ctx), []budget.Allowance{}, fold.Active(w.Now()), alone}
 	shown := []string{l.Account}
@@ -61,10 +61,10 @@ func (a *app) budget(ctx context.Context, asJSON bool) error {
 	}
 	if alone != nil {
 		alone.Detail = w.Masker.Text(alone.Detail)
-		a.warn(words(w).Event(events.Event{Data: *alone}))
+		c.warn(words(w).Event(events.Event{Data: *alone}))
 	}
 	if asJSON {
-		return writeJSON(a.out, l)
+		return writeJSON(c.out, l)
 	}
 	say := words(w)
 	var rows [][]string
@@ -78,7 +78,7 @@ func (a *app) budget(ctx context.Context, asJSON bool) error {
 	if rows = append(rows, cooldownRows(w, l.Cooldowns)...); len(l.Cooldowns) == 0 {
 		rows = append(rows, []string{say.F("Cooldown", "休止中"), say.F("none", "なし")})
 	}
-	a.out.Print(term.Table(rows)...)
+	c.out.Print(term.Table(rows)...)
 	return nil
 }
 
@@ -91,8 +91,8 @@ func cooldownRows(w *workspace.Workspace, cooldowns []cooldown.Cooldown) (rows [
 	return rows
 }
 
-func (a *app) clearCooldown(ctx context.Context, typed string) error {
-	w := a.openQuietly()
+func (c *cli) clearCooldown(ctx context.Context, typed string) error {
+	w := c.openQuietly()
 	// An agent that is gone from the settings may still cool down.
 	agent, unknown := w.Config.Agent(typed)
 	if unknown != nil {
@@ -106,14 +106,14 @@ func (a *app) clearCooldown(ctx context.Context, typed string) error {
 	case len(cleared.Limits) == 0 && alone != nil:
 		return errors.New(w.Masker.Text(words(w).CutOff(*alone)))
 	case len(cleared.Limits) == 0:
-		a.warn(words(w).F("%s is not cooling down", "%s は休止していません", agent.Name))
+		c.warn(words(w).F("%s is not cooling down", "%s は休止していません", agent.Name))
 		return nil
 	}
 	e := w.Recorder(w.Tonight()).Event(cleared)
 	if err := w.Log.Append(e); err != nil {
 		return home.Unwritable(err)
 	}
-	a.warn(words(w).Event(e))
+	c.warn(words(w).Event(e))
 	refreshViews(ctx, w)
 	return nil
 }

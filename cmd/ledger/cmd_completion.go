@@ -6,7 +6,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-func (a *app) completionCommand() *cobra.Command {
+func (c *cli) completionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion bash|zsh|fish|powershell",
 		Short: "Print a script that makes a shell complete commands and values",
@@ -16,17 +16,17 @@ func (a *app) completionCommand() *cobra.Command {
 			"  ledger completion powershell | Out-String | Invoke-Expression",
 		Args:             cobra.ExactArgs(1),
 		ValidArgs:        []string{"bash", "zsh", "fish", "powershell"},
-		PersistentPreRun: a.withoutHome,
+		PersistentPreRun: c.withoutHome,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch root := cmd.Root(); args[0] {
 			case "bash":
-				return root.GenBashCompletionV2(a.out, true)
+				return root.GenBashCompletionV2(c.out, true)
 			case "zsh":
-				return root.GenZshCompletion(a.out)
+				return root.GenZshCompletion(c.out)
 			case "fish":
-				return root.GenFishCompletion(a.out, true)
+				return root.GenFishCompletion(c.out, true)
 			case "powershell":
-				return root.GenPowerShellCompletionWithDesc(a.out)
+				return root.GenPowerShellCompletionWithDesc(c.out)
 			}
 			return usagef("name bash, zsh, fish or powershell, not %q%s", text.Head(args[0], 40), text.Suggest(args[0], cmd.ValidArgs))
 		},

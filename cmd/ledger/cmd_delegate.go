@@ -29,7 +29,7 @@ type delegateFlags struct {
 	dry, budget, instructions, json, noStdin bool
 }
 
-func (a *app) delegateCommand() *cobra.Command {
+func (c *cli) delegateCommand() *cobra.Command {
 	var flags delegateFlags
 	cmd := &cobra.Command{
 		Use:   "delegate [PROMPT]",
@@ -42,17 +42,17 @@ func (a *app) delegateCommand() *cobra.Command {
 		Example: "  ledger delegate \"Fix the parser and commit\"\n  ledger delegate --file CHANGELOG.md \"Summarize this in three lines\"",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if flags.budget {
-				return a.budget(cmd.Context(), flags.json)
+				return c.budget(cmd.Context(), flags.json)
 			}
 			if flags.instructions {
-				return a.printInstructions("delegation")
+				return c.printInstructions("delegation")
 			}
 			for _, name := range []string{"agent", "kind"} {
 				if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
 					return usagef("--%s is empty; give it a name, or leave it out", name)
 				}
 			}
-			return a.delegate(cmd.Context(), flags, args)
+			return c.delegate(cmd.Context(), flags, args)
 		},
 	}
 	origin := events.OriginInteractive
@@ -78,30 +78,30 @@ func (a *app) delegateCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) delegate(ctx context.Context, flags delegateFlags, args []string) error {
-	w, err := a.usable()
+func (c *cli) delegate(ctx context.Context, flags delegateFlags, args []string) error {
+	w, err := c.usable()
 	if err != nil {
 		return err
 	}
-	if err := a.readDelegation(w, &flags, args); err != nil {
+	if err := c.readDelegation(w, &flags, args); err != nil {
 		return usageError{err}
 	}
 	if flags.Dir, err = currentFolder(); err != nil {
 		return err
 	}
 	rec := w.Recorder(w.Tonight())
-	rec.Aside, rec.Observe = true, a.delegationObserver(w)
+	rec.Aside, rec.Observe = true, c.delegationObserver(w)
 	if flags.dry {
-		return a.printChoice(w, delegate.Choose(ctx, rec, flags.Request), flags.json)
+		return c.printChoice(w, delegate.Choose(ctx, rec, flags.Request), flags.json)
 	}
 	ctx, stop := untilStopped(ctx)
 	defer stop()
 	result := delegate.Run(ctx, rec, flags.Request)
 	refreshViews(context.WithoutCancel(ctx), w)
 	if flags.json {
-		err = writeJSON(a.out, result)
+		err = writeJSON(c.out, result)
 	} else if result.Summary != "" {
-		a.out.Print(text.Plain(result.Summary))
+		c.out.Print(text.Plain(result.Summary))
 	}
 	switch result.Status {
 	case events.StatusSuccess, events.StatusIncomplete:
@@ -114,7 +114,7 @@ func (a *app) delegate(ctx context.Context, flags delegateFlags, args []string) 
 }
 
 // readDelegation reads the prompt, the files and whatever is piped in beside them.
-func (a *app) readDelegation(w *workspace.Workspace, flags *delegateFlags, args []string) error {
+func (c *cli) readDelegation(w *workspace.Workspace, flags *delegateFlags, args []string) error {
 	if len(args) == 0 && !term.Interactive(os.Stdin) && !flags.noStdin || len(args) == 1 && args[0] == "-" {
 		return flags.Read(w.Config, os.Stdin, flags.files)
 	}
@@ -126,7 +126,7 @@ func (a *app) readDelegation(w *workspace.Workspace, flags *delegateFlags, args 
 	}
 	ended, err := flags.AttachInput(os.Stdin, maxInputIdle)
 	if err == nil && !ended {
-		a.warn(words(w).F("standard input was silent for %s, so the rest is not read; add --file - to wait for its end, or --no-stdin not to wait",
+		c.warn(words(w).F("standard input was silent for %s, so the rest is not read; add --file - to wait for its end, or --no-stdin not to wait",
 			"標準入力が%s途絶えたため、以降は読みません。最後まで待つには --file - を、待たないなら --no-stdin を付けてください", words(w).Duration(maxInputIdle)))
 	}
 	return err
@@ -134,32 +134,32 @@ func (a *app) readDelegation(w *workspace.Workspace, flags *delegateFlags, args 
 
 // delegationObserver tells of each step on standard error, which leaves standard output
 // to the answer.
-func (a *app) delegationObserver(w *workspace.Workspace) func(events.Event, error) {
+func (c *cli) delegationObserver(w *workspace.Workspace) func(events.Event, error) {
 	say := words(w)
-	return a.aside(w, func(e events.Event) {
+	return c.aside(w, func(e events.Event) {
 		switch data := e.Data.(type) {
 		case events.Spawn:
-			a.warn(string(data.Kind) + " → " + data.Agent)
+			c.warn(string(data.Kind) + " → " + data.Agent)
 		case events.Exit:
 			detail := data.Detail
 			data.Summary, data.Detail = "", ""
-			a.warn(strings.TrimSuffix(say.Event(events.Event{Data: data})+" — "+text.Line(detail), " — "))
+			c.warn(strings.TrimSuffix(say.Event(events.Event{Data: data})+" — "+text.Line(detail), " — "))
 			if data.Reason == events.ReasonAuth {
-				a.warn(say.Login(data.Agent))
+				c.warn(say.Login(data.Agent))
 			} else if data.Resume != "" {
-				a.warn(say.F("to resume: %s", "再開するには: %s", data.Resume))
+				c.warn(say.F("to resume: %s", "再開するには: %s", data.Resume))
 			}
 		case events.Deferred:
-			a.warn(data.Agent + ": " + say.Event(e))
+			c.warn(data.Agent + ": " + say.Event(e))
 		case events.Progress:
-			a.warn(say.Event(e))
+			c.warn(say.Event(e))
 		}
 	})
 }
 
-func (a *app) printChoice(w *workspace.Workspace, choice delegate.Choice, asJSON bool) error {
+func (c *cli) printChoice(w *workspace.Workspace, choice delegate.Choice, asJSON bool) error {
 	if asJSON {
-		return writeJSON(a.out, choice)
+		return writeJSON(c.out, choice)
 	}
 	say, to := words(w), choice.Agent
 	if choice.Detail != "" {
@@ -167,6 +167,6 @@ func (a *app) printChoice(w *workspace.Workspace, choice delegate.Choice, asJSON
 	} else if to == "" {
 		to = say.Event(events.Event{Data: events.Deferred{Reason: choice.Reason, Until: choice.Until}})
 	}
-	a.out.Print(text.Line(string(choice.Kind) + " → " + to))
+	c.out.Print(text.Line(string(choice.Kind) + " → " + to))
 	return nil
 }

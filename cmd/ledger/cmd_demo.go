@@ -21,7 +21,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-func (a *app) demoCommand() *cobra.Command {
+func (c *cli) demoCommand() *cobra.Command {
 	var keep bool
 	cmd := &cobra.Command{
 		Use:     "demo",
@@ -36,10 +36,10 @@ func (a *app) demoCommand() *cobra.Command {
 				return err
 			}
 			if keep {
-				return a.keepDemo(ctx, deploy.Self(), scratch)
+				return c.keepDemo(ctx, deploy.Self(), scratch)
 			}
 			defer os.RemoveAll(scratch)
-			return a.demo(ctx, deploy.Self(), scratch)
+			return c.demo(ctx, deploy.Self(), scratch)
 		},
 	}
 	cmd.Flags().BoolVar(&keep, "keep", false, "leave a home with two weeks of made-up nights to explore instead")
@@ -55,24 +55,24 @@ func scratchHome(purpose string) (string, error) {
 }
 
 // keepDemo leaves the scratch home behind, unless it could not be filled.
-func (a *app) keepDemo(ctx context.Context, self, scratch string) error {
+func (c *cli) keepDemo(ctx context.Context, self, scratch string) error {
 	dir := home.Dir(scratch)
 	defaults, _ := config.Load(dir)
 	lang := defaults.Lang
-	if err := demo.Fill(ctx, dir, a.clock.Now(), lang, []string{self, standInName, "--quick"}); err != nil {
+	if err := demo.Fill(ctx, dir, c.clock.Now(), lang, []string{self, standInName, "--quick"}); err != nil {
 		_ = os.RemoveAll(scratch)
 		return fmt.Errorf("fill the demo's home: %w; try again, or set TMPDIR to a folder with some space", err)
 	}
-	a.out.Print(lang.F("This home has two weeks of made-up nights:", "2週間分の架空の夜を入れたホームを作りました。"), "", "  "+scratch, "",
+	c.out.Print(lang.F("This home has two weeks of made-up nights:", "2週間分の架空の夜を入れたホームを作りました。"), "", "  "+scratch, "",
 		lang.F("No agent ran, nothing was spent and nothing is installed. The log and the\nverdicts are the real ones, drawn from that story. Explore it with:",
 			"エージェントは実行しておらず、費用もスケジューラへの登録もありません。\nログと判定は、その筋書きを本物の仕組みに通したものです。次のコマンドで見られます。"), "")
 	if strings.ContainsAny(scratch, " &()'") {
 		scratch = `"` + scratch + `"`
 	}
 	for _, command := range []string{"status", "replay", "report", "web", "stats", "schedule list"} {
-		a.out.Print("  " + text.Command() + " " + command + " --home " + scratch)
+		c.out.Print("  " + text.Command() + " " + command + " --home " + scratch)
 	}
-	a.out.Print("", lang.F("Delete the folder when you are done.", "見終わったらフォルダごと削除してください。"))
+	c.out.Print("", lang.F("Delete the folder when you are done.", "見終わったらフォルダごと削除してください。"))
 	return nil
 }
 
@@ -99,22 +99,22 @@ func demoNights(l text.Lang) []demoNight {
 	}
 }
 
-func (a *app) demo(ctx context.Context, self, scratch string) error {
+func (c *cli) demo(ctx context.Context, self, scratch string) error {
 	dir := home.Dir(scratch)
 	defaults, _ := config.Load(dir)
 	lang := defaults.Lang
 	settings := fmt.Sprintf("[night]\nagents = [\"stand-in\"]\n[agents.stand-in]\ncommand = [%s, %q]\n", strconv.Quote(self), standInName)
-	a.out.Print(lang.F("The launcher, the log and the verdicts below are real, in a scratch home.\nThe agent is a stand-in: it calls no model and costs nothing.",
+	c.out.Print(lang.F("The launcher, the log and the verdicts below are real, in a scratch home.\nThe agent is a stand-in: it calls no model and costs nothing.",
 		"以下のランチャー、ログ、判定は本物で、一時的なホームで動きます。\nエージェントは代役（stand-in）です。モデルは呼び出さず、費用もかかりません。"))
 	nights := demoNights(lang)
 	for i, night := range nights {
-		day := a.clock.Now().AddDate(0, 0, i+1-len(nights)).Format(time.DateOnly)
+		day := c.clock.Now().AddDate(0, 0, i+1-len(nights)).Format(time.DateOnly)
 		now, err := time.ParseInLocation(time.DateTime, day+" "+night.at, time.Local)
 		err = cmp.Or(err, os.WriteFile(dir.Settings(), []byte(settings), 0o600), os.WriteFile(filepath.Join(scratch, "todo.md"), []byte(night.todo), 0o600))
 		if err != nil {
 			return fmt.Errorf("prepare the demo's night: %w; set TMPDIR to a folder with some space", err)
 		}
-		a.out.Print("", "── "+night.story+" ──")
+		c.out.Print("", "── "+night.story+" ──")
 		// In the foreground like any command, so that Ctrl-C reaches it too.
 		cmd := exec.CommandContext(context.WithoutCancel(ctx), self, night.command, "--home", scratch)
 		cmd.Env = append(slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "AGENT_CLI=") }),
@@ -124,6 +124,6 @@ func (a *app) demo(ctx context.Context, self, scratch string) error {
 			return fmt.Errorf("the demo's night did not finish: %s; run `ledger demo` again", cmp.Or(text.Line(complaints.String()), "it was stopped"))
 		}
 	}
-	a.out.Print("", lang.F("For a real night, start with `ledger init`.", "本番の準備は `ledger init` から始めてください。"))
+	c.out.Print("", lang.F("For a real night, start with `ledger init`.", "本番の準備は `ledger init` から始めてください。"))
 	return nil
 }

@@ -17,7 +17,7 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-func (a *app) deployCommand() *cobra.Command {
+func (c *cli) deployCommand() *cobra.Command {
 	var options deploy.Options
 	cmd := &cobra.Command{
 		Use:     "deploy",
@@ -37,19 +37,19 @@ func (a *app) deployCommand() *cobra.Command {
 			"administrator. The night gets this shell's PATH, and none of its secrets.",
 		Example: "  ledger deploy install --doctor 21:00 --project notify",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.install(cmd.Context(), options, enable) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.install(cmd.Context(), options, enable) },
 	}
 	render := &cobra.Command{
 		Use:     "render",
 		Short:   "Print what install would make, and change nothing",
 		Example: "  ledger deploy render --scheduler windows",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.render(cmd.Context(), options) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.render(cmd.Context(), options) },
 	}
-	for _, c := range []*cobra.Command{install, render} {
-		c.Flags().StringVar(&options.Doctor, "doctor", "", "also run doctor every day at `HH:MM`, or none")
-		c.Flags().StringSliceVar(&options.Projectors, "project", nil, "also run these `projectors` every half hour, or none")
-		c.Flags().StringVar(&options.Console, "console", "", "the `mode` of a Windows task's console: hidden, or visible, which avoids conhost --headless")
+	for _, sub := range []*cobra.Command{install, render} {
+		sub.Flags().StringVar(&options.Doctor, "doctor", "", "also run doctor every day at `HH:MM`, or none")
+		sub.Flags().StringSliceVar(&options.Projectors, "project", nil, "also run these `projectors` every half hour, or none")
+		sub.Flags().StringVar(&options.Console, "console", "", "the `mode` of a Windows task's console: hidden, or visible, which avoids conhost --headless")
 	}
 	install.Flags().BoolVar(&enable, "enable", false, "turn on entries that someone has disabled")
 	uninstall := &cobra.Command{
@@ -57,15 +57,15 @@ func (a *app) deployCommand() *cobra.Command {
 		Short:   "Remove this home's entries, and no others",
 		Example: "  ledger deploy uninstall",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.uninstall(cmd.Context(), options) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.uninstall(cmd.Context(), options) },
 	}
-	cmd.AddCommand(install, a.deployStatusCommand(&options), render, uninstall, a.accessCommand())
+	cmd.AddCommand(install, c.deployStatusCommand(&options), render, uninstall, c.accessCommand())
 	return cmd
 }
 
 // describe returns what an install would be, and refuses one that is impossible.
-func (a *app) describe(ctx context.Context, options deploy.Options) (*deploy.Description, []deploy.File, error) {
-	w := a.openQuietly()
+func (c *cli) describe(ctx context.Context, options deploy.Options) (*deploy.Description, []deploy.File, error) {
+	w := c.openQuietly()
 	if w.Broken != nil {
 		return nil, nil, w.Broken
 	}
@@ -80,23 +80,23 @@ func (a *app) describe(ctx context.Context, options deploy.Options) (*deploy.Des
 	return d, files, nil
 }
 
-func (a *app) render(ctx context.Context, options deploy.Options) error {
-	_, files, err := a.describe(ctx, options)
+func (c *cli) render(ctx context.Context, options deploy.Options) error {
+	_, files, err := c.describe(ctx, options)
 	for i, file := range files {
 		if i == 0 || files[i-1].Name != file.Name {
-			a.out.Print(strings.Repeat("\n", min(i, 1)) + "# ---- " + file.Name)
+			c.out.Print(strings.Repeat("\n", min(i, 1)) + "# ---- " + file.Name)
 		}
-		a.out.Print(strings.TrimRight(text.Plain(file.Text), "\n"))
+		c.out.Print(strings.TrimRight(text.Plain(file.Text), "\n"))
 	}
 	return err
 }
 
-func (a *app) install(ctx context.Context, options deploy.Options, enable bool) error {
-	d, _, err := a.describe(ctx, options)
+func (c *cli) install(ctx context.Context, options deploy.Options, enable bool) error {
+	d, _, err := c.describe(ctx, options)
 	if err != nil {
 		return err
 	}
-	w := a.openQuietly()
+	w := c.openQuietly()
 	say := words(w)
 	if fromGoRun(d.Binary) {
 		return usagef("`go run` deletes its program when it ends; run `go install ./cmd/ledger`, and then `ledger deploy install`")
@@ -104,27 +104,27 @@ func (a *app) install(ctx context.Context, options deploy.Options, enable bool) 
 	if err := d.Install(ctx, enable); err != nil {
 		return errors.New(say.F("%s did not take the entries: %v. Mend that, or on Linux choose another with --scheduler", "%s に登録できませんでした: %v。原因を取り除くか、Linux では --scheduler で別のものを選んでください", d.Scheduler, err))
 	}
-	a.out.Print(readDeployment(ctx, w, d).lines(w, d)...)
+	c.out.Print(readDeployment(ctx, w, d).lines(w, d)...)
 	verifier.Announce(ctx, w)
 	if trouble := clusterTrouble(ctx, w); trouble != "" {
-		a.warn(trouble)
+		c.warn(trouble)
 	}
 	for _, problem := range privacyProblems(ctx, w, d) {
-		a.warn(problem)
+		c.warn(problem)
 	}
 	// This shell may have variables that the night will lack.
 	atNight(w, d, func(bare *workspace.Workspace) {
 		if bare.Broken != nil {
-			a.warn(say.F("at night the settings would be broken: %v", "夜間の環境では設定エラーになります: %v", bare.Broken))
+			c.warn(say.F("at night the settings would be broken: %v", "夜間の環境では設定エラーになります: %v", bare.Broken))
 		}
 		for _, warning := range bare.Config.Warnings {
-			a.warn(warning)
+			c.warn(warning)
 		}
 	})
 	if stand := os.Getenv("AGENT_CLI"); stand != "" {
-		a.warn(say.F("AGENT_CLI is set, so every night will run %s in place of its agent", "AGENT_CLI が設定されているため、毎晩エージェントの代わりに %s を実行します", stand))
+		c.warn(say.F("AGENT_CLI is set, so every night will run %s in place of its agent", "AGENT_CLI が設定されているため、毎晩エージェントの代わりに %s を実行します", stand))
 	}
-	a.out.Print("", say.F("Next: `ledger doctor` says whether tonight will work.", "次は `ledger doctor` で、今夜動くかを確認してください。"))
+	c.out.Print("", say.F("Next: `ledger doctor` says whether tonight will work.", "次は `ledger doctor` で、今夜動くかを確認してください。"))
 	return nil
 }
 
@@ -164,8 +164,8 @@ func installed(ctx context.Context, w *workspace.Workspace, options deploy.Optio
 	return d, false, nil
 }
 
-func (a *app) uninstall(ctx context.Context, options deploy.Options) error {
-	w := a.open()
+func (c *cli) uninstall(ctx context.Context, options deploy.Options) error {
+	w := c.open()
 	say := words(w)
 	// Without its description, a home may still have entries under its own names.
 	d, is, err := installed(ctx, w, options)
@@ -176,18 +176,18 @@ func (a *app) uninstall(ctx context.Context, options deploy.Options) error {
 	case err != nil && (is || options.Scheduler != ""):
 		return fmt.Errorf("%w; mend that, and run `ledger deploy uninstall --scheduler %s`", err, d.Scheduler)
 	case is:
-		a.out.Print(say.F("This home's entries are removed from %s. No night starts, and no morning tells.", "このホームのタスクを %s から削除しました。夜間の実行も朝の通知も行われません。", d.Scheduler))
+		c.out.Print(say.F("This home's entries are removed from %s. No night starts, and no morning tells.", "このホームのタスクを %s から削除しました。夜間の実行も朝の通知も行われません。", d.Scheduler))
 	default:
-		a.out.Print(say.F("No install in %s is on record for this home.", "このホームには %s への登録記録がありません。", d.Scheduler))
+		c.out.Print(say.F("No install in %s is on record for this home.", "このホームには %s への登録記録がありません。", d.Scheduler))
 	}
 	return nil
 }
 
-func (a *app) renewCommand() *cobra.Command {
+func (c *cli) renewCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    deploy.RenewCommand,
 		Short:  "Renew the verifier's private copy of this program",
 		Hidden: true,
-		RunE:   func(*cobra.Command, []string) error { return deploy.Renew(a.home) },
+		RunE:   func(*cobra.Command, []string) error { return deploy.Renew(c.home) },
 	}
 }

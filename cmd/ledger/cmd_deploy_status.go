@@ -31,7 +31,7 @@ type step struct {
 	Error string `json:"error"`
 }
 
-func (a *app) deployStatusCommand(options *deploy.Options) *cobra.Command {
+func (c *cli) deployStatusCommand(options *deploy.Options) *cobra.Command {
 	var selfTest, asJSON bool
 	cmd := &cobra.Command{
 		Use:     "status",
@@ -40,7 +40,7 @@ func (a *app) deployStatusCommand(options *deploy.Options) *cobra.Command {
 		Example: "  ledger deploy status --self-test",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.deployStatus(cmd.Context(), *options, selfTest, asJSON)
+			return c.deployStatus(cmd.Context(), *options, selfTest, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&selfTest, "self-test", false, "also register, fire, read and remove a scratch entry; cron takes a minute")
@@ -48,15 +48,15 @@ func (a *app) deployStatusCommand(options *deploy.Options) *cobra.Command {
 	return cmd
 }
 
-func (a *app) deployStatus(ctx context.Context, options deploy.Options, selfTest, asJSON bool) error {
-	w := a.open()
-	say, out := words(w), a.out
+func (c *cli) deployStatus(ctx context.Context, options deploy.Options, selfTest, asJSON bool) error {
+	w := c.open()
+	say, out := words(w), c.out
 	d, is, err := installed(ctx, w, options)
 	if err != nil {
 		return err
 	}
 	if asJSON {
-		out = a.errOut
+		out = c.errOut
 	}
 	s := deployment{Scheduler: d.Scheduler, Entries: []events.Entry{}, Problems: []string{}}
 	if _, err := deploy.Load(w.Home); err != nil {
@@ -91,7 +91,7 @@ func (a *app) deployStatus(ctx context.Context, options deploy.Options, selfTest
 		}
 	}
 	if asJSON {
-		err = writeJSON(a.out, s)
+		err = writeJSON(c.out, s)
 	}
 	if failed {
 		return exitCode(1)

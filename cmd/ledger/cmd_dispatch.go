@@ -17,7 +17,7 @@ import (
 	"nightledger.example/ledger/producers/dispatch"
 )
 
-func (a *app) dispatchCommand() *cobra.Command {
+func (c *cli) dispatchCommand() *cobra.Command {
 	var dry, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "dispatch",
@@ -26,36 +26,36 @@ func (a *app) dispatchCommand() *cobra.Command {
 			"has this done every half hour. Exits 0 whatever the tasks did.",
 		Example: "  ledger dispatch --dry-run",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.dispatch(cmd.Context(), dry, asJSON) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.dispatch(cmd.Context(), dry, asJSON) },
 	}
 	cmd.Flags().BoolVar(&dry, "dry-run", false, "only list what is due")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
-func (a *app) dispatch(ctx context.Context, dry, asJSON bool) error {
+func (c *cli) dispatch(ctx context.Context, dry, asJSON bool) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	w, err := a.usable()
+	w, err := c.usable()
 	if !dry {
 		// Before the tasks, which may take hours, and with broken settings too.
-		a.keepWatch(ctx, w)
+		c.keepWatch(ctx, w)
 		// A long history may take minutes, so that waits for the tasks. The verdict tells of a failure.
 		defer func() { _ = w.Log.CatchUp(ctx) }()
 	}
 	if err != nil {
 		return err
 	}
-	say, out := words(w), a.out
+	say, out := words(w), c.out
 	if asJSON {
-		out = a.errOut
+		out = c.errOut
 	}
 	var found dispatch.Report
 	if dry {
 		found = dispatch.Preview(ctx, w)
 	} else {
 		rec := w.Recorder(w.Tonight())
-		rec.Aside, rec.Observe = true, a.aside(w, func(e events.Event) {
+		rec.Aside, rec.Observe = true, c.aside(w, func(e events.Event) {
 			switch data := e.Data.(type) {
 			case events.Exit:
 				out.Print(data.Item + ": " + say.Event(e))
@@ -68,22 +68,22 @@ func (a *app) dispatch(ctx context.Context, dry, asJSON bool) error {
 		found = dispatch.Run(ctx, rec, func() {
 			// The next dispatch closes its task's record, and the morning tells.
 			time.AfterFunc(5*time.Second, func() { os.Exit(1) })
-			a.warn(say.F("no progress for two hours beyond the task's timeout; run `ledger dispatch` again, or wait for the next",
+			c.warn(say.F("no progress for two hours beyond the task's timeout; run `ledger dispatch` again, or wait for the next",
 				"タスクのタイムアウトから2時間進んでいません。`ledger dispatch` をやり直すか、次回を待ってください"))
 		})
 	}
 	if len(found.Ran) > 0 {
 		refreshViews(context.WithoutCancel(ctx), w)
 	}
-	a.printDispatch(w, found, dry && !asJSON)
+	c.printDispatch(w, found, dry && !asJSON)
 	if asJSON {
-		return writeJSON(a.out, found)
+		return writeJSON(c.out, found)
 	}
 	return nil
 }
 
 // keepWatch stands in for a verifier whose entry is out of order, and sends what is owed.
-func (a *app) keepWatch(ctx context.Context, w *workspace.Workspace) {
+func (c *cli) keepWatch(ctx context.Context, w *workspace.Workspace) {
 	// Not verifier.Announce, which would use up a home ID every half hour.
 	if w.Log.Shared() {
 		installed, _ := deploy.Load(w.Home)
@@ -96,30 +96,30 @@ func (a *app) keepWatch(ctx context.Context, w *workspace.Workspace) {
 	}
 	if notifier.MayOwe(w) {
 		decisions, _ := notifier.Flush(ctx, w, rec.Run)
-		a.printDecisions(w, decisions)
+		c.printDecisions(w, decisions)
 	}
 }
 
-func (a *app) printDispatch(w *workspace.Workspace, found dispatch.Report, list bool) {
+func (c *cli) printDispatch(w *workspace.Workspace, found dispatch.Report, list bool) {
 	say := words(w)
 	if found.Snag != nil {
-		a.warn(say.Snag(*found.Snag))
+		c.warn(say.Snag(*found.Snag))
 	}
 	if found.Busy {
-		a.warn(say.F("another dispatcher is at work", "別のディスパッチャーが実行中です"))
+		c.warn(say.F("another dispatcher is at work", "別のディスパッチャーが実行中です"))
 	} else if found.Killswitch && len(found.Due) > 0 {
-		a.warn(say.Killswitch(w.Home.Killswitch()))
+		c.warn(say.Killswitch(w.Home.Killswitch()))
 	}
 	if !list {
 		return
 	}
 	for _, missed := range found.Missed {
-		a.out.Print(say.Event(events.Event{Data: missed}))
+		c.out.Print(say.Event(events.Event{Data: missed}))
 	}
 	for _, due := range found.Due {
-		a.out.Print(due.At.Format("2006-01-02 15:04  ") + text.Line(due.ID))
+		c.out.Print(due.At.Format("2006-01-02 15:04  ") + text.Line(due.ID))
 	}
 	if len(found.Due) == 0 {
-		a.out.Print(say.F("Nothing is due.", "実行予定のタスクはありません。"))
+		c.out.Print(say.F("Nothing is due.", "実行予定のタスクはありません。"))
 	}
 }

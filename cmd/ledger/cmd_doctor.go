@@ -13,7 +13,7 @@ import (
 	"nightledger.example/ledger/notifier/wording"
 )
 
-func (a *app) doctorCommand() *cobra.Command {
+func (c *cli) doctorCommand() *cobra.Command {
 	var notify, scheduled, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
@@ -23,7 +23,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Example: "  ledger doctor --notify\n  ledger deploy install --doctor 21:00",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.doctor(cmd.Context(), notify, scheduled, asJSON)
+			return c.doctor(cmd.Context(), notify, scheduled, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&notify, "notify", false, "also send a test message to every channel, and ping the heartbeat")
@@ -32,8 +32,8 @@ func (a *app) doctorCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) doctor(ctx context.Context, notify, scheduled, asJSON bool) error {
-	w := a.openQuietly()
+func (c *cli) doctor(ctx context.Context, notify, scheduled, asJSON bool) error {
+	w := c.openQuietly()
 	say := words(w)
 	d, is, err := installed(ctx, w, deploy.Options{})
 	if err != nil {
@@ -59,12 +59,12 @@ func (a *app) doctor(ctx context.Context, notify, scheduled, asJSON bool) error 
 	if scheduled && e.OK && !asJSON {
 		return nil
 	} else if scheduled && !e.OK {
-		a.tellProblems(ctx, w, e)
+		c.tellProblems(ctx, w, e)
 	}
-	return a.printChecks(e.checks, conclusion, asJSON)
+	return c.printChecks(e.checks, conclusion, asJSON)
 }
 
-func (a *app) tellProblems(ctx context.Context, w *workspace.Workspace, e *doctor) {
+func (c *cli) tellProblems(ctx context.Context, w *workspace.Workspace, e *doctor) {
 	report := wording.Report{
 		Night: e.night.Name, Host: w.Config.Host, Level: events.LevelWarn, Code: "doctor",
 		Headline: e.say.F("⚠️ Night %s will not work as it should", "⚠️ 夜間バッチ %s はこのままでは正しく動きません", e.night.Name),
@@ -74,7 +74,7 @@ func (a *app) tellProblems(ctx context.Context, w *workspace.Workspace, e *docto
 	}
 	for _, delivery := range notifier.Announce(ctx, w, report) {
 		if delivery.Err != nil {
-			a.warn(delivery.Channel + ": " + delivery.Err.Error())
+			c.warn(delivery.Channel + ": " + delivery.Err.Error())
 		}
 	}
 }

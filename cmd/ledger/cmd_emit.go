@@ -15,7 +15,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-func (a *app) emitCommand() *cobra.Command {
+func (c *cli) emitCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "emit MESSAGE",
 		Short:   "Record a progress message, from an agent or any script",
@@ -25,7 +25,7 @@ func (a *app) emitCommand() *cobra.Command {
 				return usagef(`give the message, as in: %s emit "tests pass"`, text.Command())
 			}
 			message := text.Decode([]byte(strings.Join(args, " ")))
-			if path := spool.Needed(a.home); path != "" {
+			if path := spool.Needed(c.home); path != "" {
 				// The process that records it knows the user's secrets, and masks those too.
 				if err := spool.Append(path, redact.New().Text(message)); err != nil {
 					return fmt.Errorf("%w; let the agent write in its working folder", err)
@@ -33,7 +33,7 @@ func (a *app) emitCommand() *cobra.Command {
 				return nil
 			}
 			// A child lacks the variables that the settings name, which is no fault of its own.
-			w := a.openQuietly()
+			w := c.openQuietly()
 			rec := w.Recorder(w.Tonight())
 			if run, night := os.Getenv("LEDGER_RUN"), os.Getenv("LEDGER_NIGHT"); events.ValidNight(night) {
 				if _, err := ulid.ParseStrict(run); err == nil {

@@ -18,7 +18,7 @@ import (
 // codeTimeout is the code of timeout(1).
 const codeTimeout = 124
 
-func (a *app) execCommand() *cobra.Command {
+func (c *cli) execCommand() *cobra.Command {
 	j := job.Job{Timeout: 12 * time.Hour, Backoff: 30 * time.Second, Stdout: os.Stdout, Stderr: os.Stderr}
 	var forget bool
 	cmd := &cobra.Command{
@@ -32,13 +32,13 @@ func (a *app) execCommand() *cobra.Command {
 			case !events.ValidName(j.ID):
 				return usagef(`--id: %q is not a plain name; give the job one of up to 64 letters, digits, "-" and "_"`, text.Head(j.ID, 40))
 			case forget && len(args) == 0:
-				return a.forget(cmd.Context(), j.ID)
+				return c.forget(cmd.Context(), j.ID)
 			case forget || len(args) == 0:
 				return usagef("give a command after --, or else --forget")
 			case j.Retries < 0 || j.Retries > 100:
 				return usagef("--retries: write a number from 0 to 100")
 			}
-			return a.exec(cmd.Context(), j)
+			return c.exec(cmd.Context(), j)
 		},
 	}
 	set := cmd.Flags()
@@ -63,11 +63,11 @@ func (a *app) execCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) exec(ctx context.Context, j job.Job) (err error) {
+func (c *cli) exec(ctx context.Context, j job.Job) (err error) {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
 	// Broken settings are told, and must not cost the job.
-	w := a.open()
+	w := c.open()
 	if j.Dir, err = currentFolder(); err != nil {
 		return err
 	}
@@ -75,16 +75,16 @@ func (a *app) exec(ctx context.Context, j job.Job) (err error) {
 		j.Stdin = os.Stdin
 	}
 	say, rec := words(w), w.Recorder(w.Tonight())
-	rec.Aside, rec.Observe = true, a.aside(w, func(e events.Event) {
+	rec.Aside, rec.Observe = true, c.aside(w, func(e events.Event) {
 		switch data := e.Data.(type) {
 		case events.Trigger:
 			if data.Skipped != "" {
-				a.warn(say.Event(e))
+				c.warn(say.Event(e))
 			}
 		case events.Exit:
 			// What the job itself said has been passed on already.
 			if data.Status != events.StatusSuccess && data.Status != events.StatusIncomplete && data.Reason != events.ReasonError {
-				a.warn(j.ID + ": " + say.Event(e))
+				c.warn(j.ID + ": " + say.Event(e))
 			}
 		}
 	})
@@ -106,16 +106,16 @@ func currentFolder() (string, error) {
 	return dir, nil
 }
 
-func (a *app) forget(ctx context.Context, id string) error {
-	w := a.open()
+func (c *cli) forget(ctx context.Context, id string) error {
+	w := c.open()
 	if _, expected := w.Jobs(ctx).Expected[id]; !expected {
-		a.warn(words(w).F("the job %s is not expected", "ジョブ %s は監視していません", id))
+		c.warn(words(w).F("the job %s is not expected", "ジョブ %s は監視していません", id))
 		return nil
 	}
 	e := w.Recorder(w.Tonight()).Event(events.Trigger{Item: id, Skipped: events.ReasonForget})
 	if err := w.Log.Append(e); err != nil {
 		return home.Unwritable(err)
 	}
-	a.warn(words(w).Event(e))
+	c.warn(words(w).Event(e))
 	return nil
 }

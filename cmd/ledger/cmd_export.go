@@ -13,7 +13,7 @@ import (
 	"nightledger.example/ledger/internal/home"
 )
 
-func (a *app) exportCommand() *cobra.Command {
+func (c *cli) exportCommand() *cobra.Command {
 	filter := store.Filter{Envelopes: true}
 	var until, path string
 	cmd := &cobra.Command{
@@ -22,7 +22,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Example: "  ledger export --since 2026-01-01 --until 2026-01-31 -o january.jsonl",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			w := a.open()
+			w := c.open()
 			if filter.Night, err = nightArg(w, filter.Night); err != nil {
 				return err
 			}
@@ -35,7 +35,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if until != "" && until < filter.Since {
 				return usagef("--until %s is before --since %s; swap them", until, filter.Since)
 			}
-			out := bufio.NewWriterSize(a.out, 256<<10)
+			out := bufio.NewWriterSize(c.out, 256<<10)
 			if path != "-" {
 				if err := checkOutput(w, path); err != nil {
 					return err
@@ -53,12 +53,12 @@ func (a *app) exportCommand() *cobra.Command {
 					return nil
 				}
 				if e.Data.Type() == events.TypeLoss {
-					a.warn(words(w).F("events of the night %s are lost; see `ledger audit`", "%s の夜のイベントが失われています。`ledger audit` で確認してください", e.Night))
+					c.warn(words(w).F("events of the night %s are lost; see `ledger audit`", "%s の夜のイベントが失われています。`ledger audit` で確認してください", e.Night))
 				}
 				return lines.Write(e)
 			})
 			if _, down := w.Log.Health(); down != nil {
-				a.warn("read from the journal alone: " + down.Error())
+				c.warn("read from the journal alone: " + down.Error())
 			}
 			return errors.Join(err, out.Flush())
 		},

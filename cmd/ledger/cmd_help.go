@@ -13,22 +13,22 @@ import (
 const helpColumns = 80
 
 // addHelp replaces cobra's help, and puts the command in the last group.
-func (a *app) addHelp(root *cobra.Command) {
+func (c *cli) addHelp(root *cobra.Command) {
 	var all bool
 	help := &cobra.Command{
 		Use:              "help [COMMAND…]",
 		Short:            "Explain a command, or with --all say what each one does",
 		Example:          "  ledger help schedule add\n  ledger help --all",
 		GroupID:          root.Groups()[len(root.Groups())-1].ID,
-		PersistentPreRun: a.withoutHome,
+		PersistentPreRun: c.withoutHome,
 		RunE: func(_ *cobra.Command, args []string) error {
 			switch cmd, rest, _ := root.Find(args); {
 			case len(rest) > 0 && cmd.HasSubCommands():
 				return noSuchCommand(cmd, rest[0])
 			case all && cmd == root:
-				a.out.Print(catalogue(root)...)
+				c.out.Print(catalogue(root)...)
 			default:
-				a.out.Print(helpOf(cmd)...)
+				c.out.Print(helpOf(cmd)...)
 			}
 			return nil
 		},
@@ -38,7 +38,7 @@ func (a *app) addHelp(root *cobra.Command) {
 	root.AddCommand(help)
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) {
 		if unknownCommand(cmd) == nil {
-			a.out.Print(helpOf(cmd)...)
+			c.out.Print(helpOf(cmd)...)
 		}
 	})
 }

@@ -54,14 +54,14 @@ func describeHost(w *workspace.Workspace, s fleet.Standing) hostStatus {
 	return h
 }
 
-func (a *app) hostsCommand() *cobra.Command {
+func (c *cli) hostsCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "hosts",
 		Short:   "List the hosts of the cluster, each with its last night",
 		Example: "  ledger hosts\n  ledger hosts retire laptop",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.hosts(cmd.Context(), asJSON) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.hosts(cmd.Context(), asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.AddCommand(&cobra.Command{
@@ -71,13 +71,13 @@ func (a *app) hostsCommand() *cobra.Command {
 			"It is expected again once it runs or verifies a later night.",
 		Example: "  ledger hosts retire laptop",
 		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.retire(cmd.Context(), args[0]) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return c.retire(cmd.Context(), args[0]) },
 	})
 	return cmd
 }
 
-func (a *app) hosts(ctx context.Context, asJSON bool) error {
-	w := a.open()
+func (c *cli) hosts(ctx context.Context, asJSON bool) error {
+	w := c.open()
 	say := words(w)
 	all, err := verifier.Fleet(ctx, w)
 	if err != nil {
@@ -94,38 +94,38 @@ func (a *app) hosts(ctx context.Context, asJSON bool) error {
 	}
 	switch {
 	case asJSON:
-		return writeJSON(a.out, listed)
+		return writeJSON(c.out, listed)
 	case len(all) == 0:
-		a.out.Print(say.NoHosts())
+		c.out.Print(say.NoHosts())
 	default:
-		a.out.Print(term.Table(rows)...)
+		c.out.Print(term.Table(rows)...)
 	}
 	return nil
 }
 
 // hostStatus is `status` for another host.
-func (a *app) hostStatus(ctx context.Context, w *workspace.Workspace, host string, asJSON bool) error {
+func (c *cli) hostStatus(ctx context.Context, w *workspace.Workspace, host string, asJSON bool) error {
 	found, err := verifier.Others(ctx, w, host, "", false)
 	if err != nil {
 		return fleetError(w, err)
 	}
 	say, h := words(w), describeHost(w, found[0])
 	if asJSON {
-		return writeJSON(a.out, h)
+		return writeJSON(c.out, h)
 	}
-	a.out.Print(term.Table([][]string{
+	c.out.Print(term.Table([][]string{
 		{say.F("Host", "ホスト"), h.Host}, {say.F("Expected", "予定"), say.Times(found[0].Times)}, {say.F("Last heard", "最終受信"), say.Heard(found[0].Last, w.Now())},
 	})...)
 	if h.Retired {
-		a.out.Print("", say.Event(events.Event{Data: events.Retired{Host: host}}))
+		c.out.Print("", say.Event(events.Event{Data: events.Retired{Host: host}}))
 	} else {
-		a.out.Print("", h.Verdict.Text())
+		c.out.Print("", h.Verdict.Text())
 	}
 	return nil
 }
 
-func (a *app) retire(ctx context.Context, host string) error {
-	w, err := a.usable()
+func (c *cli) retire(ctx context.Context, host string) error {
+	w, err := c.usable()
 	if err != nil {
 		return err
 	}
@@ -140,7 +140,7 @@ func (a *app) retire(ctx context.Context, host string) error {
 	if _, err := w.Log.Across(ctx, e.Night, events.TypeRetired); err != nil {
 		return fleetError(w, err)
 	}
-	a.out.Print(words(w).Event(e))
+	c.out.Print(words(w).Event(e))
 	return nil
 }
 

@@ -19,7 +19,7 @@ import (
 // importBatch is how many events are held in memory at once.
 const importBatch = 5000
 
-func (a *app) importCommand() *cobra.Command {
+func (c *cli) importCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "import FILE",
 		Short: "Add the events of an export that the log does not have",
@@ -27,11 +27,11 @@ func (a *app) importCommand() *cobra.Command {
 			"nothing. A broken hash chain is only warned of; `ledger audit FILE` shows where.",
 		Example: "  ledger import january.jsonl",
 		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.importFile(cmd.Context(), args[0]) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return c.importFile(cmd.Context(), args[0]) },
 	}
 }
 
-func (a *app) importFile(ctx context.Context, path string) error {
+func (c *cli) importFile(ctx context.Context, path string) error {
 	total, added, linked := 0, 0, true
 	hosts := map[string]bool{}
 	err := readExport(path, func(line events.Line) error {
@@ -41,7 +41,7 @@ func (a *app) importFile(ctx context.Context, path string) error {
 	if err != nil {
 		return fmt.Errorf("%w; nothing was imported", err)
 	}
-	w := a.open()
+	w := c.open()
 	var batch []events.Event
 	flush := func() error {
 		n, err := w.Log.Import(ctx, batch)
@@ -61,12 +61,12 @@ func (a *app) importFile(ctx context.Context, path string) error {
 		return fmt.Errorf("%w; mend that and import again, which doubles nothing", err)
 	}
 	say := words(w)
-	a.out.Print(say.F("Imported %s; the log already had %d.", "イベントを%s取り込みました（%d件は既にありました）。", say.Count(added, "event"), total-added))
+	c.out.Print(say.F("Imported %s; the log already had %d.", "イベントを%s取り込みました（%d件は既にありました）。", say.Count(added, "event"), total-added))
 	if !linked {
-		a.warnOfChain(w, path)
+		c.warnOfChain(w, path)
 	}
 	if names := slices.Sorted(maps.Keys(hosts)); len(names) > 0 && !hosts[w.Config.Host] {
-		a.out.Print(say.F(
+		c.out.Print(say.F(
 			"They are from %s, and this home's host is %s. `replay` and `report` show them as they are.\nFor `stats` and `web`, import them into a home of their own, with host = %q in its ledger.toml.",
 			"これらは %s の記録で、このホームのホストは %s です。`replay` と `report` ではそのまま見られます。\n`stats` や `web` で見るには、ledger.toml に host = %q と書いた専用のホームに取り込んでください。",
 			strings.Join(names, ", "), w.Config.Host, names[0]))
@@ -74,8 +74,8 @@ func (a *app) importFile(ctx context.Context, path string) error {
 	return nil
 }
 
-func (a *app) warnOfChain(w *workspace.Workspace, path string) {
-	a.warn(words(w).F("the file's hash chain is broken; `ledger audit %s` shows where", "このファイルはハッシュの連鎖が切れています。場所は `ledger audit %s` で確認できます", path))
+func (c *cli) warnOfChain(w *workspace.Workspace, path string) {
+	c.warn(words(w).F("the file's hash chain is broken; `ledger audit %s` shows where", "このファイルはハッシュの連鎖が切れています。場所は `ledger audit %s` で確認できます", path))
 }
 
 // readExport calls fn with each line of an export file.

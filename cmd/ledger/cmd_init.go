@@ -18,21 +18,21 @@ import (
 //go:embed samples
 var samples embed.FS
 
-func (a *app) initCommand() *cobra.Command {
+func (c *cli) initCommand() *cobra.Command {
 	var noNight bool
 	cmd := &cobra.Command{
 		Use:     "init",
 		Short:   "Write commented settings and a sample TODO file; never overwrites",
 		Example: "  ledger init\n  ledger init --no-night",
 		Args:    cobra.NoArgs,
-		RunE:    func(*cobra.Command, []string) error { return a.initHome(noNight) },
+		RunE:    func(*cobra.Command, []string) error { return c.initHome(noNight) },
 	}
 	cmd.Flags().BoolVar(&noNight, "no-night", false, "for recurring tasks or jobs alone: turn the night batch off, and write no TODO file")
 	return cmd
 }
 
-func (a *app) initHome(noNight bool) error {
-	w := a.open()
+func (c *cli) initHome(noNight bool) error {
+	w := c.open()
 	say := words(w)
 	names := []string{"ledger.toml", "secrets.env", "todo.md"}
 	next := say.F(
@@ -56,14 +56,14 @@ func (a *app) initHome(noNight bool) error {
 		if err := writeNew(path, []byte(text.Respell(string(sample)))); errors.Is(err, fs.ErrExist) {
 			outcome = say.F("kept", "既存のまま")
 			if noNight && path == w.Home.Settings() && w.Config.Night.Enabled {
-				a.warn(say.F("the night batch is still on; write enabled = false under [night] in %s", "夜間バッチは有効のままです。%s の [night] の下に enabled = false と書いてください", path))
+				c.warn(say.F("the night batch is still on; write enabled = false under [night] in %s", "夜間バッチは有効のままです。%s の [night] の下に enabled = false と書いてください", path))
 			}
 		} else if err != nil {
 			return fmt.Errorf("%w; choose a home that you can write with --home", err)
 		}
 		rows = append(rows, []string{outcome, path})
 	}
-	a.out.Print(append(term.Table(rows), "", next)...)
+	c.out.Print(append(term.Table(rows), "", next)...)
 	return nil
 }
 

@@ -15,7 +15,7 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-func (a *app) logsCommand() *cobra.Command {
+func (c *cli) logsCommand() *cobra.Command {
 	var night string
 	cmd := &cobra.Command{
 		Use:   "logs [ITEM]",
@@ -24,15 +24,15 @@ func (a *app) logsCommand() *cobra.Command {
 			"ITEM is an item's id, or words from its title. \"prepare\" shows the prepare steps.",
 		Example: "  ledger logs\n  ledger logs \"search box\" --night 2026-01-31",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.logs(cmd.Context(), strings.Join(args, " "), night)
+			return c.logs(cmd.Context(), strings.Join(args, " "), night)
 		},
 	}
 	cmd.Flags().StringVar(&night, "night", "", "look only in the night of this `date`")
 	return cmd
 }
 
-func (a *app) logs(ctx context.Context, item, night string) error {
-	w := a.open()
+func (c *cli) logs(ctx context.Context, item, night string) error {
+	w := c.open()
 	say := words(w)
 	night, err := nightArg(w, night)
 	if err != nil {
@@ -45,14 +45,14 @@ func (a *app) logs(ctx context.Context, item, night string) error {
 	for _, night := range nights {
 		all := w.Log.Night(ctx, w.Config.Host, night)
 		for _, e := range slices.Backward(all) {
-			if boot, ok := e.Data.(events.Boot); ok && item == "prepare" && boot.Phase == events.PhaseStart && a.printOutput(w, night, e.Run) {
+			if boot, ok := e.Data.(events.Boot); ok && item == "prepare" && boot.Phase == events.PhaseStart && c.printOutput(w, night, e.Run) {
 				return nil
 			}
 		}
 		if spawn := findSpawn(all, item); spawn != nil {
-			a.errOut.Print(a.errOut.Paint(term.Dim, text.Line(night+"  "+cmp.Or(spawn.Title, spawn.Item)+"  ("+spawn.Agent+")")))
-			if !a.printOutput(w, night, spawn.Attempt) {
-				a.warn(say.F("it has printed nothing (output is kept for retention.days)", "出力はありません（出力の保存期間は retention.days です）"))
+			c.errOut.Print(c.errOut.Paint(term.Dim, text.Line(night+"  "+cmp.Or(spawn.Title, spawn.Item)+"  ("+spawn.Agent+")")))
+			if !c.printOutput(w, night, spawn.Attempt) {
+				c.warn(say.F("it has printed nothing (output is kept for retention.days)", "出力はありません（出力の保存期間は retention.days です）"))
 			}
 			return nil
 		}
@@ -91,11 +91,11 @@ func findSpawn(all []events.Event, item string) (partly *events.Spawn) {
 }
 
 // printOutput prints a night's output files that are named after an attempt or a run.
-func (a *app) printOutput(w *workspace.Workspace, night, id string) (found bool) {
+func (c *cli) printOutput(w *workspace.Workspace, night, id string) (found bool) {
 	const whole = 8 << 20 // More than is kept of a stream.
 	streams := w.Output(night).Read(id, whole)
 	for _, stream := range streams {
-		a.out.Print(a.out.Paint(term.Dim, "── "+stream.Name+" ──"), stream.Text)
+		c.out.Print(c.out.Paint(term.Dim, "── "+stream.Name+" ──"), stream.Text)
 	}
 	return len(streams) > 0
 }

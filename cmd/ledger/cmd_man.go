@@ -16,14 +16,14 @@ import (
 	"nightledger.example/ledger/internal/home"
 )
 
-func (a *app) manCommand() *cobra.Command {
+func (c *cli) manCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:              "man FOLDER",
 		Short:            "Write a man page for each command into a folder",
 		Long:             "Write a man page for each command into a folder. The pages are dated today, or by $SOURCE_DATE_EPOCH.",
 		Example:          "  ledger man ~/.local/share/man/man1",
 		Args:             cobra.ExactArgs(1),
-		PersistentPreRun: a.withoutHome,
+		PersistentPreRun: c.withoutHome,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := writeManPages(cmd.Root(), home.Tilde(args[0])); err != nil {
 				return fmt.Errorf("%w; name a folder that you can write to", err)

@@ -18,22 +18,22 @@ import (
 	"nightledger.example/ledger/producers/batch"
 )
 
-func (a *app) planCommand() *cobra.Command {
+func (c *cli) planCommand() *cobra.Command {
 	var flags nightFlags
 	cmd := &cobra.Command{
 		Use:     "plan",
 		Short:   "Show what a run would do now, and what it would leave out",
 		Example: "  ledger plan --todo HANDOFF.md",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.plan(cmd.Context(), &flags) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.plan(cmd.Context(), &flags) },
 	}
 	flags.register(cmd)
 	return cmd
 }
 
-func (a *app) plan(ctx context.Context, flags *nightFlags) error {
+func (c *cli) plan(ctx context.Context, flags *nightFlags) error {
 	hurry()
-	w := a.openQuietly()
+	w := c.openQuietly()
 	if w.Broken != nil {
 		return w.Broken
 	}
@@ -42,39 +42,39 @@ func (a *app) plan(ctx context.Context, flags *nightFlags) error {
 	request := batch.Request{Settings: w.Config.Night, Redo: flags.redo, Scheduled: flags.scheduled, Began: w.Now()}
 	flags.apply(&request.Settings)
 	if !w.Config.Night.Enabled {
-		a.warn(say.Disabled())
+		c.warn(say.Disabled())
 	}
 	plan, abort := batch.MakePlan(ctx, w, request)
 	if abort != nil {
 		return errors.New(say.Trouble(abort.Reason, abort.Subject, abort.Detail))
 	}
 	for _, warning := range w.Config.Warnings {
-		a.warn(warning)
+		c.warn(warning)
 	}
 	for _, why := range slices.Concat(plan.Unready, plan.Warnings) {
-		a.warn(why)
+		c.warn(why)
 	}
 	for _, item := range plan.Items {
 		if item.Fault != "" {
-			a.warn(item.Fault)
+			c.warn(item.Fault)
 		}
 	}
 	if abort := request.Obstacle(); abort != nil {
-		a.warn(say.Trouble(abort.Reason, abort.Subject, abort.Detail))
+		c.warn(say.Trouble(abort.Reason, abort.Subject, abort.Detail))
 	}
 	if !request.Fits(plan.Deadline.Sub(w.Now())) {
-		a.warn(say.F("the deadline is too near, or past: a run would start no item", "締切が近いか過ぎているため、今実行しても項目は始まりません"))
+		c.warn(say.F("the deadline is too near, or past: a run would start no item", "締切が近いか過ぎているため、今実行しても項目は始まりません"))
 	}
 	if w.Config.Night.Enabled && traces.Stopped(w.Home) {
-		a.warn(say.Killswitch(w.Home.Killswitch()))
+		c.warn(say.Killswitch(w.Home.Killswitch()))
 	}
 	for _, notice := range idleNotices(say, plan) {
-		a.warn(notice)
+		c.warn(notice)
 	}
 	if flags.json {
-		return writeJSON(a.out, plan)
+		return writeJSON(c.out, plan)
 	}
-	a.out.Print(planLines(say, plan, request)...)
+	c.out.Print(planLines(say, plan, request)...)
 	return nil
 }
 

@@ -27,14 +27,14 @@ type projector struct {
 // A follower also makes a pass now and then, to try again what failed.
 const passEvery = time.Minute
 
-func (a *app) projectCommand() *cobra.Command {
+func (c *cli) projectCommand() *cobra.Command {
 	var rebuild, follow bool
 	projectors := map[string]projector{
 		"verdict":   {writeVerdictViews, func(e events.Event) bool { return e.Data.Type() != events.TypeProgress }},
 		"cooldowns": {views(writeCooldownViews), func(e events.Event) bool { return slices.Contains(cooldown.Types(), e.Data.Type()) }},
 		"budget":    {views(writeBudgetView), func(e events.Event) bool { return e.Data.Type() == events.TypeClaim }},
 		"metrics":   {writeMetrics, func(e events.Event) bool { return e.Data.Type() != events.TypeProgress }},
-		"notify":    {a.sendOwed, func(e events.Event) bool { return e.Data.Type() == events.TypeVerdict }},
+		"notify":    {c.sendOwed, func(e events.Event) bool { return e.Data.Type() == events.TypeVerdict }},
 	}
 	cmd := &cobra.Command{
 		Use:   "project verdict|cooldowns|budget|metrics|notify",
@@ -54,9 +54,9 @@ func (a *app) projectCommand() *cobra.Command {
 				return usagef("this build has no projector %q%s", text.Head(args[0], 40), text.Suggest(args[0], cmd.ValidArgs))
 			}
 			if follow {
-				return a.follow(cmd.Context(), p, rebuild)
+				return c.follow(cmd.Context(), p, rebuild)
 			}
-			return p.pass(cmd.Context(), a.open(), rebuild)
+			return p.pass(cmd.Context(), c.open(), rebuild)
 		},
 	}
 	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "start over from the first event")
@@ -64,10 +64,10 @@ func (a *app) projectCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) follow(ctx context.Context, p projector, rebuild bool) error {
+func (c *cli) follow(ctx context.Context, p projector, rebuild bool) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	w := a.open()
+	w := c.open()
 	wake := make(chan struct{}, 1)
 	go func() {
 		// The last old event is asked for too: it wakes a pass once following has begun.
@@ -81,7 +81,7 @@ func (a *app) follow(ctx context.Context, p projector, rebuild bool) error {
 	}()
 	for ; ; rebuild = false {
 		if err := p.pass(ctx, w, rebuild); err != nil && ctx.Err() == nil {
-			a.warn(err.Error())
+			c.warn(err.Error())
 		}
 		select {
 		case <-ctx.Done():
@@ -99,12 +99,12 @@ func writeMetrics(ctx context.Context, w *workspace.Workspace, rebuild bool) err
 	return writeLocked(ctx, w, "metrics", 10*time.Second, metrics.Write)
 }
 
-func (a *app) sendOwed(ctx context.Context, w *workspace.Workspace, rebuild bool) error {
+func (c *cli) sendOwed(ctx context.Context, w *workspace.Workspace, rebuild bool) error {
 	if rebuild {
 		notifier.Forget(w)
 	}
 	decisions, settled := notifier.Flush(ctx, w, events.NewID())
-	if a.printDecisions(w, decisions); !settled {
+	if c.printDecisions(w, decisions); !settled {
 		return errors.New(words(w).F("a verdict is still owed; `ledger status` shows why", "未送信の判定が残っています。理由は `ledger status` で確認できます"))
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 	"nightledger.example/ledger/producers/batch"
 )
 
-func (a *app) rehearseCommand() *cobra.Command {
+func (c *cli) rehearseCommand() *cobra.Command {
 	var notify, keep, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "rehearse",
@@ -26,7 +26,7 @@ func (a *app) rehearseCommand() *cobra.Command {
 			"Exits 1 if a trace is missing.",
 		Example: "  ledger rehearse --notify",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.rehearse(cmd.Context(), notify, keep, asJSON) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.rehearse(cmd.Context(), notify, keep, asJSON) },
 	}
 	cmd.Flags().BoolVar(&notify, "notify", false, "also send a test message to your own channels")
 	cmd.Flags().BoolVar(&keep, "keep", false, "keep the scratch home")
@@ -34,10 +34,10 @@ func (a *app) rehearseCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) rehearse(ctx context.Context, notify, keep, asJSON bool) error {
+func (c *cli) rehearse(ctx context.Context, notify, keep, asJSON bool) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	w := a.openQuietly()
+	w := c.openQuietly()
 	if w.Broken != nil {
 		return w.Broken
 	}
@@ -51,7 +51,7 @@ func (a *app) rehearse(ctx context.Context, notify, keep, asJSON bool) error {
 		return err
 	}
 	if keep {
-		a.warn(say.F("the scratch home is %s", "一時的なホームは %s です", scratch))
+		c.warn(say.F("the scratch home is %s", "一時的なホームは %s です", scratch))
 	} else {
 		defer os.RemoveAll(scratch)
 	}
@@ -73,5 +73,5 @@ func (a *app) rehearse(ctx context.Context, notify, keep, asJSON bool) error {
 	if r.OK {
 		conclusion = say.F("The rehearsal went through. Only `ledger run --max 1` proves the real agent.", "リハーサルは通りました。本物のエージェントは `ledger run --max 1` で確認してください。")
 	}
-	return a.printChecks(r.checks, strings.TrimSpace(r.message+"\n\n"+conclusion), asJSON)
+	return c.printChecks(r.checks, strings.TrimSpace(r.message+"\n\n"+conclusion), asJSON)
 }

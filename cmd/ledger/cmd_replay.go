@@ -25,7 +25,7 @@ type replayFlags struct {
 	events, json bool
 }
 
-func (a *app) replayCommand() *cobra.Command {
+func (c *cli) replayCommand() *cobra.Command {
 	var flags replayFlags
 	cmd := &cobra.Command{
 		Use:     "replay [NIGHT]",
@@ -34,7 +34,7 @@ func (a *app) replayCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			flags.night = strings.Join(args, "")
-			return a.replay(cmd.Context(), flags)
+			return c.replay(cmd.Context(), flags)
 		},
 	}
 	flags.register(cmd)
@@ -45,14 +45,14 @@ func (a *app) replayCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) replay(ctx context.Context, flags replayFlags) error {
+func (c *cli) replay(ctx context.Context, flags replayFlags) error {
 	hurry()
-	w := a.open()
+	w := c.open()
 	say := words(w)
 	if !(flags.speed >= 0) {
 		return usagef("--speed must be above 0; 600 plays ten minutes in a second")
 	}
-	all, err := a.chosenNight(ctx, w, flags.nightChoice)
+	all, err := c.chosenNight(ctx, w, flags.nightChoice)
 	if err != nil {
 		return err
 	}
@@ -75,22 +75,22 @@ func (a *app) replay(ctx context.Context, flags replayFlags) error {
 		again, recorded, judged = verdict.Judge(all, now), nil, all
 	}
 	if recorded != nil && (recorded.Code != again.Code || recorded.Counts != again.Counts) {
-		a.warn(say.F("this build judges the night differently; at the time it was: %s", "このビルドの判定は当時と異なります。当時の判定: %s", say.Headline(first.Night, *recorded)))
+		c.warn(say.F("this build judges the night differently; at the time it was: %s", "このビルドの判定は当時と異なります。当時の判定: %s", say.Headline(first.Night, *recorded)))
 	}
 	if lock := traces.ReadRunLock(w.Home); again.Code == events.CodeStillRunning && flags.until+flags.from == "" && first.Host == w.Config.Host && (lock == nil || !lock.Held) {
-		a.warn(say.F("its events show no end, but no run is alive here; `ledger verify` concludes it", "終了の記録はありませんが、実行中のプロセスもありません。`ledger verify` で判定を確定できます"))
+		c.warn(say.F("its events show no end, but no run is alive here; `ledger verify` concludes it", "終了の記録はありませんが、実行中のプロセスもありません。`ledger verify` で判定を確定できます"))
 	}
 	if !flags.json && (flags.events || flags.speed > 0) {
-		a.playEvents(ctx, w, judged, flags.speed)
+		c.playEvents(ctx, w, judged, flags.speed)
 	}
-	if err := a.printVerdict(say.Report(first.Host, first.Night, again), flags.json); err != nil || flags.json {
+	if err := c.printVerdict(say.Report(first.Host, first.Night, again), flags.json); err != nil || flags.json {
 		return err
 	}
 	// An attempt that is open at a verdict ran up to that verdict.
 	if recorded != nil && len(judged) > 0 {
 		now = judged[len(judged)-1].Time
 	}
-	postmortem{a.out, say, w.Output(first.Night)}.print(judged, now)
+	postmortem{c.out, say, w.Output(first.Night)}.print(judged, now)
 	return nil
 }
 
@@ -115,15 +115,15 @@ func parseUntil(typed string, all []events.Event) (time.Time, error) {
 }
 
 // Times are shown as they were recorded, in the zone of the machine that ran.
-func (a *app) playEvents(ctx context.Context, w *workspace.Workspace, all []events.Event, speed float64) {
+func (c *cli) playEvents(ctx context.Context, w *workspace.Workspace, all []events.Event, speed float64) {
 	for i, e := range all {
 		if i > 0 && speed > 0 {
 			clock.Wait(ctx, w.Clock, time.Duration(min(float64(e.Time.Sub(all[i-1].Time))/speed, float64(24*time.Hour))))
 		}
-		a.out.Print(a.eventLine(words(w), e, e.Time.Format(time.TimeOnly)))
+		c.out.Print(c.eventLine(words(w), e, e.Time.Format(time.TimeOnly)))
 	}
 	if slices.ContainsFunc(all, func(e events.Event) bool { return e.Shifted }) {
-		a.out.Print(a.out.Paint(term.Dim, words(w).F("* recorded under LEDGER_NOW", "* は LEDGER_NOW で記録されたイベント")))
+		c.out.Print(c.out.Paint(term.Dim, words(w).F("* recorded under LEDGER_NOW", "* は LEDGER_NOW で記録されたイベント")))
 	}
-	a.out.Print("")
+	c.out.Print("")
 }

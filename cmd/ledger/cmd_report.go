@@ -15,7 +15,7 @@ import (
 	"nightledger.example/ledger/projectors/verdict"
 )
 
-func (a *app) reportCommand() *cobra.Command {
+func (c *cli) reportCommand() *cobra.Command {
 	var flags nightChoice
 	var path string
 	cmd := &cobra.Command{
@@ -27,7 +27,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			flags.night = strings.Join(args, "")
-			return a.writeReport(cmd.Context(), flags, path)
+			return c.writeReport(cmd.Context(), flags, path)
 		},
 	}
 	cmd.Flags().StringVarP(&path, "output", "o", "", "the `file`, or - for standard output (default night-DATE.html)")
@@ -35,9 +35,9 @@ func (a *app) reportCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) writeReport(ctx context.Context, flags nightChoice, path string) error {
-	w := a.open()
-	all, err := a.chosenNight(ctx, w, flags)
+func (c *cli) writeReport(ctx context.Context, flags nightChoice, path string) error {
+	w := c.open()
+	all, err := c.chosenNight(ctx, w, flags)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (a *app) writeReport(ctx context.Context, flags nightChoice, path string) e
 	}
 	switch path {
 	case "-":
-		_, err = a.out.Write(html.Bytes())
+		_, err = c.out.Write(html.Bytes())
 		return err
 	case "":
 		path = "night-" + name + ".html"
@@ -64,6 +64,6 @@ func (a *app) writeReport(ctx context.Context, flags nightChoice, path string) e
 	if err := os.WriteFile(home.Tilde(path), html.Bytes(), 0o600); err != nil {
 		return fmt.Errorf("%w; give -o a file in a folder that you can write", err)
 	}
-	a.out.Print(path)
+	c.out.Print(path)
 	return nil
 }

@@ -18,7 +18,7 @@ import (
 	"nightledger.example/ledger/producers/launcher"
 )
 
-func (a *app) runCommand() *cobra.Command {
+func (c *cli) runCommand() *cobra.Command {
 	var flags nightFlags
 	var dry bool
 	cmd := &cobra.Command{
@@ -31,9 +31,9 @@ func (a *app) runCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if dry {
-				return a.plan(cmd.Context(), &flags)
+				return c.plan(cmd.Context(), &flags)
 			}
-			return a.run(cmd.Context(), &flags)
+			return c.run(cmd.Context(), &flags)
 		},
 	}
 	flags.register(cmd)
@@ -45,7 +45,7 @@ func (a *app) runCommand() *cobra.Command {
 // which the collector does not have to scan.
 const reportGCPercent = 50
 
-func (a *app) run(ctx context.Context, flags *nightFlags) error {
+func (c *cli) run(ctx context.Context, flags *nightFlags) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
 	// If the system refuses to stay awake, the night still runs, and any sleep is recorded.
@@ -53,21 +53,21 @@ func (a *app) run(ctx context.Context, flags *nightFlags) error {
 		defer release()
 	}
 	self, _ := os.Executable()
-	out := a.out
+	out := c.out
 	if flags.json {
-		out = a.errOut
+		out = c.errOut
 	}
 	var shown *progress
 	reported := false
 	code := launcher.Launch{
-		Home: a.home, Clock: a.clock, Redo: flags.redo, Scheduled: flags.scheduled, Flags: flags.apply,
+		Home: c.home, Clock: c.clock, Redo: flags.redo, Scheduled: flags.scheduled, Flags: flags.apply,
 		Batch: []string{cmp.Or(self, os.Args[0]), batchCommandName},
 		Opened: func(w *workspace.Workspace) func(events.Event, error) {
 			if !w.Config.Night.Enabled && w.Broken == nil {
-				a.warn(words(w).Disabled())
+				c.warn(words(w).Disabled())
 			}
 			verifier.Announce(ctx, w)
-			shown = newProgress(w, out, a.errOut)
+			shown = newProgress(w, out, c.errOut)
 			return shown.observe
 		},
 		Report: func(rec *workspace.Recorder) {
@@ -78,14 +78,14 @@ func (a *app) run(ctx context.Context, flags *nightFlags) error {
 			shown.close()
 			reported = true
 			out.Print("")
-			_ = a.printVerdict(words(rec.Workspace).Report(rec.Config.Host, rec.NightName, verdict), flags.json)
-			a.printDecisions(rec.Workspace, decisions)
+			_ = c.printVerdict(words(rec.Workspace).Report(rec.Config.Host, rec.NightName, verdict), flags.json)
+			c.printDecisions(rec.Workspace, decisions)
 			rec.RenewCheckpoints(ctx)
 		},
 	}.Run(ctx)
 	shown.close()
 	if flags.json && !reported {
-		_ = a.verify(ctx, verifyFlags{dry: true, json: true})
+		_ = c.verify(ctx, verifyFlags{dry: true, json: true})
 	}
 	return exitCode(code)
 }
@@ -102,7 +102,7 @@ func report(ctx context.Context, rec *workspace.Recorder) (events.Verdict, []eve
 
 const batchCommandName = "internal-batch"
 
-func (a *app) batchCommand() *cobra.Command {
+func (c *cli) batchCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    batchCommandName,
 		Short:  "The batch's process, which only `ledger run` starts",
@@ -110,7 +110,7 @@ func (a *app) batchCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := untilStopped(cmd.Context())
 			defer stop()
-			return batch.Serve(ctx, a.clock, os.Stdin, os.Stdout, func(rec *workspace.Recorder) { report(cmd.Context(), rec) })
+			return batch.Serve(ctx, c.clock, os.Stdin, os.Stdout, func(rec *workspace.Recorder) { report(cmd.Context(), rec) })
 		},
 	}
 }

@@ -18,14 +18,14 @@ import (
 	"nightledger.example/ledger/projectors/slots"
 )
 
-func (a *app) scheduleCommand() *cobra.Command {
+func (c *cli) scheduleCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "schedule",
 		Short:   "See and change the recurring tasks in schedule.json",
 		Example: "  ledger schedule add watch --time 09:00 --freq daily --prompt \"Look at the queue\"\n  ledger schedule list",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.listTasks(cmd.Context(), asJSON) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.listTasks(cmd.Context(), asJSON) },
 	}
 	list := &cobra.Command{
 		Use: "list", Short: "Show every task, with its rule, its last run and its next", Example: "  ledger schedule list --json", Args: cobra.NoArgs, RunE: cmd.RunE,
@@ -34,51 +34,51 @@ func (a *app) scheduleCommand() *cobra.Command {
 	next := &cobra.Command{
 		Use: "next ID", Short: "Show a task's next times", Example: "  ledger schedule next watch -n 10", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.nextTimes(cmd.Context(), args[0], count, asJSON)
+			return c.nextTimes(cmd.Context(), args[0], count, asJSON)
 		},
 	}
 	next.Flags().IntVarP(&count, "count", "n", 5, "how many")
 	check := &cobra.Command{
 		Use: "check", Short: "List every mistake in schedule.json; exits 2 if there is one", Example: "  ledger schedule check", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.checkSchedule(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.checkSchedule(cmd.Context()) },
 	}
 	requests := &cobra.Command{
 		Use: "requests", Short: "Show the changes that wait for approval", Example: "  ledger schedule requests", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.listRequests(cmd.Context(), asJSON) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.listRequests(cmd.Context(), asJSON) },
 	}
-	for _, c := range []*cobra.Command{cmd, list, next, requests} {
-		c.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	for _, sub := range []*cobra.Command{cmd, list, next, requests} {
+		sub.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	}
-	cmd.AddCommand(list, next, check, a.addCommand(), a.setCommand(), a.removeCommand(), a.keyCommand(), requests,
-		a.decideCommand(true), a.decideCommand(false), a.guardCommand(), &cobra.Command{
+	cmd.AddCommand(list, next, check, c.addCommand(), c.setCommand(), c.removeCommand(), c.keyCommand(), requests,
+		c.decideCommand(true), c.decideCommand(false), c.guardCommand(), &cobra.Command{
 			Use: "schema", Short: "Print the JSON Schema of schedule.json, for an editor", Example: "  ledger schedule schema > schedule.schema.json", Args: cobra.NoArgs,
-			Run: func(*cobra.Command, []string) { _, _ = a.out.Write(schedule.Schema()) },
+			Run: func(*cobra.Command, []string) { _, _ = c.out.Write(schedule.Schema()) },
 		}, &cobra.Command{
 			Use: "instructions", Short: "Print a text that teaches an agent these commands", Example: "  ledger schedule instructions >> CLAUDE.md", Args: cobra.NoArgs,
-			RunE: func(*cobra.Command, []string) error { return a.printInstructions("schedule") },
+			RunE: func(*cobra.Command, []string) error { return c.printInstructions("schedule") },
 		})
 	return cmd
 }
 
 // printInstructions prints a text for a supervising agent.
-func (a *app) printInstructions(topic string) error {
-	instructions, err := samples.ReadFile("samples/" + string(a.open().Config.Lang) + "." + topic + ".md")
-	a.out.Print(text.Respell(strings.TrimSpace(string(instructions))))
+func (c *cli) printInstructions(topic string) error {
+	instructions, err := samples.ReadFile("samples/" + string(c.open().Config.Lang) + "." + topic + ".md")
+	c.out.Print(text.Respell(strings.TrimSpace(string(instructions))))
 	return err
 }
 
 // timetable returns the schedule in force, and says if that is not the file.
-func (a *app) timetable(ctx context.Context) (*workspace.Workspace, *timetable.Timetable) {
-	w := a.open()
+func (c *cli) timetable(ctx context.Context) (*workspace.Workspace, *timetable.Timetable) {
+	w := c.open()
 	table := timetable.Look(ctx, w)
 	if table.Snag != nil {
-		a.warn(words(w).Snag(*table.Snag))
+		c.warn(words(w).Snag(*table.Snag))
 	}
 	return w, table
 }
 
-func (a *app) listTasks(ctx context.Context, asJSON bool) error {
-	w, table := a.timetable(ctx)
+func (c *cli) listTasks(ctx context.Context, asJSON bool) error {
+	w, table := c.timetable(ctx)
 	say := words(w)
 	tasks := table.List(say.Lang, say.Status)
 	rows := [][]string{{"ID", say.F("RULE", "規則"), say.F("LAST", "前回"), say.F("NEXT", "次回"), say.F("NAME", "名前")}}
@@ -94,11 +94,11 @@ func (a *app) listTasks(ctx context.Context, asJSON bool) error {
 	}
 	switch {
 	case asJSON:
-		return writeJSON(a.out, tasks)
+		return writeJSON(c.out, tasks)
 	case len(tasks) == 0:
-		a.out.Print(say.F("There is no task. `ledger schedule add --help` shows how to make one.", "タスクはありません。追加方法は `ledger schedule add --help` を参照してください。"))
+		c.out.Print(say.F("There is no task. `ledger schedule add --help` shows how to make one.", "タスクはありません。追加方法は `ledger schedule add --help` を参照してください。"))
 	default:
-		a.out.Print(fitTasks(rows, a.out.Columns())...)
+		c.out.Print(fitTasks(rows, c.out.Columns())...)
 	}
 	return nil
 }
@@ -130,11 +130,11 @@ func weekday(lang text.Lang, t time.Time) string {
 	return t.Format("Mon")
 }
 
-func (a *app) nextTimes(ctx context.Context, id string, count int, asJSON bool) error {
+func (c *cli) nextTimes(ctx context.Context, id string, count int, asJSON bool) error {
 	if count < 1 || count > 10_000 {
 		return usagef("-n: write a number from 1 to 10000")
 	}
-	w, table := a.timetable(ctx)
+	w, table := c.timetable(ctx)
 	var ids []string
 	for _, task := range table.File.Tasks {
 		ids = append(ids, task.ID)
@@ -142,7 +142,7 @@ func (a *app) nextTimes(ctx context.Context, id string, count int, asJSON bool) 
 			continue
 		}
 		if !task.Enabled {
-			a.warn(words(w).F("%s is disabled, and does not run at these times", "%s は無効のため、これらの時刻には実行されません", task.ID))
+			c.warn(words(w).F("%s is disabled, and does not run at these times", "%s は無効のため、これらの時刻には実行されません", task.ID))
 		}
 		times, lines := make([]time.Time, count), make([]string, count)
 		for i, at := 0, w.Now(); i < count; i++ {
@@ -150,9 +150,9 @@ func (a *app) nextTimes(ctx context.Context, id string, count int, asJSON bool) 
 			times[i], lines[i] = at, at.Format("2006-01-02 15:04 ")+weekday(w.Config.Lang, at)
 		}
 		if asJSON {
-			return writeJSON(a.out, times)
+			return writeJSON(c.out, times)
 		}
-		a.out.Print(lines...)
+		c.out.Print(lines...)
 		return nil
 	}
 	if near := text.Near(id, ids); near != "" {
@@ -161,34 +161,34 @@ func (a *app) nextTimes(ctx context.Context, id string, count int, asJSON bool) 
 	return usagef("there is no task %q; `ledger schedule list` shows them", text.Head(id, 64))
 }
 
-func (a *app) checkSchedule(ctx context.Context) error {
-	w := a.open()
+func (c *cli) checkSchedule(ctx context.Context) error {
+	w := c.open()
 	raw, err := timetable.Read(w.Home)
 	var file *schedule.File
 	if err == nil {
 		file, err = timetable.Parse(w, raw, "")
 	}
 	if err != nil {
-		a.errOut.Print(text.Plain(err.Error()))
+		c.errOut.Print(text.Plain(err.Error()))
 		return exitCode(2)
 	}
 	if raw == nil {
-		a.warn(words(w).F("there is no %s", "%s はありません", w.Home.Schedule()))
+		c.warn(words(w).F("there is no %s", "%s はありません", w.Home.Schedule()))
 	} else {
-		a.out.Print(words(w).F("%s has %s, and no mistake.", "%s に誤りはありません（タスク %s）。", w.Home.Schedule(), words(w).Count(len(file.Tasks), "task")))
+		c.out.Print(words(w).F("%s has %s, and no mistake.", "%s に誤りはありません（タスク %s）。", w.Home.Schedule(), words(w).Count(len(file.Tasks), "task")))
 	}
 	for _, task := range file.Tasks {
-		a.warnOfProgram(w, task)
+		c.warnOfProgram(w, task)
 	}
-	a.timetable(ctx)
+	c.timetable(ctx)
 	return nil
 }
 
 // warnOfProgram tells of a task's command or agent that could not start now. That is no mistake in
 // the file, since the program may be there by the time that it is due.
-func (a *app) warnOfProgram(w *workspace.Workspace, task schedule.Task) {
+func (c *cli) warnOfProgram(w *workspace.Workspace, task schedule.Task) {
 	if lack := lackOfProgram(w, task); lack != "" {
-		a.warn(lack)
+		c.warn(lack)
 	}
 }
 
@@ -225,20 +225,20 @@ func lackOfAgent(w *workspace.Workspace, task schedule.Task) (lack string) {
 	return lack
 }
 
-func (a *app) listRequests(ctx context.Context, asJSON bool) error {
-	w, table := a.timetable(ctx)
+func (c *cli) listRequests(ctx context.Context, asJSON bool) error {
+	w, table := c.timetable(ctx)
 	if asJSON {
-		return writeJSON(a.out, append([]slots.Request{}, table.Requests...))
+		return writeJSON(c.out, append([]slots.Request{}, table.Requests...))
 	}
 	for _, request := range table.Requests {
-		a.out.Print(request.ID + request.Time.In(w.Config.Zone).Format("  2006-01-02 15:04  ") + words(w).Request(request.Request))
+		c.out.Print(request.ID + request.Time.In(w.Config.Zone).Format("  2006-01-02 15:04  ") + words(w).Request(request.Request))
 		// In whole, since it is what would be approved.
 		for line := range strings.Lines(text.Plain(request.Prompt)) {
-			a.out.Print("  | " + strings.TrimSuffix(line, "\n"))
+			c.out.Print("  | " + strings.TrimSuffix(line, "\n"))
 		}
 	}
 	if len(table.Requests) == 0 {
-		a.out.Print(words(w).F("No request is waiting.", "承認待ちの申請はありません。"))
+		c.out.Print(words(w).F("No request is waiting.", "承認待ちの申請はありません。"))
 	}
 	return nil
 }

@@ -20,19 +20,19 @@ import (
 )
 
 // editing calls fn with the schedule open.
-func (a *app) editing(ctx context.Context, fn func(*workspace.Workspace, *dispatch.Editor) error) error {
-	w, err := a.usable()
+func (c *cli) editing(ctx context.Context, fn func(*workspace.Workspace, *dispatch.Editor) error) error {
+	w, err := c.usable()
 	if err != nil {
 		return err
 	}
 	rec := w.Recorder(w.Tonight())
-	rec.Aside, rec.Observe = true, a.aside(w, func(e events.Event) { a.warn(words(w).Event(e)) })
+	rec.Aside, rec.Observe = true, c.aside(w, func(e events.Event) { c.warn(words(w).Event(e)) })
 	// Not from secrets.env, where every agent would have the use of it.
 	editor := dispatch.Edit(ctx, rec, os.Getenv(dispatch.KeyVariable))
 	defer editor.Close()
 	err = fn(w, editor)
 	if _, ok := errors.AsType[dispatch.Invalid](err); ok {
-		a.warn(err.Error())
+		c.warn(err.Error())
 		return exitCode(2)
 	}
 	return err
@@ -51,31 +51,31 @@ func assignments(cmd *cobra.Command, args []string) ([]string, error) {
 	return append(slices.Clone(args[1:dash]), "command="+string(command)), err
 }
 
-func (a *app) change(ctx context.Context, change events.Request) error {
+func (c *cli) change(ctx context.Context, change events.Request) error {
 	change.Prompt = strings.TrimSpace(text.DecodeFile([]byte(change.Prompt)))
-	return a.editing(ctx, func(w *workspace.Workspace, editor *dispatch.Editor) error {
+	return c.editing(ctx, func(w *workspace.Workspace, editor *dispatch.Editor) error {
 		say := words(w)
 		request, err := editor.Change(ctx, change)
 		if request != "" {
-			a.out.Print(request)
-			a.warn(say.F("without the key, this is filed as a request; its owner runs `ledger schedule approve %s`", "キーがないため申請として登録しました。キーの所有者が `ledger schedule approve %s` で承認します", request))
+			c.out.Print(request)
+			c.warn(say.F("without the key, this is filed as a request; its owner runs `ledger schedule approve %s`", "キーがないため申請として登録しました。キーの所有者が `ledger schedule approve %s` で承認します", request))
 			return exitCode(codeDeferred)
 		}
 		if err != nil {
 			return err
 		}
 		if change.Verb == "set" && change.Prompt != "" {
-			a.warn(say.F("wrote %s", "%s に書き込みました", w.Home.Prompt(change.Item)))
+			c.warn(say.F("wrote %s", "%s に書き込みました", w.Home.Prompt(change.Item)))
 		}
 		for _, task := range timetable.Look(ctx, w).File.Tasks {
 			if strings.EqualFold(task.ID, change.Item) {
-				a.warnOfProgram(w, task)
+				c.warnOfProgram(w, task)
 			}
 		}
 		if installed, _ := deploy.Load(w.Home); installed == nil && change.Verb == "add" {
-			a.warn(say.F("tasks run once `ledger deploy install` has been run", "タスクは `ledger deploy install` で登録すると実行されます"))
+			c.warn(say.F("tasks run once `ledger deploy install` has been run", "タスクは `ledger deploy install` で登録すると実行されます"))
 			if w.Config.Night.Enabled {
-				a.warn(say.F("that installs the night batch too; for tasks alone, write enabled = false under [night] in ledger.toml",
+				c.warn(say.F("that installs the night batch too; for tasks alone, write enabled = false under [night] in ledger.toml",
 					"夜間バッチも一緒に登録されます。定期タスクだけにするには、ledger.toml の [night] の下に enabled = false と書いてください"))
 			}
 		}
@@ -83,7 +83,7 @@ func (a *app) change(ctx context.Context, change events.Request) error {
 	})
 }
 
-func (a *app) addCommand() *cobra.Command {
+func (c *cli) addCommand() *cobra.Command {
 	change := events.Request{Verb: "add"}
 	cmd := &cobra.Command{
 		Use:   "add ID --time T --freq F [KEY=VALUE…] [-- PROGRAM ARGUMENT…]",
@@ -100,7 +100,7 @@ func (a *app) addCommand() *cobra.Command {
 				return err
 			}
 			change.Item, change.Values = args[0], append(change.Values, values...)
-			return a.change(cmd.Context(), change)
+			return c.change(cmd.Context(), change)
 		},
 	}
 	for _, flag := range [][2]string{
@@ -127,7 +127,7 @@ func (a *app) addCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) setCommand() *cobra.Command {
+func (c *cli) setCommand() *cobra.Command {
 	var prompt string
 	cmd := &cobra.Command{
 		Use:     "set ID KEY=VALUE… [-- PROGRAM ARGUMENT…]",
@@ -142,23 +142,23 @@ func (a *app) setCommand() *cobra.Command {
 			if len(values) == 0 && prompt == "" {
 				return usagef("say what to change, as KEY=VALUE or --prompt")
 			}
-			return a.change(cmd.Context(), events.Request{Verb: "set", Item: args[0], Values: values, Prompt: prompt})
+			return c.change(cmd.Context(), events.Request{Verb: "set", Item: args[0], Values: values, Prompt: prompt})
 		},
 	}
 	cmd.Flags().StringVar(&prompt, "prompt", "", "replace the task's prompt with this `text`")
 	return cmd
 }
 
-func (a *app) removeCommand() *cobra.Command {
+func (c *cli) removeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "remove ID", Short: "Remove a task; its prompt file stays", Example: "  ledger schedule remove watch", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.change(cmd.Context(), events.Request{Verb: "remove", Item: args[0]})
+			return c.change(cmd.Context(), events.Request{Verb: "remove", Item: args[0]})
 		},
 	}
 }
 
-func (a *app) keyCommand() *cobra.Command {
+func (c *cli) keyCommand() *cobra.Command {
 	var off, lost bool
 	cmd := &cobra.Command{
 		Use:   "key",
@@ -171,14 +171,14 @@ func (a *app) keyCommand() *cobra.Command {
 			if lost && !term.Interactive(os.Stdin) {
 				return usagef("--lost is for a person; run it at a terminal")
 			}
-			return a.editing(cmd.Context(), func(w *workspace.Workspace, editor *dispatch.Editor) error {
+			return c.editing(cmd.Context(), func(w *workspace.Workspace, editor *dispatch.Editor) error {
 				editor.Allowed = editor.Allowed || lost
 				key, err := editor.NewKey(cmd.Context(), off)
 				if errors.Is(err, dispatch.ErrNoKey) {
 					return errors.New(err.Error() + ", or if it is lost, run `ledger schedule key --lost` at a terminal")
 				} else if err == nil && !off {
-					a.out.Print(key)
-					a.warn(words(w).F("keep this key where no agent reads it; it is not shown again", "このキーは再表示されません。エージェントが読まない場所に保管してください"))
+					c.out.Print(key)
+					c.warn(words(w).F("keep this key where no agent reads it; it is not shown again", "このキーは再表示されません。エージェントが読まない場所に保管してください"))
 				}
 				return err
 			})
@@ -189,7 +189,7 @@ func (a *app) keyCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) decideCommand(approve bool) *cobra.Command {
+func (c *cli) decideCommand(approve bool) *cobra.Command {
 	var file bool
 	verb, short := "approve", "Apply a request, or with --file accept a direct edit"
 	if !approve {
@@ -202,7 +202,7 @@ func (a *app) decideCommand(approve bool) *cobra.Command {
 				return usagef("give a request's ID, or else --file")
 			}
 			ctx := cmd.Context()
-			return a.editing(ctx, func(w *workspace.Workspace, editor *dispatch.Editor) error {
+			return c.editing(ctx, func(w *workspace.Workspace, editor *dispatch.Editor) error {
 				if !file {
 					return editor.Decide(ctx, args[0], approve)
 				} else if approve {
@@ -210,7 +210,7 @@ func (a *app) decideCommand(approve bool) *cobra.Command {
 				}
 				kept, err := editor.RejectFile(ctx)
 				if kept != "" && err == nil {
-					a.warn(words(w).F("the edit is kept in %s", "編集内容は %s に残しました", kept))
+					c.warn(words(w).F("the edit is kept in %s", "編集内容は %s に残しました", kept))
 				}
 				return err
 			})

@@ -22,7 +22,7 @@ import (
 // refused is the one exit code at which every version of Claude Code stops a tool call.
 const refused exitCode = 2
 
-func (a *app) guardCommand() *cobra.Command {
+func (c *cli) guardCommand() *cobra.Command {
 	var install, uninstall bool
 	var settings string
 	cmd := &cobra.Command{
@@ -42,11 +42,11 @@ func (a *app) guardCommand() *cobra.Command {
 			case file != "" && settings != "":
 				return usagef("name the settings file once")
 			case install || uninstall:
-				return a.placeGuard(home.Tilde(cmp.Or(file, settings, filepath.Join(".claude", "settings.json"))), install)
+				return c.placeGuard(home.Tilde(cmp.Or(file, settings, filepath.Join(".claude", "settings.json"))), install)
 			case file != "" || settings != "" || term.Interactive(os.Stdin):
 				return usagef("give --install or --uninstall, or a tool call on standard input")
 			}
-			return a.guardCall(os.Stdin)
+			return c.guardCall(os.Stdin)
 		},
 	}
 	cmd.Flags().BoolVar(&install, "install", false, "add the hook to Claude Code's settings, or bring it up to date")
@@ -56,31 +56,31 @@ func (a *app) guardCommand() *cobra.Command {
 }
 
 // guardLang finds the language without opening the log, whatever state the settings are in.
-func (a *app) guardLang() text.Lang {
-	settings, _ := config.Load(a.home)
+func (c *cli) guardLang() text.Lang {
+	settings, _ := config.Load(c.home)
 	return settings.Lang
 }
 
 // guardCall runs before each of an agent's tool calls, so one that passes reads no settings.
-func (a *app) guardCall(input io.Reader) error {
-	switch writes, err := guard.Writes(input, a.home.Schedule()); {
+func (c *cli) guardCall(input io.Reader) error {
+	switch writes, err := guard.Writes(input, c.home.Schedule()); {
 	case err != nil:
-		a.warn(a.guardLang().F("this call is refused, since it could not be checked: %v. To change the schedule, use `ledger schedule add|set|remove`.",
+		c.warn(c.guardLang().F("this call is refused, since it could not be checked: %v. To change the schedule, use `ledger schedule add|set|remove`.",
 			"この呼び出しは検査できなかったため拒否しました: %v。スケジュールの変更には `ledger schedule add|set|remove` を使ってください。", err))
 	case writes:
-		a.warn(a.guardLang().F("this call could change %s, which is not to be edited directly. Use these, with --home if it is not the default home:",
-			"この呼び出しは %s を変更するおそれがあります。直接編集せず、次のコマンドを使ってください（既定のホームでなければ --home を付けます）:", a.home.Schedule()))
-		a.errOut.Print(text.Respell("  ledger schedule add ID --time HH:MM --freq daily --prompt TEXT\n  ledger schedule set ID KEY=VALUE\n  ledger schedule remove ID"),
-			a.guardLang().F("To read it, use `ledger schedule list`, cat or jq.", "読むだけなら `ledger schedule list`、cat、jq が使えます。"))
+		c.warn(c.guardLang().F("this call could change %s, which is not to be edited directly. Use these, with --home if it is not the default home:",
+			"この呼び出しは %s を変更するおそれがあります。直接編集せず、次のコマンドを使ってください（既定のホームでなければ --home を付けます）:", c.home.Schedule()))
+		c.errOut.Print(text.Respell("  ledger schedule add ID --time HH:MM --freq daily --prompt TEXT\n  ledger schedule set ID KEY=VALUE\n  ledger schedule remove ID"),
+			c.guardLang().F("To read it, use `ledger schedule list`, cat or jq.", "読むだけなら `ledger schedule list`、cat、jq が使えます。"))
 	default:
 		return nil
 	}
 	return refused
 }
 
-func (a *app) placeGuard(file string, install bool) error {
-	say := a.guardLang()
-	hook := guard.Hook{Home: string(a.home), Direct: runtime.GOOS == "windows"}
+func (c *cli) placeGuard(file string, install bool) error {
+	say := c.guardLang()
+	hook := guard.Hook{Home: string(c.home), Direct: runtime.GOOS == "windows"}
 	change := hook.Uninstall
 	if install {
 		if hook.Program = deploy.Self(); fromGoRun(hook.Program) {
@@ -92,23 +92,23 @@ func (a *app) placeGuard(file string, install bool) error {
 	outcome, err := change(file)
 	switch {
 	case errors.Is(err, guard.ErrSettings):
-		a.warn(say.F("%s is left as it was: %v. Claude Code ignores such a file; make it plain JSON in UTF-8, with no comments or trailing commas, and try again",
+		c.warn(say.F("%s is left as it was: %v. Claude Code ignores such a file; make it plain JSON in UTF-8, with no comments or trailing commas, and try again",
 			"%s は変更していません: %v。Claude Code はこのようなファイルを無視します。コメントや末尾のカンマのない UTF-8 の JSON に直して、やり直してください", file, err))
 		return exitCode(2)
 	case err != nil:
 		return errors.New(say.F("%s is left as it was: %v. Make it and its folder writable, or name another file",
 			"%s は変更していません: %v。ファイルとフォルダーを書き込み可能にするか、別のファイルを指定してください", file, err))
 	case install && outcome.Changed:
-		a.out.Print(say.F("The hook is in %s. Claude Code is now refused direct edits of %s.", "フックを %s に登録しました。Claude Code は %s を直接編集できなくなります。", file, a.home.Schedule()))
+		c.out.Print(say.F("The hook is in %s. Claude Code is now refused direct edits of %s.", "フックを %s に登録しました。Claude Code は %s を直接編集できなくなります。", file, c.home.Schedule()))
 	case install:
-		a.out.Print(say.F("The hook in %s is up to date.", "%s のフックは最新です。", file))
+		c.out.Print(say.F("The hook in %s is up to date.", "%s のフックは最新です。", file))
 	case outcome.Changed:
-		a.out.Print(say.F("This home's hook is removed from %s.", "このホームのフックを %s から削除しました。", file))
+		c.out.Print(say.F("This home's hook is removed from %s.", "このホームのフックを %s から削除しました。", file))
 	default:
-		a.out.Print(say.F("%s has no hook for this home.", "%s にこのホームのフックはありません。", file))
+		c.out.Print(say.F("%s has no hook for this home.", "%s にこのホームのフックはありません。", file))
 	}
 	if install && outcome.Disabled {
-		a.warn(say.F("%s sets disableAllHooks, so the hook will not run until that is removed", "%s に disableAllHooks があるため、それを外すまでフックは動きません", file))
+		c.warn(say.F("%s sets disableAllHooks, so the hook will not run until that is removed", "%s に disableAllHooks があるため、それを外すまでフックは動きません", file))
 	}
 	return nil
 }

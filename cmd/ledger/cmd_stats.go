@@ -32,7 +32,7 @@ type figures struct {
 	ByKind            []stats.Group `json:"by_kind"`
 }
 
-func (a *app) statsCommand() *cobra.Command {
+func (c *cli) statsCommand() *cobra.Command {
 	var asJSON bool
 	var days int
 	var host string
@@ -46,15 +46,15 @@ func (a *app) statsCommand() *cobra.Command {
 			if days < 1 || days > 36500 {
 				return usagef("--days: write a number from 1 to 36500")
 			}
-			w := a.open()
+			w := c.open()
 			f, err := readFigures(cmd.Context(), w, host, days)
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				return writeJSON(a.out, f)
+				return writeJSON(c.out, f)
 			}
-			a.out.Print(f.lines(words(w))...)
+			c.out.Print(f.lines(words(w))...)
 			return nil
 		},
 	}

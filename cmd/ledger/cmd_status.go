@@ -63,7 +63,7 @@ type owedVerdict struct {
 	Error   string      `json:"error"`
 }
 
-func (a *app) statusCommand() *cobra.Command {
+func (c *cli) statusCommand() *cobra.Command {
 	var asJSON bool
 	var host string
 	cmd := &cobra.Command{
@@ -73,16 +73,16 @@ func (a *app) statusCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			hurry()
-			w := a.open()
+			w := c.open()
 			if host != "" && host != w.Config.Host {
-				return a.hostStatus(cmd.Context(), w, host, asJSON)
+				return c.hostStatus(cmd.Context(), w, host, asJSON)
 			}
 			w.Log.Glance(w.Config.Host)
 			s := readStatus(cmd.Context(), w)
 			if asJSON {
-				return writeJSON(a.out, s)
+				return writeJSON(c.out, s)
 			}
-			a.out.Print(s.lines(w)...)
+			c.out.Print(s.lines(w)...)
 			return nil
 		},
 	}

@@ -16,7 +16,7 @@ import (
 
 const tailLines = 10
 
-func (a *app) tailCommand() *cobra.Command {
+func (c *cli) tailCommand() *cobra.Command {
 	var types []string
 	var asJSON bool
 	var host string
@@ -26,16 +26,16 @@ func (a *app) tailCommand() *cobra.Command {
 		Example: "  ledger tail --type exit,verdict",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.checkTypes(types); err != nil {
+			if err := c.checkTypes(types); err != nil {
 				return err
 			}
 			ctx, stop := untilStopped(cmd.Context())
 			defer stop()
-			w := a.open()
+			w := c.open()
 			if err := otherHost(ctx, w, host); err != nil {
 				return err
 			} else if trouble := clusterTrouble(ctx, w); trouble != "" {
-				a.warn(trouble)
+				c.warn(trouble)
 			}
 			want := func(e events.Event) bool { return len(types) == 0 || slices.Contains(types, string(e.Data.Type())) }
 			_ = w.Log.FollowHost(ctx, host, tailLines, want, func(e events.Event) (err error) {
@@ -47,10 +47,10 @@ func (a *app) tailCommand() *cobra.Command {
 					if w.Log.Shared() && host == "" {
 						when = text.Pad(e.Host, 10) + " " + when
 					}
-					line = []byte(a.eventLine(words(w), e, when))
+					line = []byte(c.eventLine(words(w), e, when))
 				}
 				if err == nil {
-					_, err = io.WriteString(a.out, string(line)+"\n")
+					_, err = io.WriteString(c.out, string(line)+"\n")
 				}
 				return err
 			}) // It ends when it is told to, or when its reader has gone.
@@ -64,7 +64,7 @@ func (a *app) tailCommand() *cobra.Command {
 }
 
 // checkTypes refuses a slip of the pen, but not a type from a newer build.
-func (a *app) checkTypes(types []string) error {
+func (c *cli) checkTypes(types []string) error {
 	var known []string
 	for _, body := range events.Bodies() {
 		known = append(known, string(body.Type()))
@@ -73,14 +73,14 @@ func (a *app) checkTypes(types []string) error {
 		if near := text.Near(name, known); near != "" && near != name {
 			return usagef("--type: no event is called %q; did you mean %q? The types are %s", name, near, strings.Join(known, ", "))
 		} else if near == "" {
-			a.warn("this build records no event called " + name + "; its types are " + strings.Join(known, ", "))
+			c.warn("this build records no event called " + name + "; its types are " + strings.Join(known, ", "))
 		}
 	}
 	return nil
 }
 
 // eventLine is an event as tail and replay show it.
-func (a *app) eventLine(say wording.Words, e events.Event, when string) string {
+func (c *cli) eventLine(say wording.Words, e events.Event, when string) string {
 	style := term.Plain
 	if exit, ok := e.Data.(events.Exit); ok {
 		style = statusStyle(exit.Status)
@@ -88,5 +88,5 @@ func (a *app) eventLine(say wording.Words, e events.Event, when string) string {
 	if e.Shifted {
 		when += "*"
 	}
-	return a.out.Paint(term.Dim, when+" "+text.Pad(string(e.Data.Type()), 12)) + " " + a.out.Paint(style, say.Event(e))
+	return c.out.Paint(term.Dim, when+" "+text.Pad(string(e.Data.Type()), 12)) + " " + c.out.Paint(style, say.Event(e))
 }

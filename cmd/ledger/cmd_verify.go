@@ -19,7 +19,7 @@ type verifyFlags struct {
 	night, host               string
 }
 
-func (a *app) verifyCommand() *cobra.Command {
+func (c *cli) verifyCommand() *cobra.Command {
 	var flags verifyFlags
 	cmd := &cobra.Command{
 		Use:   "verify",
@@ -29,7 +29,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			"Exits 0 whatever the verdict, and with broken settings too.",
 		Example: "  ledger verify --dry\n  ledger verify --scheduled\n  ledger verify --all-hosts --dry",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.verify(cmd.Context(), flags) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.verify(cmd.Context(), flags) },
 	}
 	cmd.Flags().BoolVar(&flags.dry, "dry", false, "record, repair and send nothing")
 	cmd.Flags().BoolVar(&flags.scheduled, "scheduled", false, "judge the latest night whose night.verify time has come")
@@ -40,11 +40,11 @@ func (a *app) verifyCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) verify(ctx context.Context, flags verifyFlags) error {
+func (c *cli) verify(ctx context.Context, flags verifyFlags) error {
 	if flags.all && flags.host != "" {
 		return usagef("--host and --all-hosts do not go together; keep one")
 	}
-	w := a.open()
+	w := c.open()
 	if flags.dry && !flags.all {
 		hurry()
 		w.Log.Glance(w.Config.Host)
@@ -59,7 +59,7 @@ func (a *app) verify(ctx context.Context, flags verifyFlags) error {
 			defer release()
 		}
 	}
-	v := verification{app: a, w: w, verifyFlags: flags, run: events.NewID()}
+	v := verification{cli: c, w: w, verifyFlags: flags, run: events.NewID()}
 	v.sending = notifier.Session{Workspace: w, Run: v.run, WaitForNetwork: flags.scheduled}
 	own := flags.host == "" || flags.host == w.Config.Host
 	watches := flags.scheduled && flags.host == "" && w.Config.Log != nil && w.Config.Log.Watch
@@ -78,14 +78,14 @@ func (a *app) verify(ctx context.Context, flags verifyFlags) error {
 	}
 	v.print()
 	if beatErr != nil {
-		a.warn("heartbeat: " + beatErr.Error())
+		c.warn("heartbeat: " + beatErr.Error())
 	}
 	return nil
 }
 
 // verification is one verify, and what it has found.
 type verification struct {
-	*app
+	*cli
 	verifyFlags
 	w   *workspace.Workspace
 	run string
@@ -161,21 +161,21 @@ func (v *verification) print() {
 	}
 }
 
-func (a *app) printVerdict(report wording.Report, asJSON bool) error {
+func (c *cli) printVerdict(report wording.Report, asJSON bool) error {
 	if asJSON {
-		return writeJSON(a.out, report)
+		return writeJSON(c.out, report)
 	}
-	a.out.Print(report.Text())
+	c.out.Print(report.Text())
 	return nil
 }
 
 // printDecisions says, on standard error, who was told.
-func (a *app) printDecisions(w *workspace.Workspace, decisions []events.Event) {
+func (c *cli) printDecisions(w *workspace.Workspace, decisions []events.Event) {
 	say := words(w)
-	if a.errOut.Live && len(notifier.Channels(w)) == 0 {
-		a.warn(say.F("nobody is notified; add a [[notify]] table to %s", "通知先がありません。%s に [[notify]] を追加してください", w.Home.Settings()))
+	if c.errOut.Live && len(notifier.Channels(w)) == 0 {
+		c.warn(say.F("nobody is notified; add a [[notify]] table to %s", "通知先がありません。%s に [[notify]] を追加してください", w.Home.Settings()))
 	}
 	for _, e := range decisions {
-		a.warn(e.Night + " → " + say.Event(e))
+		c.warn(e.Night + " → " + say.Event(e))
 	}
 }

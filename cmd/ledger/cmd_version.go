@@ -45,19 +45,19 @@ func buildOf(info *debug.BuildInfo) build {
 	return b
 }
 
-func (a *app) versionCommand() *cobra.Command {
+func (c *cli) versionCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:              "version",
 		Short:            "Print the version, and what it was built from",
 		Example:          "  ledger version\n  ledger version --json",
 		Args:             cobra.NoArgs,
-		PersistentPreRun: a.withoutHome,
+		PersistentPreRun: c.withoutHome,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if asJSON {
-				return writeJSON(a.out, thisBuild())
+				return writeJSON(c.out, thisBuild())
 			}
-			a.out.Print(cmd.Root().Name() + " version " + thisBuild().String())
+			c.out.Print(cmd.Root().Name() + " version " + thisBuild().String())
 			return nil
 		},
 	}
@@ -74,4 +74,4 @@ func (b build) String() string {
 }
 
 // withoutHome takes the place of the root's preparations, for a command that only tells of the program.
-func (a *app) withoutHome(*cobra.Command, []string) { a.parsed = true }
+func (c *cli) withoutHome(*cobra.Command, []string) { c.parsed = true }

@@ -20,7 +20,7 @@ const (
 	shortestToken = 16
 )
 
-func (a *app) webCommand() *cobra.Command {
+func (c *cli) webCommand() *cobra.Command {
 	var listen, host string
 	var names []string
 	cmd := &cobra.Command{
@@ -31,7 +31,7 @@ func (a *app) webCommand() *cobra.Command {
 			"It speaks plain HTTP, so keep it to a network that you trust.",
 		Example: "  ledger web\n  ledger web --listen 0.0.0.0:7430",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.web(cmd.Context(), listen, host, names) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.web(cmd.Context(), listen, host, names) },
 	}
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:7430", "the `address`")
 	cmd.Flags().StringVar(&host, "host", "", "print the address of another `host`'s pages")
@@ -39,10 +39,10 @@ func (a *app) webCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) web(ctx context.Context, listen, host string, names []string) error {
+func (c *cli) web(ctx context.Context, listen, host string, names []string) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	w := a.open()
+	w := c.open()
 	if err := otherHost(ctx, w, host); err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (a *app) web(ctx context.Context, listen, host string, names []string) erro
 		access.Token = rand.Text()
 		address.RawQuery = "token=" + access.Token
 	}
-	a.out.Print(address.String())
-	a.warn(words(w).F("open that in a browser; Ctrl-C stops it", "ブラウザで開いてください。Ctrl-C で終了します"))
+	c.out.Print(address.String())
+	c.warn(words(w).F("open that in a browser; Ctrl-C stops it", "ブラウザで開いてください。Ctrl-C で終了します"))
 	return (&web.Server{Workspace: w, Access: access}).Serve(ctx, listener)
 }

@@ -205,7 +205,7 @@ func checkMention(root *cobra.Command, span string) error {
 }
 
 func TestDocsMentionRealCommandsAndFlags(t *testing.T) {
-	root := new(app).commandLine()
+	root := new(cli).commandLine()
 	for _, wrong := range []string{"ledger ran", "ledger run --fast", "deploy instal", "schedule key --of", "--fast", "project costs", "report -x"} {
 		if checkMention(root, wrong) == nil {
 			t.Errorf("%q would pass", wrong)

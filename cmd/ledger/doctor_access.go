@@ -75,13 +75,13 @@ func privacyProblems(ctx context.Context, w *workspace.Workspace, d *deploy.Desc
 	return problems
 }
 
-func (a *app) accessCommand() *cobra.Command {
+func (c *cli) accessCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    deploy.AccessCommand,
 		Short:  "Read the night's files with the scheduler's rights, for the self-test",
 		Hidden: true,
 		Args:   cobra.NoArgs,
-		RunE:   func(cmd *cobra.Command, _ []string) error { return checkAccess(cmd.Context(), a.openQuietly()) },
+		RunE:   func(cmd *cobra.Command, _ []string) error { return checkAccess(cmd.Context(), c.openQuietly()) },
 	}
 }
 

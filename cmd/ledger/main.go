@@ -33,24 +33,24 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // execute is the one place where errors become exit codes.
 func execute() int {
-	a := &app{out: term.New(os.Stdout), errOut: term.New(os.Stderr)}
-	cmd, err := a.commandLine().ExecuteC()
+	c := &cli{out: term.New(os.Stdout), errOut: term.New(os.Stderr)}
+	cmd, err := c.commandLine().ExecuteC()
 	if err == nil {
 		err = unknownCommand(cmd) // Cobra would take it for a call for help.
 	}
 	proc.Untrack()
-	if a.workspace != nil {
-		a.workspace.Close()
+	if c.workspace != nil {
+		c.workspace.Close()
 	}
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}
-	a.warn(err.Error())
+	c.warn(err.Error())
 	if _, ok := errors.AsType[*config.Error](err); ok {
 		return 2
 	}
-	if _, ok := errors.AsType[usageError](err); ok || !a.parsed {
-		a.errOut.Print(fmt.Sprintf("See `%s --help`.", cmd.CommandPath()))
+	if _, ok := errors.AsType[usageError](err); ok || !c.parsed {
+		c.errOut.Print(fmt.Sprintf("See `%s --help`.", cmd.CommandPath()))
 		return 2
 	}
 	return 1
@@ -58,19 +58,19 @@ func execute() int {
 
 // commandLine gives the commands what they have in common: their help, their errors and
 // their completions.
-func (a *app) commandLine() *cobra.Command {
-	root := a.root()
+func (c *cli) commandLine() *cobra.Command {
+	root := c.root()
 	root.Use, root.Version = text.Command(), thisBuild().String()
 	root.Flags().Bool("version", false, "print the version")
 	findHome := root.PersistentPreRunE
 	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
 		err := findHome(cmd, args)
 		if err == nil {
-			proc.Track(a.home)
+			proc.Track(c.home)
 		}
 		return err
 	}
-	a.addHelp(root)
+	c.addHelp(root)
 	explainMistakes(root)
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
 		addCompletions(root)
@@ -79,9 +79,9 @@ func (a *app) commandLine() *cobra.Command {
 }
 
 // warn respells only what is quoted as a command, since a message may hold anyone's words.
-func (a *app) warn(message string) {
+func (c *cli) warn(message string) {
 	name := text.Command()
-	a.errOut.Print(name + ": " + text.Plain(strings.ReplaceAll(message, "`ledger ", "`"+name+" ")))
+	c.errOut.Print(name + ": " + text.Plain(strings.ReplaceAll(message, "`ledger ", "`"+name+" ")))
 }
 
 // untilStopped returns a context that ends when the process is told to stop. After

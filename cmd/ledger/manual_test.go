@@ -15,12 +15,12 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-func allCommands() []*cobra.Command { return family(new(app).commandLine()) }
+func allCommands() []*cobra.Command { return family(new(cli).commandLine()) }
 
 func TestTheOverviewFitsAScreenAndNamesEveryCommand(t *testing.T) {
 	defer func(name string) { os.Args[0] = name }(os.Args[0])
 	os.Args[0] = "nightledger" // The wider of its names.
-	root := new(app).commandLine()
+	root := new(cli).commandLine()
 	lines := helpOf(root)
 	// The prompt needs a line too.
 	if len(lines) > 23 {
@@ -60,7 +60,7 @@ func callsIn(t *testing.T, script string) (calls [][]string) {
 
 // parse does all that cobra does with a command line, short of running it.
 func parse(args []string) (*cobra.Command, error) {
-	root := new(app).commandLine()
+	root := new(cli).commandLine()
 	root.SetOut(io.Discard)
 	cmd, rest, err := root.Find(args)
 	if err == nil {
@@ -151,7 +151,7 @@ func TestAManPageKeepsWhatAShellNeeds(t *testing.T) {
 }
 
 func TestMarkdownDropsNothingFromAManPage(t *testing.T) {
-	read := manPages(t, new(app).commandLine())
+	read := manPages(t, new(cli).commandLine())
 	plain := strings.NewReplacer(`\\`, `\`, `\-`, "-", `\(aq`, "'", `\(ti`, "~", `\&`, "", `\fB`, "", `\fR`, "", `\fP`, "", "`", "")
 	for _, cmd := range allCommands() {
 		texts := append(examples(cmd), synopsis(cmd), cmd.Short)

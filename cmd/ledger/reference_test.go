@@ -33,7 +33,7 @@ func readReference(t *testing.T) (written, generated string) {
 
 func TestTheReferenceIsUpToDate(t *testing.T) {
 	written, have := readReference(t)
-	want := reference(new(app).commandLine())
+	want := reference(new(cli).commandLine())
 	if *update {
 		if err := os.WriteFile(referencePath, []byte(written+generatedMark+want), 0o644); err != nil {
 			t.Fatal(err)
