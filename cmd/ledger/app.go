@@ -1,15 +1,14 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
@@ -18,10 +17,10 @@ import (
 	"nightledger.example/ledger/notifier/wording"
 )
 
-// app is what the commands share.
+// cli is what the commands share.
 type cli struct {
 	out, errOut *term.Out
-	// parsed is set once the command line has been accepted, and with it these two.
+	// parsed is set once the command line has been accepted. home and clock are valid from then on.
 	parsed bool
 	home   home.Dir
 	clock  clock.Clock
@@ -41,7 +40,8 @@ func (c *cli) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
-			if c.home, err = home.Find(homeFlag, os.Getenv); err != nil {
+			c.home, err = home.Find(homeFlag, os.Getenv)
+			if err != nil {
 				return err
 			}
 			c.clock, err = clock.FromEnv(os.Getenv)
@@ -78,7 +78,7 @@ func (c *cli) openQuietly() *workspace.Workspace {
 	return c.workspace
 }
 
-// open is for the commands that must work on the morning after the settings broke.
+// open opens the home and warns of broken settings. It is for commands that must work despite them.
 func (c *cli) open() *workspace.Workspace {
 	w := c.openQuietly()
 	if w.Broken != nil {
@@ -87,9 +87,9 @@ func (c *cli) open() *workspace.Workspace {
 	return w
 }
 
-// usable opens the home for a command that starts agents. It may lack the channels' variables,
-// as a child of ledger does.
-func (c *cli) usable() (*workspace.Workspace, error) {
+// openForAgents opens the home for a command that starts agents, and refuses broken settings. It
+// accepts missing variables of the channels, because a child of ledger does not get them.
+func (c *cli) openForAgents() (*workspace.Workspace, error) {
 	w := c.openQuietly()
 	if broken, ok := errors.AsType[*config.Error](w.Broken); ok && !broken.OnlyChannels {
 		return w, broken
@@ -97,44 +97,27 @@ func (c *cli) usable() (*workspace.Workspace, error) {
 	return w, nil
 }
 
-// aside returns the observer of a command that has no verdict to tell of the log's trouble.
-func (c *cli) aside(w *workspace.Workspace, show func(events.Event)) func(events.Event, error) {
+// observer returns the observer for a command that has no verdict to report the log's errors in.
+// It warns of the first such error, and passes each event to show.
+func (c *cli) observer(w *workspace.Workspace, show func(events.Event)) app.Observer {
 	unrecorded := false
 	return func(e events.Event, err error) {
 		if err != nil && !unrecorded {
 			unrecorded = true
 			c.warn(words(w).Loss(events.Loss{Detail: err.Error(), Unwritten: true}))
 		}
-		if show(e); e.Data.Type() == events.TypeBoot || e.Data.Type() == events.TypeCutOff {
+		show(e)
+		if e.Data.Type() == events.TypeBoot || e.Data.Type() == events.TypeCutOff {
 			c.warn(words(w).Event(e))
 		}
 	}
 }
 
-// hurry is for a command that reads a night or two and exits. Most of its short life
-// goes to loading the store's index, and collecting garbage meanwhile is wasted work.
+// hurry turns off the garbage collector, for a command that reads a night or two and exits. Such
+// a command spends most of its time loading the store's index, where collecting is wasted work.
 func hurry() {
 	debug.SetMemoryLimit(256 << 20)
 	debug.SetGCPercent(-1)
 }
 
 func words(w *workspace.Workspace) wording.Words { return wording.In(w.Config.Lang) }
-
-// nightArg checks a night that the user typed.
-func nightArg(w *workspace.Workspace, typed string) (string, error) {
-	if typed == "" {
-		return "", nil
-	}
-	night, err := w.Config.Nights().Named(typed)
-	if err != nil {
-		return "", usageError{err}
-	}
-	return night.Name, nil
-}
-
-func writeJSON(out io.Writer, value any) error {
-	enc := json.NewEncoder(out)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	return enc.Encode(value)
-}

@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/view/console"
 )
 
 func (c *cli) auditCommand() *cobra.Command {
@@ -30,31 +32,31 @@ func (c *cli) auditCommand() *cobra.Command {
 
 func (c *cli) auditLog(ctx context.Context, asJSON bool) error {
 	w := c.open()
-	say, rec := words(w), w.Recorder(w.Tonight())
-	report, auditErr := w.Log.Audit(ctx)
-	lines := []string{say.F("Events: %d. Nights: %d.", "イベント %d件、%d晩分。", report.Events, report.Nights)}
-	for _, repair := range report.Repairs {
-		rec.Record(repair)
-		lines = append(lines, say.Repair(repair))
-	}
-	for _, lost := range report.Lost {
-		lines = append(lines, "🚨 "+lost.Night+" "+lost.Host+": "+say.Loss(lost.Loss))
-	}
-	if len(report.Lost) == 0 && auditErr == nil {
-		lines = append(lines, say.F("Both copies are whole.", "どちらの写しも完全です。"))
-	}
+	audit, auditErr := app.Audit(ctx, w)
 	if !asJSON {
-		c.out.Print(lines...)
-	} else if err := writeJSON(c.out, report); err != nil {
+		c.out.Print(console.LogAudit(words(w), audit)...)
+	} else if err := c.printJSON(audit); err != nil {
 		return err
 	}
-	switch _, down := w.Log.Health(); {
-	case down != nil && w.Log.Shared():
-		return fleetError(w, down)
-	case auditErr != nil:
-		return fmt.Errorf("%w; the other copy is in use meanwhile, so clear the cause and audit again", auditErr)
-	case len(report.Lost) > 0:
+	if auditErr == nil && len(audit.Lost) > 0 {
 		return exitCode(1)
 	}
-	return nil
+	return auditErr
+}
+
+func (c *cli) auditFile(ctx context.Context, path string, asJSON bool) error {
+	w := c.open()
+	audit, err := app.AuditFile(ctx, w, path)
+	if err != nil {
+		return err
+	}
+	if audit.Lines == 0 {
+		c.warn(words(w).F("%s is empty; if you expected events, export again", "%s は空です。イベントがあるはずなら、もう一度エクスポートしてください", path))
+	}
+	if !asJSON {
+		c.out.Print(console.FileAudit(words(w), path, audit)...)
+	} else if err := c.printJSON(audit); err != nil {
+		return err
+	}
+	return exitCode(min(1, len(audit.Faults)))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/term"
@@ -79,27 +80,26 @@ func (c *cli) delegateCommand() *cobra.Command {
 }
 
 func (c *cli) delegate(ctx context.Context, flags delegateFlags, args []string) error {
-	w, err := c.usable()
+	w, err := c.openForAgents()
 	if err != nil {
 		return err
 	}
 	if err := c.readDelegation(w, &flags, args); err != nil {
-		return usageError{err}
+		return usagef("%w", err)
 	}
-	if flags.Dir, err = currentFolder(); err != nil {
+	flags.Dir, err = currentFolder()
+	if err != nil {
 		return err
 	}
-	rec := w.Recorder(w.Tonight())
-	rec.Aside, rec.Observe = true, c.delegationObserver(w)
+	observe := c.delegationObserver(w)
 	if flags.dry {
-		return c.printChoice(w, delegate.Choose(ctx, rec, flags.Request), flags.json)
+		return c.printChoice(w, app.ChooseAgent(ctx, w, flags.Request, observe), flags.json)
 	}
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	result := delegate.Run(ctx, rec, flags.Request)
-	refreshViews(context.WithoutCancel(ctx), w)
+	result := app.Delegate(ctx, w, flags.Request, observe)
 	if flags.json {
-		err = writeJSON(c.out, result)
+		err = c.printJSON(result)
 	} else if result.Summary != "" {
 		c.out.Print(text.Plain(result.Summary))
 	}
@@ -132,11 +132,11 @@ func (c *cli) readDelegation(w *workspace.Workspace, flags *delegateFlags, args 
 	return err
 }
 
-// delegationObserver tells of each step on standard error, which leaves standard output
+// delegationObserver reports each step on standard error, which leaves standard output
 // to the answer.
-func (c *cli) delegationObserver(w *workspace.Workspace) func(events.Event, error) {
+func (c *cli) delegationObserver(w *workspace.Workspace) app.Observer {
 	say := words(w)
-	return c.aside(w, func(e events.Event) {
+	return c.observer(w, func(e events.Event) {
 		switch data := e.Data.(type) {
 		case events.Spawn:
 			c.warn(string(data.Kind) + " → " + data.Agent)
@@ -159,7 +159,7 @@ func (c *cli) delegationObserver(w *workspace.Workspace) func(events.Event, erro
 
 func (c *cli) printChoice(w *workspace.Workspace, choice delegate.Choice, asJSON bool) error {
 	if asJSON {
-		return writeJSON(c.out, choice)
+		return c.printJSON(choice)
 	}
 	say, to := words(w), choice.Agent
 	if choice.Detail != "" {

@@ -2,19 +2,14 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/deploy"
-	"nightledger.example/ledger/deploy/verifier"
-	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
-	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/internal/view/console"
 )
 
 func (c *cli) deployCommand() *cobra.Command {
@@ -37,7 +32,9 @@ func (c *cli) deployCommand() *cobra.Command {
 			"administrator. The night gets this shell's PATH, and none of its secrets.",
 		Example: "  ledger deploy install --doctor 21:00 --project notify",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.install(cmd.Context(), options, enable) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return c.install(cmd.Context(), app.InstallOptions{Options: options, Enable: enable})
+		},
 	}
 	render := &cobra.Command{
 		Use:     "render",
@@ -63,25 +60,17 @@ func (c *cli) deployCommand() *cobra.Command {
 	return cmd
 }
 
-// describe returns what an install would be, and refuses one that is impossible.
-func (c *cli) describe(ctx context.Context, options deploy.Options) (*deploy.Description, []deploy.File, error) {
-	w := c.openQuietly()
-	if w.Broken != nil {
-		return nil, nil, w.Broken
+func (c *cli) renewCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    deploy.RenewCommand,
+		Short:  "Renew the verifier's private copy of this program",
+		Hidden: true,
+		RunE:   func(*cobra.Command, []string) error { return deploy.Renew(c.home) },
 	}
-	d, err := deploy.Describe(ctx, w, options)
-	var files []deploy.File
-	if err == nil {
-		files, err = d.Render()
-	}
-	if err != nil {
-		return nil, nil, usageError{err}
-	}
-	return d, files, nil
 }
 
 func (c *cli) render(ctx context.Context, options deploy.Options) error {
-	_, files, err := c.describe(ctx, options)
+	files, err := app.RenderEntries(ctx, c.openQuietly(), options)
 	for i, file := range files {
 		if i == 0 || files[i-1].Name != file.Name {
 			c.out.Print(strings.Repeat("\n", min(i, 1)) + "# ---- " + file.Name)
@@ -91,103 +80,38 @@ func (c *cli) render(ctx context.Context, options deploy.Options) error {
 	return err
 }
 
-func (c *cli) install(ctx context.Context, options deploy.Options, enable bool) error {
-	d, _, err := c.describe(ctx, options)
+func (c *cli) install(ctx context.Context, options app.InstallOptions) error {
+	w := c.openQuietly()
+	installed, err := app.Install(ctx, w, options)
 	if err != nil {
 		return err
 	}
-	w := c.openQuietly()
-	say := words(w)
-	if fromGoRun(d.Binary) {
-		return usagef("`go run` deletes its program when it ends; run `go install ./cmd/ledger`, and then `ledger deploy install`")
-	}
-	if err := d.Install(ctx, enable); err != nil {
-		return errors.New(say.F("%s did not take the entries: %v. Mend that, or on Linux choose another with --scheduler", "%s に登録できませんでした: %v。原因を取り除くか、Linux では --scheduler で別のものを選んでください", d.Scheduler, err))
-	}
-	c.out.Print(readDeployment(ctx, w, d).lines(w, d)...)
-	verifier.Announce(ctx, w)
-	if trouble := clusterTrouble(ctx, w); trouble != "" {
-		c.warn(trouble)
-	}
-	for _, problem := range privacyProblems(ctx, w, d) {
-		c.warn(problem)
-	}
-	// This shell may have variables that the night will lack.
-	atNight(w, d, func(bare *workspace.Workspace) {
-		if bare.Broken != nil {
-			c.warn(say.F("at night the settings would be broken: %v", "夜間の環境では設定エラーになります: %v", bare.Broken))
-		}
-		for _, warning := range bare.Config.Warnings {
-			c.warn(warning)
-		}
-	})
-	if stand := os.Getenv("AGENT_CLI"); stand != "" {
-		c.warn(say.F("AGENT_CLI is set, so every night will run %s in place of its agent", "AGENT_CLI が設定されているため、毎晩エージェントの代わりに %s を実行します", stand))
-	}
-	c.out.Print("", say.F("Next: `ledger doctor` says whether tonight will work.", "次は `ledger doctor` で、今夜動くかを確認してください。"))
+	c.out.Print(console.Deployment(words(w), installed.Deployment)...)
+	c.warn(installed.Warnings...)
+	c.out.Print("", words(w).F("Next: `ledger doctor` says whether tonight will work.", "次は `ledger doctor` で、今夜動くかを確認してください。"))
 	return nil
-}
-
-// fromGoRun reports whether a program lies where `go run` builds or caches one.
-func fromGoRun(program string) bool {
-	return strings.HasPrefix(filepath.Base(filepath.Join(program, "..", "..", "..")), "go-build")
-}
-
-// atNight calls fn with this process's environment, and so its settings, replaced by what
-// the night gets.
-func atNight(w *workspace.Workspace, d *deploy.Description, fn func(*workspace.Workspace)) {
-	become := func(env []string) {
-		os.Clearenv()
-		for _, pair := range env {
-			if name, value, _ := strings.Cut(pair, "="); name != "" {
-				_ = os.Setenv(name, value)
-			}
-		}
-	}
-	defer become(os.Environ())
-	become(append(d.Environ(), "LEDGER_LANG="+os.Getenv("LEDGER_LANG")))
-	bare := *w
-	if settings, err := config.Reload(w.Home, w.Config.Source); w.Broken == nil {
-		settings.Lang, bare.Config, bare.Broken = w.Config.Lang, settings, err
-	}
-	fn(&bare)
-}
-
-// installed returns what is installed, or else what would be.
-func installed(ctx context.Context, w *workspace.Workspace, options deploy.Options) (d *deploy.Description, is bool, err error) {
-	if d, _ = deploy.Load(w.Home); d != nil && (options.Scheduler == "" || options.Scheduler == d.Scheduler) {
-		return d, true, nil
-	}
-	if d, err = deploy.Describe(ctx, w, options); err != nil {
-		return nil, false, usageError{err}
-	}
-	return d, false, nil
 }
 
 func (c *cli) uninstall(ctx context.Context, options deploy.Options) error {
 	w := c.open()
-	say := words(w)
-	// Without its description, a home may still have entries under its own names.
-	d, is, err := installed(ctx, w, options)
+	removal, err := app.Uninstall(ctx, w, options)
 	if err != nil {
 		return err
 	}
-	switch err = d.Uninstall(ctx); {
-	case err != nil && (is || options.Scheduler != ""):
-		return fmt.Errorf("%w; mend that, and run `ledger deploy uninstall --scheduler %s`", err, d.Scheduler)
-	case is:
-		c.out.Print(say.F("This home's entries are removed from %s. No night starts, and no morning tells.", "このホームのタスクを %s から削除しました。夜間の実行も朝の通知も行われません。", d.Scheduler))
-	default:
-		c.out.Print(say.F("No install in %s is on record for this home.", "このホームには %s への登録記録がありません。", d.Scheduler))
+	if removal.WasInstalled {
+		c.out.Print(words(w).F("This home's entries are removed from %s. No night starts, and no morning tells.", "このホームのタスクを %s から削除しました。夜間の実行も朝の通知も行われません。", removal.Scheduler))
+	} else {
+		c.out.Print(words(w).F("No install in %s is on record for this home.", "このホームには %s への登録記録がありません。", removal.Scheduler))
 	}
 	return nil
 }
 
-func (c *cli) renewCommand() *cobra.Command {
+func (c *cli) accessCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:    deploy.RenewCommand,
-		Short:  "Renew the verifier's private copy of this program",
+		Use:    deploy.AccessCommand,
+		Short:  "Read the night's files with the scheduler's rights, for the self-test",
 		Hidden: true,
-		RunE:   func(*cobra.Command, []string) error { return deploy.Renew(c.home) },
+		Args:   cobra.NoArgs,
+		RunE:   func(cmd *cobra.Command, _ []string) error { return app.CheckAccess(cmd.Context(), c.openQuietly()) },
 	}
 }

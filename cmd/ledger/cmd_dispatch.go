@@ -7,13 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nightledger.example/ledger/deploy"
-	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/fleet"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/notifier"
 	"nightledger.example/ledger/producers/dispatch"
 )
 
@@ -36,68 +34,45 @@ func (c *cli) dispatchCommand() *cobra.Command {
 func (c *cli) dispatch(ctx context.Context, dry, asJSON bool) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	w, err := c.usable()
+	w, err := c.openForAgents()
 	if !dry {
-		// Before the tasks, which may take hours, and with broken settings too.
-		c.keepWatch(ctx, w)
-		// A long history may take minutes, so that waits for the tasks. The verdict tells of a failure.
+		// This comes before the tasks, which may take hours.
+		app.CoverForVerifier(ctx, w, c.printDecisions)
+		// Shipping a long history may take minutes, so it comes last. The verdict reports a failure.
 		defer func() { _ = w.Log.CatchUp(ctx) }()
 	}
 	if err != nil {
 		return err
 	}
-	say, out := words(w), c.out
-	if asJSON {
-		out = c.errOut
-	}
-	var found dispatch.Report
-	if dry {
-		found = dispatch.Preview(ctx, w)
-	} else {
-		rec := w.Recorder(w.Tonight())
-		rec.Aside, rec.Observe = true, c.aside(w, func(e events.Event) {
-			switch data := e.Data.(type) {
-			case events.Exit:
-				out.Print(data.Item + ": " + say.Event(e))
-			case events.Deferred:
-				out.Print(data.Item + ": " + say.Event(e))
-			case events.Missed, events.Schedule:
-				out.Print(say.Event(e))
-			}
-		})
-		found = dispatch.Run(ctx, rec, func() {
-			// The next dispatch closes its task's record, and the morning tells.
+	found := app.Dispatch(ctx, w, app.DispatchOptions{
+		DryRun:  dry,
+		Observe: c.dispatchObserver(w, c.textOut(asJSON)),
+		Hung: func() {
+			// The next dispatch closes the task's record, and the next verdict reports it.
 			time.AfterFunc(5*time.Second, func() { os.Exit(1) })
-			c.warn(say.F("no progress for two hours beyond the task's timeout; run `ledger dispatch` again, or wait for the next",
+			c.warn(words(w).F("no progress for two hours beyond the task's timeout; run `ledger dispatch` again, or wait for the next",
 				"タスクのタイムアウトから2時間進んでいません。`ledger dispatch` をやり直すか、次回を待ってください"))
-		})
-	}
-	if len(found.Ran) > 0 {
-		refreshViews(context.WithoutCancel(ctx), w)
-	}
+		},
+	})
 	c.printDispatch(w, found, dry && !asJSON)
 	if asJSON {
-		return writeJSON(c.out, found)
+		return c.printJSON(found)
 	}
 	return nil
 }
 
-// keepWatch stands in for a verifier whose entry is out of order, and sends what is owed.
-func (c *cli) keepWatch(ctx context.Context, w *workspace.Workspace) {
-	// Not verifier.Announce, which would use up a home ID every half hour.
-	if w.Log.Shared() {
-		installed, _ := deploy.Load(w.Home)
-		fleet.Publish(ctx, w, installed != nil)
-	}
-	night, untold := verifier.Unwatched(ctx, w)
-	rec := w.Recorder(night)
-	if untold {
-		verifier.Conclude(ctx, rec, verifier.Findings{})
-	}
-	if notifier.MayOwe(w) {
-		decisions, _ := notifier.Flush(ctx, w, rec.Run)
-		c.printDecisions(w, decisions)
-	}
+func (c *cli) dispatchObserver(w *workspace.Workspace, out *term.Out) app.Observer {
+	say := words(w)
+	return c.observer(w, func(e events.Event) {
+		switch data := e.Data.(type) {
+		case events.Exit:
+			out.Print(data.Item + ": " + say.Event(e))
+		case events.Deferred:
+			out.Print(data.Item + ": " + say.Event(e))
+		case events.Missed, events.Schedule:
+			out.Print(say.Event(e))
+		}
+	})
 }
 
 func (c *cli) printDispatch(w *workspace.Workspace, found dispatch.Report, list bool) {

@@ -1,17 +1,11 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"strings"
 
-	"github.com/oklog/ulid/v2"
 	"github.com/spf13/cobra"
 
-	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/home"
-	"nightledger.example/ledger/internal/redact"
-	"nightledger.example/ledger/internal/sys/spool"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -25,26 +19,8 @@ func (c *cli) emitCommand() *cobra.Command {
 				return usagef(`give the message, as in: %s emit "tests pass"`, text.Command())
 			}
 			message := text.Decode([]byte(strings.Join(args, " ")))
-			if path := spool.Needed(c.home); path != "" {
-				// The process that records it knows the user's secrets, and masks those too.
-				if err := spool.Append(path, redact.New().Text(message)); err != nil {
-					return fmt.Errorf("%w; let the agent write in its working folder", err)
-				}
-				return nil
-			}
-			// A child lacks the variables that the settings name, which is no fault of its own.
-			w := c.openQuietly()
-			rec := w.Recorder(w.Tonight())
-			if run, night := os.Getenv("LEDGER_RUN"), os.Getenv("LEDGER_NIGHT"); events.ValidNight(night) {
-				if _, err := ulid.ParseStrict(run); err == nil {
-					rec.Run, rec.NightName = run, night
-				}
-			}
-			progress := events.Progress{Message: message, Item: text.Head(os.Getenv("LEDGER_ITEM"), 64)}
-			if err := w.Log.Jot(rec.Event(progress)); err != nil {
-				return home.Unwritable(err)
-			}
-			return nil
+			// A child of ledger lacks the variables that the settings name, so do not warn of them.
+			return app.Emit(c.home, c.openQuietly, message)
 		},
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/producers/job"
@@ -27,8 +27,9 @@ func (c *cli) execCommand() *cobra.Command {
 		Long: "Run and record any job. A failure is a notice in the morning's verdict.\n\n" +
 			"Exits with the job's code; 0 if it is skipped, 9 if it cannot start, 124 after a timeout.",
 		Example: "  ledger exec --id report --retries 2 --once-per-day --every 24h -- python report.py",
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			switch j.Argv = args; {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			j.Argv = args
+			switch {
 			case !events.ValidName(j.ID):
 				return usagef(`--id: %q is not a plain name; give the job one of up to 64 letters, digits, "-" and "_"`, text.Head(j.ID, 40))
 			case forget && len(args) == 0:
@@ -44,7 +45,8 @@ func (c *cli) execCommand() *cobra.Command {
 	set := cmd.Flags()
 	duration := func(name, usage string, into *time.Duration) {
 		set.Func(name, usage, func(typed string) (err error) {
-			if *into, err = config.ParseDuration(typed); name == "backoff" && (typed == "0" || typed == "0s") {
+			*into, err = config.ParseDuration(typed)
+			if name == "backoff" && (typed == "0" || typed == "0s") {
 				return nil
 			}
 			return err
@@ -66,29 +68,31 @@ func (c *cli) execCommand() *cobra.Command {
 func (c *cli) exec(ctx context.Context, j job.Job) (err error) {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	// Broken settings are told, and must not cost the job.
+	// Broken settings cause only a warning, so the job still runs.
 	w := c.open()
-	if j.Dir, err = currentFolder(); err != nil {
+	j.Dir, err = currentFolder()
+	if err != nil {
 		return err
 	}
-	if j.DoneFile = home.Tilde(j.DoneFile); !term.Interactive(os.Stdin) {
+	if !term.Interactive(os.Stdin) {
 		j.Stdin = os.Stdin
 	}
-	say, rec := words(w), w.Recorder(w.Tonight())
-	rec.Aside, rec.Observe = true, c.aside(w, func(e events.Event) {
+	say := words(w)
+	observe := c.observer(w, func(e events.Event) {
 		switch data := e.Data.(type) {
 		case events.Trigger:
 			if data.Skipped != "" {
 				c.warn(say.Event(e))
 			}
 		case events.Exit:
-			// What the job itself said has been passed on already.
+			// The job has printed its own errors already.
 			if data.Status != events.StatusSuccess && data.Status != events.StatusIncomplete && data.Reason != events.ReasonError {
 				c.warn(j.ID + ": " + say.Event(e))
 			}
 		}
 	})
-	switch exit := j.Run(ctx, rec); {
+	exit := app.Exec(ctx, w, j, observe)
+	switch {
 	case exit == nil, exit.Status == events.StatusSuccess, exit.Status == events.StatusIncomplete:
 		return nil
 	case exit.Status == events.StatusTimeout:
@@ -107,15 +111,10 @@ func currentFolder() (string, error) {
 }
 
 func (c *cli) forget(ctx context.Context, id string) error {
-	w := c.open()
-	if _, expected := w.Jobs(ctx).Expected[id]; !expected {
-		c.warn(words(w).F("the job %s is not expected", "ジョブ %s は監視していません", id))
-		return nil
+	message, err := app.ForgetJob(ctx, c.open(), id)
+	if err != nil {
+		return err
 	}
-	e := w.Recorder(w.Tonight()).Event(events.Trigger{Item: id, Skipped: events.ReasonForget})
-	if err := w.Log.Append(e); err != nil {
-		return home.Unwritable(err)
-	}
-	c.warn(words(w).Event(e))
+	c.warn(message)
 	return nil
 }

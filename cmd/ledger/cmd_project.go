@@ -1,111 +1,59 @@
 package main
 
 import (
-	"context"
-	"errors"
+	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/metrics"
-	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/notifier"
-	"nightledger.example/ledger/projectors/cooldown"
 )
 
-// projector is something that `project` can run.
-type projector struct {
-	// pass brings it up to date, from the start if rebuild is set.
-	pass func(ctx context.Context, w *workspace.Workspace, rebuild bool) error
-	// minds reports whether an event calls for another pass.
-	minds func(events.Event) bool
+// projectors lists what `ledger project` can run, in the order of its help. The help and the
+// completions are made from this list.
+func (c *cli) projectors() []app.Projector {
+	return []app.Projector{
+		app.VerdictProjector,
+		app.CooldownsProjector,
+		app.BudgetProjector,
+		metrics.Projector,
+		app.NotifyProjector(c.printDecisions),
+	}
 }
-
-// A follower also makes a pass now and then, to try again what failed.
-const passEvery = time.Minute
 
 func (c *cli) projectCommand() *cobra.Command {
 	var rebuild, follow bool
-	projectors := map[string]projector{
-		"verdict":   {writeVerdictViews, func(e events.Event) bool { return e.Data.Type() != events.TypeProgress }},
-		"cooldowns": {views(writeCooldownViews), func(e events.Event) bool { return slices.Contains(cooldown.Types(), e.Data.Type()) }},
-		"budget":    {views(writeBudgetView), func(e events.Event) bool { return e.Data.Type() == events.TypeClaim }},
-		"metrics":   {writeMetrics, func(e events.Event) bool { return e.Data.Type() != events.TypeProgress }},
-		"notify":    {c.sendOwed, func(e events.Event) bool { return e.Data.Type() == events.TypeVerdict }},
+	var names, summaries []string
+	projectors := c.projectors()
+	for _, p := range projectors {
+		names = append(names, p.Name)
+		summaries = append(summaries, fmt.Sprintf("  %-11s %s", p.Name, p.Summary))
 	}
 	cmd := &cobra.Command{
-		Use:   "project verdict|cooldowns|budget|metrics|notify",
-		Short: "Run one projector as its own process",
-		Long: "Run one projector as its own process. It goes on from where it stopped.\n\n" +
-			"  verdict     writes each night's verdict to verdicts/NIGHT.json\n" +
-			"  cooldowns   writes AGENT-cooldown.json while an agent cools down\n" +
-			"  budget      writes the day's allowance to executor-budget.json\n" +
-			"  metrics     writes gauges for Prometheus to metrics.prom\n" +
-			"  notify      sends the verdicts that are still owed; exits 1 if any still is",
+		Use:       "project " + strings.Join(names, "|"),
+		Short:     "Run one projector as its own process",
+		Long:      "Run one projector as its own process. It goes on from where it stopped.\n\n" + strings.Join(summaries, "\n"),
 		Example:   "  ledger project notify\n  ledger project verdict --follow",
 		Args:      cobra.ExactArgs(1),
-		ValidArgs: []string{"verdict", "cooldowns", "budget", "metrics", "notify"},
+		ValidArgs: names,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, known := projectors[args[0]]
-			if !known {
-				return usagef("this build has no projector %q%s", text.Head(args[0], 40), text.Suggest(args[0], cmd.ValidArgs))
+			i := slices.Index(names, args[0])
+			if i < 0 {
+				return usagef("this build has no projector %q%s", text.Head(args[0], 40), text.Suggest(args[0], names))
 			}
-			if follow {
-				return c.follow(cmd.Context(), p, rebuild)
+			if !follow {
+				return projectors[i].Pass(cmd.Context(), c.open(), rebuild)
 			}
-			return p.pass(cmd.Context(), c.open(), rebuild)
+			ctx, stop := untilStopped(cmd.Context())
+			defer stop()
+			projectors[i].Follow(ctx, c.open(), rebuild, func(err error) { c.warn(err.Error()) })
+			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "start over from the first event")
 	cmd.Flags().BoolVar(&follow, "follow", false, "keep running, and take each new event")
 	return cmd
-}
-
-func (c *cli) follow(ctx context.Context, p projector, rebuild bool) error {
-	ctx, stop := untilStopped(ctx)
-	defer stop()
-	w := c.open()
-	wake := make(chan struct{}, 1)
-	go func() {
-		// The last old event is asked for too: it wakes a pass once following has begun.
-		_ = w.Log.Follow(ctx, 1, p.minds, func(events.Event) error {
-			select {
-			case wake <- struct{}{}:
-			default:
-			}
-			return nil
-		})
-	}()
-	for ; ; rebuild = false {
-		if err := p.pass(ctx, w, rebuild); err != nil && ctx.Err() == nil {
-			c.warn(err.Error())
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-wake:
-		case <-time.After(passEvery):
-		}
-	}
-}
-
-func writeMetrics(ctx context.Context, w *workspace.Workspace, rebuild bool) error {
-	if rebuild {
-		metrics.Forget(w)
-	}
-	return writeLocked(ctx, w, "metrics", 10*time.Second, metrics.Write)
-}
-
-func (c *cli) sendOwed(ctx context.Context, w *workspace.Workspace, rebuild bool) error {
-	if rebuild {
-		notifier.Forget(w)
-	}
-	decisions, settled := notifier.Flush(ctx, w, events.NewID())
-	if c.printDecisions(w, decisions); !settled {
-		return errors.New(words(w).F("a verdict is still owed; `ledger status` shows why", "未送信の判定が残っています。理由は `ledger status` で確認できます"))
-	}
-	return nil
 }

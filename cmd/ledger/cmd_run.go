@@ -1,21 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
-	"nightledger.example/ledger/deploy"
-	"nightledger.example/ledger/deploy/verifier"
-	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/sys/power"
+	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/view/console"
 	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/notifier"
-	"nightledger.example/ledger/producers/batch"
-	"nightledger.example/ledger/producers/launcher"
 )
 
 func (c *cli) runCommand() *cobra.Command {
@@ -41,66 +34,35 @@ func (c *cli) runCommand() *cobra.Command {
 	return cmd
 }
 
-// reportGCPercent trades a few milliseconds for memory. Most of the heap is the server's blocks,
-// which the collector does not have to scan.
-const reportGCPercent = 50
-
 func (c *cli) run(ctx context.Context, flags *nightFlags) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	// If the system refuses to stay awake, the night still runs, and any sleep is recorded.
-	if release, err := power.KeepAwake("Nightledger is running a night"); err == nil {
-		defer release()
-	}
-	self, _ := os.Executable()
-	out := c.out
-	if flags.json {
-		out = c.errOut
-	}
-	var shown *progress
-	reported := false
-	code := launcher.Launch{
-		Home: c.home, Clock: c.clock, Redo: flags.redo, Scheduled: flags.scheduled, Flags: flags.apply,
-		Batch: []string{cmp.Or(self, os.Args[0]), batchCommandName},
-		Opened: func(w *workspace.Workspace) func(events.Event, error) {
+	out := c.textOut(flags.json)
+	var progress *console.Progress
+	result := app.Run(ctx, app.RunOptions{
+		BatchOptions: flags.BatchOptions, Home: c.home, Clock: c.clock,
+		Opened: func(w *workspace.Workspace) app.Observer {
 			if !w.Config.Night.Enabled && w.Broken == nil {
 				c.warn(words(w).Disabled())
 			}
-			verifier.Announce(ctx, w)
-			shown = newProgress(w, out, c.errOut)
-			return shown.observe
+			progress = console.NewProgress(w, out, c.errOut)
+			return progress.Observe
 		},
-		Report: func(rec *workspace.Recorder) {
-			// The report reads the whole night, and is where a run's memory peaks.
-			debug.SetGCPercent(reportGCPercent)
-			// The message goes first, because a terminal can block. An interruption is reported too.
-			verdict, decisions := report(context.WithoutCancel(ctx), rec)
-			shown.close()
-			reported = true
+		Finished: func(w *workspace.Workspace, night app.FinishedNight) {
+			progress.Close()
 			out.Print("")
-			_ = c.printVerdict(words(rec.Workspace).Report(rec.Config.Host, rec.NightName, verdict), flags.json)
-			c.printDecisions(rec.Workspace, decisions)
-			rec.RenewCheckpoints(ctx)
+			_ = c.printVerdict(night.Report, flags.json)
+			c.printDecisions(w, night.Decisions)
 		},
-	}.Run(ctx)
-	shown.close()
-	if flags.json && !reported {
-		_ = c.verify(ctx, verifyFlags{dry: true, json: true})
+	})
+	progress.Close()
+	if flags.json && !result.Finished {
+		_ = c.verify(ctx, app.VerifyOptions{Dry: true}, true)
 	}
-	return exitCode(code)
+	return exitCode(result.Code)
 }
 
-// report concludes a run's night and sends what is owed.
-func report(ctx context.Context, rec *workspace.Recorder) (events.Verdict, []events.Event) {
-	verdict := verifier.Conclude(ctx, rec, verifier.Findings{})
-	decisions, _ := notifier.Flush(ctx, rec.Workspace, rec.Run)
-	refreshViews(ctx, rec.Workspace)
-	prune(ctx, rec.Workspace)
-	_ = deploy.Renew(rec.Home) // The verifier's wrapper tries again.
-	return verdict, decisions
-}
-
-const batchCommandName = "internal-batch"
+const batchCommandName = app.BatchCommand
 
 func (c *cli) batchCommand() *cobra.Command {
 	return &cobra.Command{
@@ -110,7 +72,7 @@ func (c *cli) batchCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := untilStopped(cmd.Context())
 			defer stop()
-			return batch.Serve(ctx, c.clock, os.Stdin, os.Stdout, func(rec *workspace.Recorder) { report(cmd.Context(), rec) })
+			return app.ServeBatch(ctx, c.clock, os.Stdin, os.Stdout)
 		},
 	}
 }

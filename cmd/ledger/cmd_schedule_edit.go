@@ -10,32 +10,41 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/text"
-	"nightledger.example/ledger/internal/timetable"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/view/term"
-	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/producers/dispatch"
 )
 
-// editing calls fn with the schedule open.
-func (c *cli) editing(ctx context.Context, fn func(*workspace.Workspace, *dispatch.Editor) error) error {
-	w, err := c.usable()
+// editing calls fn with the schedule open. An invalid change exits 2.
+func (c *cli) editing(ctx context.Context, fn func(wording.Words, app.ScheduleEditor) error) error {
+	w, err := c.openForAgents()
 	if err != nil {
 		return err
 	}
-	rec := w.Recorder(w.Tonight())
-	rec.Aside, rec.Observe = true, c.aside(w, func(e events.Event) { c.warn(words(w).Event(e)) })
-	// Not from secrets.env, where every agent would have the use of it.
-	editor := dispatch.Edit(ctx, rec, os.Getenv(dispatch.KeyVariable))
+	observe := c.observer(w, func(e events.Event) { c.warn(words(w).Event(e)) })
+	// The key is not read from secrets.env, where every agent could use it.
+	editor := app.EditSchedule(ctx, w, os.Getenv(dispatch.KeyVariable), observe)
 	defer editor.Close()
-	err = fn(w, editor)
+	err = fn(words(w), editor)
 	if _, ok := errors.AsType[dispatch.Invalid](err); ok {
 		c.warn(err.Error())
 		return exitCode(2)
 	}
 	return err
+}
+
+func (c *cli) change(ctx context.Context, change events.Request) error {
+	return c.editing(ctx, func(_ wording.Words, editor app.ScheduleEditor) error {
+		result, err := editor.Change(ctx, change)
+		if result.Request != "" {
+			c.out.Print(result.Request)
+			err = exitCode(codeDeferred)
+		}
+		c.warn(result.Warnings...)
+		return err
+	})
 }
 
 // assignments returns the KEY=VALUE words that follow a task's ID. Those after -- are its
@@ -49,38 +58,6 @@ func assignments(cmd *cobra.Command, args []string) ([]string, error) {
 	}
 	command, err := json.Marshal(args[dash:])
 	return append(slices.Clone(args[1:dash]), "command="+string(command)), err
-}
-
-func (c *cli) change(ctx context.Context, change events.Request) error {
-	change.Prompt = strings.TrimSpace(text.DecodeFile([]byte(change.Prompt)))
-	return c.editing(ctx, func(w *workspace.Workspace, editor *dispatch.Editor) error {
-		say := words(w)
-		request, err := editor.Change(ctx, change)
-		if request != "" {
-			c.out.Print(request)
-			c.warn(say.F("without the key, this is filed as a request; its owner runs `ledger schedule approve %s`", "キーがないため申請として登録しました。キーの所有者が `ledger schedule approve %s` で承認します", request))
-			return exitCode(codeDeferred)
-		}
-		if err != nil {
-			return err
-		}
-		if change.Verb == "set" && change.Prompt != "" {
-			c.warn(say.F("wrote %s", "%s に書き込みました", w.Home.Prompt(change.Item)))
-		}
-		for _, task := range timetable.Look(ctx, w).File.Tasks {
-			if strings.EqualFold(task.ID, change.Item) {
-				c.warnOfProgram(w, task)
-			}
-		}
-		if installed, _ := deploy.Load(w.Home); installed == nil && change.Verb == "add" {
-			c.warn(say.F("tasks run once `ledger deploy install` has been run", "タスクは `ledger deploy install` で登録すると実行されます"))
-			if w.Config.Night.Enabled {
-				c.warn(say.F("that installs the night batch too; for tasks alone, write enabled = false under [night] in ledger.toml",
-					"夜間バッチも一緒に登録されます。定期タスクだけにするには、ledger.toml の [night] の下に enabled = false と書いてください"))
-			}
-		}
-		return nil
-	})
 }
 
 func (c *cli) addCommand() *cobra.Command {
@@ -99,7 +76,8 @@ func (c *cli) addCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			change.Item, change.Values = args[0], append(change.Values, values...)
+			change.Item = args[0]
+			change.Values = append(change.Values, values...)
 			return c.change(cmd.Context(), change)
 		},
 	}
@@ -159,7 +137,7 @@ func (c *cli) removeCommand() *cobra.Command {
 }
 
 func (c *cli) keyCommand() *cobra.Command {
-	var off, lost bool
+	var options app.KeyOptions
 	cmd := &cobra.Command{
 		Use:   "key",
 		Short: "Print a new write key, once; from then on a change needs it",
@@ -168,24 +146,21 @@ func (c *cli) keyCommand() *cobra.Command {
 		Example: "  ledger schedule key",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if lost && !term.Interactive(os.Stdin) {
+			if options.Lost && !term.Interactive(os.Stdin) {
 				return usagef("--lost is for a person; run it at a terminal")
 			}
-			return c.editing(cmd.Context(), func(w *workspace.Workspace, editor *dispatch.Editor) error {
-				editor.Allowed = editor.Allowed || lost
-				key, err := editor.NewKey(cmd.Context(), off)
-				if errors.Is(err, dispatch.ErrNoKey) {
-					return errors.New(err.Error() + ", or if it is lost, run `ledger schedule key --lost` at a terminal")
-				} else if err == nil && !off {
+			return c.editing(cmd.Context(), func(say wording.Words, editor app.ScheduleEditor) error {
+				key, err := editor.NewKey(cmd.Context(), options)
+				if err == nil && !options.Off {
 					c.out.Print(key)
-					c.warn(words(w).F("keep this key where no agent reads it; it is not shown again", "このキーは再表示されません。エージェントが読まない場所に保管してください"))
+					c.warn(say.F("keep this key where no agent reads it; it is not shown again", "このキーは再表示されません。エージェントが読まない場所に保管してください"))
 				}
 				return err
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&off, "off", false, "do away with the key")
-	cmd.Flags().BoolVar(&lost, "lost", false, "go ahead without the old key")
+	cmd.Flags().BoolVar(&options.Off, "off", false, "do away with the key")
+	cmd.Flags().BoolVar(&options.Lost, "lost", false, "go ahead without the old key")
 	return cmd
 }
 
@@ -202,15 +177,13 @@ func (c *cli) decideCommand(approve bool) *cobra.Command {
 				return usagef("give a request's ID, or else --file")
 			}
 			ctx := cmd.Context()
-			return c.editing(ctx, func(w *workspace.Workspace, editor *dispatch.Editor) error {
+			return c.editing(ctx, func(say wording.Words, editor app.ScheduleEditor) error {
 				if !file {
-					return editor.Decide(ctx, args[0], approve)
-				} else if approve {
-					return editor.ApproveFile(ctx)
+					return editor.DecideRequest(ctx, args[0], approve)
 				}
-				kept, err := editor.RejectFile(ctx)
+				kept, err := editor.DecideFile(ctx, approve)
 				if kept != "" && err == nil {
-					c.warn(words(w).F("the edit is kept in %s", "編集内容は %s に残しました", kept))
+					c.warn(say.F("the edit is kept in %s", "編集内容は %s に残しました", kept))
 				}
 				return err
 			})

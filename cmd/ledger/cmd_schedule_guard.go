@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/deploy"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/guard"
 	"nightledger.example/ledger/internal/home"
@@ -42,7 +43,7 @@ func (c *cli) guardCommand() *cobra.Command {
 			case file != "" && settings != "":
 				return usagef("name the settings file once")
 			case install || uninstall:
-				return c.placeGuard(home.Tilde(cmp.Or(file, settings, filepath.Join(".claude", "settings.json"))), install)
+				return c.installGuard(home.Tilde(cmp.Or(file, settings, filepath.Join(".claude", "settings.json"))), install)
 			case file != "" || settings != "" || term.Interactive(os.Stdin):
 				return usagef("give --install or --uninstall, or a tool call on standard input")
 			}
@@ -63,7 +64,8 @@ func (c *cli) guardLang() text.Lang {
 
 // guardCall runs before each of an agent's tool calls, so one that passes reads no settings.
 func (c *cli) guardCall(input io.Reader) error {
-	switch writes, err := guard.Writes(input, c.home.Schedule()); {
+	writes, err := guard.Writes(input, c.home.Schedule())
+	switch {
 	case err != nil:
 		c.warn(c.guardLang().F("this call is refused, since it could not be checked: %v. To change the schedule, use `ledger schedule add|set|remove`.",
 			"この呼び出しは検査できなかったため拒否しました: %v。スケジュールの変更には `ledger schedule add|set|remove` を使ってください。", err))
@@ -78,14 +80,15 @@ func (c *cli) guardCall(input io.Reader) error {
 	return refused
 }
 
-func (c *cli) placeGuard(file string, install bool) error {
+func (c *cli) installGuard(file string, install bool) error {
 	say := c.guardLang()
 	hook := guard.Hook{Home: string(c.home), Direct: runtime.GOOS == "windows"}
 	change := hook.Uninstall
 	if install {
-		if hook.Program = deploy.Self(); fromGoRun(hook.Program) {
-			return usageError{errors.New(say.F("`go run` does not keep its program; run `go install ./cmd/ledger`, and install the hook with that",
-				"`go run` のプログラムは残りません。`go install ./cmd/ledger` を実行し、その ledger でフックを登録してください"))}
+		hook.Program = deploy.Self()
+		if app.FromGoRun(hook.Program) {
+			return usagef("%s", say.F("`go run` does not keep its program; run `go install ./cmd/ledger`, and install the hook with that",
+				"`go run` のプログラムは残りません。`go install ./cmd/ledger` を実行し、その ledger でフックを登録してください"))
 		}
 		change = hook.Install
 	}

@@ -7,15 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/clock"
 )
-
-const standInName = "internal-stand-in"
 
 func standInCommand() *cobra.Command {
 	var quick bool
 	cmd := &cobra.Command{
-		Use:    standInName,
+		Use:    app.StandInCommand,
 		Short:  "The agent of demo and rehearse",
 		Hidden: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -33,7 +32,7 @@ func standInCommand() *cobra.Command {
 			if !quick {
 				clock.Wait(cmd.Context(), now, work)
 			}
-			// As a kept demo's channel, it is asked for no result.
+			// A kept demo also uses this command as a channel, which writes no result.
 			result := os.Getenv("LEDGER_RESULT")
 			if result == "" {
 				return nil

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
-	"nightledger.example/ledger/internal/view/term"
-	"nightledger.example/ledger/notifier/wording"
+	"nightledger.example/ledger/internal/view/console"
 )
 
 const tailLines = 10
@@ -32,10 +32,11 @@ func (c *cli) tailCommand() *cobra.Command {
 			ctx, stop := untilStopped(cmd.Context())
 			defer stop()
 			w := c.open()
-			if err := otherHost(ctx, w, host); err != nil {
+			if err := app.CheckHost(ctx, w, host); err != nil {
 				return err
-			} else if trouble := clusterTrouble(ctx, w); trouble != "" {
-				c.warn(trouble)
+			}
+			if problem := app.ClusterProblem(ctx, w); problem != "" {
+				c.warn(problem)
 			}
 			want := func(e events.Event) bool { return len(types) == 0 || slices.Contains(types, string(e.Data.Type())) }
 			_ = w.Log.FollowHost(ctx, host, tailLines, want, func(e events.Event) (err error) {
@@ -47,13 +48,13 @@ func (c *cli) tailCommand() *cobra.Command {
 					if w.Log.Shared() && host == "" {
 						when = text.Pad(e.Host, 10) + " " + when
 					}
-					line = []byte(c.eventLine(words(w), e, when))
+					line = []byte(console.EventLine(c.out, words(w), e, when))
 				}
 				if err == nil {
 					_, err = io.WriteString(c.out, string(line)+"\n")
 				}
 				return err
-			}) // It ends when it is told to, or when its reader has gone.
+			}) // It ends at a stop signal, or when its reader closes the pipe.
 			return nil
 		},
 	}
@@ -63,7 +64,7 @@ func (c *cli) tailCommand() *cobra.Command {
 	return cmd
 }
 
-// checkTypes refuses a slip of the pen, but not a type from a newer build.
+// checkTypes refuses a typo. It only warns of other names, which may be types of a newer build.
 func (c *cli) checkTypes(types []string) error {
 	var known []string
 	for _, body := range events.Bodies() {
@@ -77,16 +78,4 @@ func (c *cli) checkTypes(types []string) error {
 		}
 	}
 	return nil
-}
-
-// eventLine is an event as tail and replay show it.
-func (c *cli) eventLine(say wording.Words, e events.Event, when string) string {
-	style := term.Plain
-	if exit, ok := e.Data.(events.Exit); ok {
-		style = statusStyle(exit.Status)
-	}
-	if e.Shifted {
-		when += "*"
-	}
-	return c.out.Paint(term.Dim, when+" "+text.Pad(string(e.Data.Type()), 12)) + " " + c.out.Paint(style, say.Event(e))
 }

@@ -15,7 +15,7 @@ import (
 // deploy/packaging/build sets these with the linker's -X.
 var stampedVersion, stampedCommit string
 
-// build says which ledger this is.
+// build identifies this binary.
 type build struct {
 	Version     string `json:"version"`
 	Commit      string `json:"commit"`
@@ -55,7 +55,7 @@ func (c *cli) versionCommand() *cobra.Command {
 		PersistentPreRun: c.withoutHome,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if asJSON {
-				return writeJSON(c.out, thisBuild())
+				return c.printJSON(thisBuild())
 			}
 			c.out.Print(cmd.Root().Name() + " version " + thisBuild().String())
 			return nil
@@ -73,5 +73,5 @@ func (b build) String() string {
 	return fmt.Sprintf("%s (%s%s, %s/%s)", b.Version, commit, b.Go, b.OS, b.Arch)
 }
 
-// withoutHome takes the place of the root's preparations, for a command that only tells of the program.
+// withoutHome replaces the root's PersistentPreRunE, for a command that needs no home.
 func (c *cli) withoutHome(*cobra.Command, []string) { c.parsed = true }

@@ -12,12 +12,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/view/web"
 )
 
 const (
-	tokenVariable = "LEDGER_WEB_TOKEN"
-	shortestToken = 16
+	tokenVariable  = "LEDGER_WEB_TOKEN"
+	minTokenLength = 16
 )
 
 func (c *cli) webCommand() *cobra.Command {
@@ -43,7 +44,7 @@ func (c *cli) web(ctx context.Context, listen, host string, names []string) erro
 	ctx, stop := untilStopped(ctx)
 	defer stop()
 	w := c.open()
-	if err := otherHost(ctx, w, host); err != nil {
+	if err := app.CheckHost(ctx, w, host); err != nil {
 		return err
 	}
 	if _, err := strconv.Atoi(listen); err == nil {
@@ -53,15 +54,16 @@ func (c *cli) web(ctx context.Context, listen, host string, names []string) erro
 		return usagef("--listen: %w; write it like 127.0.0.1:7430", err)
 	}
 	access := web.Access{Token: w.Config.Lookup(tokenVariable), Names: names}
-	if access.Token != "" && len(access.Token) < shortestToken {
-		return usagef("%s is too short; give it %d characters or more", tokenVariable, shortestToken)
+	if access.Token != "" && len(access.Token) < minTokenLength {
+		return usagef("%s is too short; give it %d characters or more", tokenVariable, minTokenLength)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	bound := listener.Addr().(*net.TCPAddr)
-	address, machine := url.URL{Scheme: "http", Host: bound.String(), Path: "/"}, ""
+	address := url.URL{Scheme: "http", Host: bound.String(), Path: "/"}
+	machine := ""
 	if host != "" && host != w.Config.Host {
 		address.Path = "/hosts/" + host + "/"
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/text"
@@ -21,22 +22,20 @@ import (
 
 func main() { os.Exit(execute()) }
 
-// exitCode ends a command that has already said what there is to say.
+// exitCode ends a command that has already printed its result.
 type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit %d", int(c)) }
 
-// usageError is a bad flag or argument.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+// usagef returns the error for a bad flag or argument.
+func usagef(format string, args ...any) error { return app.Usagef(format, args...) }
 
 // execute is the one place where errors become exit codes.
 func execute() int {
 	c := &cli{out: term.New(os.Stdout), errOut: term.New(os.Stderr)}
 	cmd, err := c.commandLine().ExecuteC()
 	if err == nil {
-		err = unknownCommand(cmd) // Cobra would take it for a call for help.
+		err = unknownCommand(cmd) // Cobra would treat it as a request for help.
 	}
 	proc.Untrack()
 	if c.workspace != nil {
@@ -49,15 +48,15 @@ func execute() int {
 	if _, ok := errors.AsType[*config.Error](err); ok {
 		return 2
 	}
-	if _, ok := errors.AsType[usageError](err); ok || !c.parsed {
+	if _, ok := errors.AsType[app.UsageError](err); ok || !c.parsed {
 		c.errOut.Print(fmt.Sprintf("See `%s --help`.", cmd.CommandPath()))
 		return 2
 	}
 	return 1
 }
 
-// commandLine gives the commands what they have in common: their help, their errors and
-// their completions.
+// commandLine returns the root command, with the help, the error messages and the completions
+// that all commands share.
 func (c *cli) commandLine() *cobra.Command {
 	root := c.root()
 	root.Use, root.Version = text.Command(), thisBuild().String()
@@ -78,14 +77,8 @@ func (c *cli) commandLine() *cobra.Command {
 	return root
 }
 
-// warn respells only what is quoted as a command, since a message may hold anyone's words.
-func (c *cli) warn(message string) {
-	name := text.Command()
-	c.errOut.Print(name + ": " + text.Plain(strings.ReplaceAll(message, "`ledger ", "`"+name+" ")))
-}
-
-// untilStopped returns a context that ends when the process is told to stop. After
-// it, a closed pipe is an error and no longer the end of the process.
+// untilStopped returns a context that ends at a stop signal. After this call, a closed pipe
+// causes an error instead of ending the process.
 func untilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	stops := []os.Signal{os.Interrupt, syscall.SIGTERM}

@@ -9,10 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
 )
 
-// explainMistakes gives a cure to each of the parser's errors.
+// explainMistakes adds a fix to each of the parser's errors.
 func explainMistakes(root *cobra.Command) {
 	root.Args = cobra.NoArgs
 	root.SetFlagErrorFunc(badFlag)
@@ -54,7 +55,7 @@ func noSuchCommand(parent *cobra.Command, typed string) error {
 	return usagef("%s; `%s help --all` says what each one does", what, parent.Name())
 }
 
-// nearest is [text.Near], but letters out of order come first: stauts is status, not stats.
+// nearest is [text.Near], but it prefers a name with the same letters: stauts is status, not stats.
 func nearest(typed string, names []string) string {
 	letters := func(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
 	if i := slices.IndexFunc(names, func(name string) bool { return letters(name) == letters(typed) }); i >= 0 {
@@ -65,7 +66,7 @@ func nearest(typed string, names []string) string {
 
 func badArguments(cmd *cobra.Command, args []string, check cobra.PositionalArgs) error {
 	err := check(cmd, args)
-	if _, explained := errors.AsType[usageError](err); explained || err == nil {
+	if _, explained := errors.AsType[app.UsageError](err); explained || err == nil {
 		return err
 	}
 	taken := len(args) - 1
@@ -152,5 +153,5 @@ func badValue(invalid *pflag.InvalidValueError) error {
 	case kind == "stringSlice":
 		return usagef("--%s: %q is not a list; write words with commas between them", flag.Name, typed)
 	}
-	return usageError{invalid} // The flag's own parser has named the cure.
+	return usagef("%w", invalid) // The flag's own parser has named the fix.
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/calendar"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
@@ -14,22 +15,15 @@ import (
 
 // nightFlags are the flags that run and plan share.
 type nightFlags struct {
-	redo, scheduled, json bool
-	// changes are made to the settings in the order in which they were typed.
-	changes []func(*config.Night)
+	app.BatchOptions
+	json bool
 }
 
-func (f *nightFlags) apply(night *config.Night) {
-	for _, change := range f.changes {
-		change(night)
-	}
-}
-
-// override adds a flag that is read as its setting is, and replaces it.
+// override adds a flag that is parsed like its setting, and replaces that setting.
 func override[T any](f *nightFlags, cmd *cobra.Command, name, usage string, parse func(string) (T, error), set func(*config.Night, T)) {
 	cmd.Flags().Func(name, usage, func(typed string) error {
 		value, err := parse(typed)
-		f.changes = append(f.changes, func(night *config.Night) { set(night, value) })
+		f.Overrides = append(f.Overrides, func(night *config.Night) { set(night, value) })
 		return err
 	})
 }
@@ -54,8 +48,8 @@ func (f *nightFlags) register(cmd *cobra.Command) {
 		config.ParseDuration, func(n *config.Night, d time.Duration) { n.MinSlot = d })
 	override(f, cmd, "deadline", "end by this `HH:MM` (night.deadline)",
 		calendar.ParseTimeOfDay, func(n *config.Night, t calendar.TimeOfDay) { n.Deadline = t })
-	cmd.Flags().BoolVar(&f.redo, "redo", false, "also run the items that have succeeded before")
-	cmd.Flags().BoolVar(&f.scheduled, "scheduled", false, "a scheduler started this, for the latest night.start")
+	cmd.Flags().BoolVar(&f.Redo, "redo", false, "also run the items that have succeeded before")
+	cmd.Flags().BoolVar(&f.Scheduled, "scheduled", false, "a scheduler started this, for the latest night.start")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")
 	cmd.Flags().SortFlags = false
 }

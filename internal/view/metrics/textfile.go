@@ -4,10 +4,26 @@ import (
 	"context"
 	"errors"
 	"os"
+	"time"
 
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/workspace"
 )
+
+// Projector keeps metrics.prom up to date.
+var Projector = app.Projector{
+	Name:    "metrics",
+	Summary: "writes gauges for Prometheus to metrics.prom",
+	Pass: func(ctx context.Context, w *workspace.Workspace, rebuild bool) error {
+		if rebuild {
+			Forget(w)
+		}
+		return app.WriteLocked(ctx, w, "metrics", 10*time.Second, Write)
+	},
+	Wakes: func(e events.Event) bool { return e.Data.Type() != events.TypeProgress },
+}
 
 // Write replaces <home>/metrics.prom. Only one writer may be active in a home.
 //

@@ -1,0 +1,102 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"nightledger.example/ledger/deploy"
+	"nightledger.example/ledger/deploy/verifier"
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/power"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier"
+	"nightledger.example/ledger/notifier/wording"
+	"nightledger.example/ledger/producers/batch"
+	"nightledger.example/ledger/producers/launcher"
+)
+
+// BatchCommand is the hidden command that calls [ServeBatch].
+const BatchCommand = "internal-batch"
+
+// reportGCPercent trades a few milliseconds for memory. Most of the heap is the server's blocks,
+// which the collector does not have to scan.
+const reportGCPercent = 50
+
+// RunOptions says which home to run, and how to follow the run.
+type RunOptions struct {
+	BatchOptions
+	// Run opens the home itself, because it leaves a trace before it reads the settings.
+	Home  home.Dir
+	Clock clock.Clock
+	// Opened is called once the settings are read, and returns the observer of the run's events.
+	Opened func(*workspace.Workspace) Observer
+	// Finished is called once the verdict has been sent. It is not called if another run has the
+	// lock, or if the night is off.
+	Finished func(*workspace.Workspace, FinishedNight)
+}
+
+// RunResult is the result of [Run].
+type RunResult struct {
+	// Code is the exit code of `ledger run`.
+	Code int
+	// Finished means that RunOptions.Finished was called.
+	Finished bool
+}
+
+// Run works through the TODO file until the deadline, and then calls [FinishNight]. The batch runs
+// in a child process.
+func Run(ctx context.Context, o RunOptions) (result RunResult) {
+	// If the system refuses to stay awake, the night still runs, and any sleep is recorded.
+	if release, err := power.KeepAwake("Nightledger is running a night"); err == nil {
+		defer release()
+	}
+	self, _ := os.Executable()
+	launch := launcher.Launch{
+		Home: o.Home, Clock: o.Clock, Redo: o.Redo, Scheduled: o.Scheduled, Flags: o.apply,
+		Batch: []string{cmp.Or(self, os.Args[0]), BatchCommand},
+		Opened: func(w *workspace.Workspace) Observer {
+			observe := o.Opened(w)
+			verifier.Announce(ctx, w)
+			return observe
+		},
+		Report: func(rec *workspace.Recorder) {
+			// The report reads the whole night, and is where a run's memory peaks.
+			debug.SetGCPercent(reportGCPercent)
+			// The message goes first, because a terminal can block. An interruption is reported too.
+			finished := FinishNight(context.WithoutCancel(ctx), rec)
+			result.Finished = true
+			o.Finished(rec.Workspace, finished)
+			rec.RenewCheckpoints(ctx)
+		},
+	}
+	result.Code = launch.Run(ctx)
+	return result
+}
+
+// ServeBatch is the child process of [Run]. It reads its job from in, and writes its events to out.
+// It finishes the night itself only if the launcher has died.
+func ServeBatch(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer) error {
+	return batch.Serve(ctx, c, in, out, func(rec *workspace.Recorder) { FinishNight(context.WithoutCancel(ctx), rec) })
+}
+
+// FinishedNight is the result of [FinishNight].
+type FinishedNight struct {
+	Report wording.Report
+	// Decisions are the notifier's events.
+	Decisions []events.Event
+}
+
+// FinishNight records the verdict of a run's night, sends what is owed, and cleans up.
+func FinishNight(ctx context.Context, rec *workspace.Recorder) FinishedNight {
+	verdict := verifier.Conclude(ctx, rec, verifier.Findings{})
+	decisions, _ := notifier.Flush(ctx, rec.Workspace, rec.Run)
+	refreshLimitViews(ctx, rec.Workspace)
+	prune(ctx, rec.Workspace)
+	_ = deploy.Renew(rec.Home) // The verifier's wrapper tries again.
+	return FinishedNight{words(rec.Workspace).Report(rec.Config.Host, rec.NightName, verdict), decisions}
+}

@@ -1,0 +1,74 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/term"
+	"nightledger.example/ledger/notifier/wording"
+)
+
+// Plan renders the items to run, the dropped lines and the unread lists.
+func Plan(say wording.Words, planned app.NightPlan) []string {
+	plan := planned.Plan
+	lines := []string{
+		say.F("Night %s: %s to run from %s", "%s の夜: %sを実行します（%s）", plan.Night, say.Count(len(plan.Items), "item"), text.Line(plan.Todo)),
+		say.F("Working in %s", "作業フォルダ: %s", text.Line(planned.Workdir)),
+		say.F("Room for %s of %s each before the deadline, %s", "締切 %[3]s までに、1件%[2]sなら%[1]s入ります",
+			say.Count(plan.Slots, "item"), say.Duration(planned.Settings.Timeout), plan.Deadline.Format("2006-01-02 15:04")),
+	}
+	at := func(line int) string { return say.F("line %d", "%d行目", line) }
+	var rows [][]string
+	for i, item := range plan.Items {
+		title := text.Line(item.Title)
+		if own := ownSettings(say, item, planned.Settings.Route); own != "" {
+			title += "  [" + own + "]"
+		}
+		if item.Tried > 0 {
+			title += say.F("  (nights without a success: %d)", "（%d晩成功していません）", item.Tried)
+		}
+		if i >= plan.Slots {
+			title += say.F("  (if time is left)", "（時間が残れば）")
+		}
+		rows = append(rows, []string{fmt.Sprintf("  %d.", i+1), at(item.Line), title})
+	}
+	if len(rows) > 0 {
+		lines = append(append(lines, ""), term.Table(rows)...)
+	}
+	rows = nil
+	for _, dropped := range plan.Dropped {
+		rows = append(rows, []string{"  " + at(dropped.Line), say.Reason(dropped.Reason), text.Line(dropped.Title)})
+	}
+	if len(rows) > 0 {
+		lines = append(append(lines, "", say.F("Dropped:", "実行しない行:")), term.Table(rows)...)
+	}
+	rows = nil
+	for _, list := range plan.Unread {
+		heading := text.Line(list.Heading)
+		if list.Reason == events.ReasonUnderTicked {
+			heading += say.F("  (inside a ticked item)", "（完了済みの項目の中）")
+		}
+		rows = append(rows, []string{"  " + at(list.Line), say.Count(list.Length, "bullet"), strings.TrimSpace(heading)})
+	}
+	if len(rows) > 0 {
+		lines = append(append(lines, "", say.F("Unread lists:", "項目にならなかったリスト:")), term.Table(rows)...)
+	}
+	return lines
+}
+
+// ownSettings lists the settings that only this item has.
+func ownSettings(say wording.Words, item app.PlanItem, routed bool) string {
+	own := []string{"", item.Agent, "", item.Workdir}
+	if routed {
+		own[0] = string(item.Kind)
+	}
+	if item.TimeoutMS > 0 {
+		own[2] = say.Duration(time.Duration(item.TimeoutMS) * time.Millisecond)
+	}
+	return text.Line(strings.Join(slices.DeleteFunc(own, func(s string) bool { return s == "" }), ", "))
+}
