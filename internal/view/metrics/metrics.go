@@ -8,43 +8,31 @@ package metrics
 import (
 	"context"
 	"math"
-	"os"
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/timetable"
-	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/notifier"
 	"nightledger.example/ledger/projectors/slots"
-	"nightledger.example/ledger/projectors/stats"
 )
 
 // Render returns this host's metrics in the text format, version 0.0.4. It records nothing.
 func Render(ctx context.Context, w *workspace.Workspace) []byte {
 	x := &exposition{host: w.Config.Host}
-	judged := w.LastVerdict(ctx)
-	x.gauge("last_verdict_timestamp_seconds", "When the newest judged night got its last verdict, or 0 if none has one.", timestamp(timeOf(judged)))
+	health := app.Health(ctx, w)
+	x.gauge("last_verdict_timestamp_seconds", "When the newest judged night got its last verdict, or 0 if none has one.", timestamp(timeOf(health.LastVerdict)))
 	x.gauge("last_result_timestamp_seconds", "When an agent's work last ended as a success or as incomplete, or 0 if it never has.",
-		timestamp(timeOf(w.LastResult(ctx, stats.Result))))
-	if judged != nil {
-		v, _ := judged.Data.(events.Verdict)
+		timestamp(timeOf(health.LastResult)))
+	if health.LastVerdict != nil {
+		v, _ := health.LastVerdict.Data.(events.Verdict)
 		x.verdict(v)
 	}
-	lock := traces.ReadRunLock(w.Home)
-	x.gauge("run_alive", "1 while a run holds the lock.", boolean(lock != nil && lock.Held))
-	x.gauge("killswitch_on", "1 while the killswitch stops nights.", boolean(traces.Stopped(w.Home)))
-	x.gauge("verdicts_owed", "Verdicts that are still to be sent, counted once for each channel.", number(len(notifier.Owed(ctx, w))))
-	x.limits(ctx, w)
-	x.tasks(ctx, w)
+	x.gauge("run_alive", "1 while a run holds the lock.", boolean(health.Running))
+	x.gauge("killswitch_on", "1 while the killswitch stops nights.", boolean(health.Killswitch))
+	x.gauge("verdicts_owed", "Verdicts that are still to be sent, counted once for each channel.", number(len(health.Owed)))
+	x.limits(health)
+	x.tasks(health.Tasks)
 	return x.text
-}
-
-// Forget makes the next reading fold the owed verdicts and the tasks from the first event.
-// The other gauges keep no checkpoint.
-func Forget(w *workspace.Workspace) {
-	notifier.Forget(w)
-	_ = os.Remove(w.Checkpoint("slots-1"))
 }
 
 func timeOf(e *events.Event) time.Time {
@@ -74,40 +62,21 @@ func (x *exposition) verdict(v events.Verdict) {
 	x.gauge("last_night_work_seconds", "How long that night's attempts took in all.", number(float64(v.Spent.ElapsedMS)/1000))
 }
 
-func (x *exposition) limits(ctx context.Context, w *workspace.Workspace) {
+func (x *exposition) limits(health app.HealthReport) {
 	var ends []sample
-	for _, cooldown := range w.Cooling(ctx) {
+	for _, cooldown := range health.Cooldowns {
 		ends = append(ends, timestamp(cooldown.Until, label{"agent", cooldown.Agent}))
 	}
 	x.gauge("cooldown_end_timestamp_seconds", "When an agent that is cooling down may start again.", ends...)
-	allowance := w.Today(ctx)
+	allowance := health.Allowance
 	x.gauge("allowance_cap_calls", "The unattended calls that a day allows.", number(allowance.Cap))
 	x.gauge("allowance_used_calls", "The unattended calls that were granted today.", number(allowance.Used))
 	x.gauge("allowance_remaining_calls", "The unattended calls that are left today.", number(allowance.Remaining))
 }
 
-// The states of tasks that have no latest occurrence.
-const (
-	pending  slots.State = "pending"
-	disabled slots.State = "disabled"
-)
-
-func (x *exposition) tasks(ctx context.Context, w *workspace.Workspace) {
-	counts := map[slots.State]int{}
-	if timetable.Used(w.Home) {
-		table := timetable.Load(ctx, w)
-		for _, task := range table.File.Tasks {
-			state := table.Tasks[task.ID].Latest.State
-			if !task.Enabled {
-				state = disabled
-			} else if state == "" {
-				state = pending
-			}
-			counts[state]++
-		}
-	}
+func (x *exposition) tasks(counts map[slots.State]int) {
 	var samples []sample
-	for _, state := range []slots.State{pending, slots.Running, slots.Ran, slots.Failed, slots.Deferred, slots.Missed, disabled} {
+	for _, state := range []slots.State{app.TaskPending, slots.Running, slots.Ran, slots.Failed, slots.Deferred, slots.Missed, app.TaskDisabled} {
 		samples = append(samples, number(counts[state], label{"state", string(state)}))
 	}
 	x.gauge("scheduled_tasks", "Scheduled tasks, by what became of their latest occurrence.", samples...)

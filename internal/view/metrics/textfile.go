@@ -18,7 +18,7 @@ var Projector = app.Projector{
 	Summary: "writes gauges for Prometheus to metrics.prom",
 	Pass: func(ctx context.Context, w *workspace.Workspace, rebuild bool) error {
 		if rebuild {
-			Forget(w)
+			app.ResetHealth(w)
 		}
 		return app.WriteLocked(ctx, w, "metrics", 10*time.Second, Write)
 	},

@@ -118,8 +118,8 @@ func NewNight(say wording.Words, host, name string, all []events.Event, v events
 func (i *item) add(a timeline.Attempt) *attempt {
 	added := &attempt{Attempt: a}
 	i.Attempts = append(i.Attempts, added)
-	i.CostUSD = i.CostUSD + a.CostUSD
-	i.ElapsedMS = i.ElapsedMS + cmp.Or(a.ElapsedMS, a.End.Sub(a.Start).Milliseconds())
+	i.CostUSD += a.CostUSD
+	i.ElapsedMS += cmp.Or(a.ElapsedMS, a.End.Sub(a.Start).Milliseconds())
 	return added
 }
 
@@ -131,7 +131,7 @@ func (n *Night) expandProblems() {
 		for i := range items {
 			if status := items[i].Status; status == events.StatusRunning || night.Fruitless(status) && status != events.StatusIncomplete && opened < maxExpanded {
 				items[i].Open = true
-				opened = opened + 1
+				opened++
 			}
 		}
 	}

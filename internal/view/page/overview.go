@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/projectors/budget"
 	"nightledger.example/ledger/projectors/cooldown"
@@ -50,11 +51,8 @@ func (Schedule) template() string { return "schedule" }
 
 // Trends is the figures of some nights.
 type Trends struct {
-	Days          int
-	Total         stats.Figures
-	Agents, Kinds []stats.Group
-	// Nights has an element for each night, oldest first, under its name.
-	Nights []stats.Group
+	Days int
+	app.TrendsReport
 }
 
 func (Trends) template() string { return "trends" }

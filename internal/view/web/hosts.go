@@ -4,15 +4,15 @@ import (
 	"context"
 	"errors"
 
-	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events/store"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/fleet"
 	"nightledger.example/ledger/internal/view/page"
 )
 
 func hosts(ctx context.Context, v pageRequest) page.Page {
 	p := page.Page{Title: v.say.F("Hosts", "ホスト"), Tab: "hosts"}
-	all, err := verifier.Fleet(ctx, v.Workspace)
+	all, err := app.Fleet(ctx, v.Workspace)
 	if err != nil {
 		return v.clusterErrorPage(err)
 	} else if len(all) == 0 {

@@ -8,11 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/fleet"
 	"nightledger.example/ledger/internal/text"
-	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/view/page"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
@@ -74,10 +73,10 @@ func notFound(_ context.Context, v pageRequest) page.Page {
 
 // running returns the night of the run that is going on, or "".
 func (v pageRequest) running() string {
-	if lock := traces.ReadRunLock(v.Home); v.other == nil && lock != nil && lock.Held && events.ValidNight(lock.Night) {
-		return lock.Night
+	if v.other != nil {
+		return ""
 	}
-	return ""
+	return app.RunningNight(v.Workspace)
 }
 
 // expected reports whether another host should have run this night by now. If so, a night
@@ -91,7 +90,7 @@ func (v pageRequest) judge(ctx context.Context, name string, all []events.Event)
 	if v.other != nil {
 		return v.other.Judge(v.Workspace, name, all), all
 	}
-	return verifier.Current(ctx, v.Workspace, all)
+	return app.CurrentVerdict(ctx, v.Workspace, all)
 }
 
 func (v pageRequest) night(ctx context.Context, name string) *page.Night {
@@ -187,7 +186,7 @@ func calendar(ctx context.Context, v pageRequest) page.Page {
 			c.Latest = day.Verdict
 		}
 		c.Weeks[i/7] = append(c.Weeks[i/7], day)
-		i = i + 1
+		i++
 	}
 	// Paging goes straight to the next night on record, over any gap.
 	if before, _ := slices.BinarySearch(nights, days[0]); before > 0 {
