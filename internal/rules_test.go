@@ -2,12 +2,14 @@
 package internal_test
 
 import (
+	"bytes"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -37,45 +39,103 @@ func sources(t *testing.T) map[string][]*ast.File {
 	return packages
 }
 
-// reach returns all that a package imports: the project's own packages by their
-// folder, directly or not, and what those import from outside.
-func reach(packages map[string][]*ast.File, from string, found map[string]bool) map[string]bool {
+// imports returns what a package imports directly. It names the project's packages by their folder.
+func imports(packages map[string][]*ast.File, from string) (names []string) {
 	for _, file := range packages[from] {
 		for _, spec := range file.Imports {
 			full, _ := strconv.Unquote(spec.Path.Value)
-			if name, own := strings.CutPrefix(full, module); !found[name] {
-				if found[name] = true; own {
-					reach(packages, name, found)
-				}
+			names = append(names, strings.TrimPrefix(full, module))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// reach returns what a package imports directly, or through other packages of the project.
+func reach(packages map[string][]*ast.File, from string) []string {
+	names := imports(packages, from)
+	for i := 0; i < len(names); i++ {
+		for _, name := range imports(packages, names[i]) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
 			}
 		}
 	}
-	return found
+	return names
 }
+
+// importRule forbids some imports to some packages. Each field is a regular expression, and an
+// empty one matches nothing.
+type importRule struct {
+	// The rule covers the packages that match from, unless they match exempt.
+	from, exempt string
+	// It forbids the imports that match never, unless they match except.
+	never, except string
+}
+
+func (r importRule) check(t *testing.T, packages map[string][]*ast.File, list func(map[string][]*ast.File, string) []string) {
+	t.Helper()
+	matches := func(pattern, name string) bool { return pattern != "" && regexp.MustCompile(pattern).MatchString(name) }
+	checked := 0
+	for name := range packages {
+		if !matches(r.from, name) || matches(r.exempt, name) {
+			continue
+		}
+		checked++
+		for _, imported := range list(packages, name) {
+			if matches(r.never, imported) && !matches(r.except, imported) {
+				t.Errorf("%s must not depend on %s", name, imported)
+			}
+		}
+	}
+	if checked == 0 {
+		t.Errorf("no package matches %s", r.from)
+	}
+}
+
+// project matches the project's own packages.
+const project = `^(cmd|deploy|docs|events|internal|notifier|producers|projectors)(/|$)`
 
 func TestImportGraph(t *testing.T) {
 	packages := sources(t)
-	for _, rule := range []struct{ from, never, except string }{
-		{`^events$`, `^(events/|producers|projectors|notifier|deploy|internal|cmd)`, `^events/internal/`},
-		{`^projectors/`, `^(events/|producers|notifier|deploy|internal|cmd)`, `^(events/internal/|internal/text$)`},
-		{`^(deploy|notifier|projectors/)`, `^producers`, `^$`},
-		{`^producers/`, `^(notifier|deploy)`, `^$`},
+	for _, rule := range []importRule{
+		{from: `^events$`, never: project, except: `^events/internal/`},
+		{from: `^projectors/`, never: project, except: `^(projectors/|events$|events/internal/|internal/text$)`},
+		{from: `^(deploy|notifier|projectors/)`, never: `^producers`},
+		{from: `^producers/`, never: `^(notifier|deploy)`},
+		{from: `.`, exempt: `^(cmd|internal/view)/`, never: `^internal/(app$|view/)`},
+		{from: `^internal/`, exempt: `^internal/(app$|view/|demo$|bench$)`, never: `^(producers|notifier|deploy)`},
+		{from: `^internal/app$`, never: `^github.com/spf13/`},
 	} {
-		checked := 0
-		for name := range packages {
-			if !regexp.MustCompile(rule.from).MatchString(name) {
-				continue
-			}
-			checked++
-			for imported := range reach(packages, name, map[string]bool{}) {
-				if regexp.MustCompile(rule.never).MatchString(imported) && !regexp.MustCompile(rule.except).MatchString(imported) {
-					t.Errorf("%s reaches %s", name, imported)
-				}
-			}
+		rule.check(t, packages, reach)
+	}
+}
+
+func TestDirectImports(t *testing.T) {
+	packages := sources(t)
+	for _, rule := range []importRule{
+		{from: `^internal/sys/`, never: project, except: `^(events$|internal/sys/|internal/(clock|home|proc|redact|text)$)`},
+		{from: `^internal/view/`, never: `^(producers|deploy|notifier)`, except: `^notifier/wording$`},
+	} {
+		rule.check(t, packages, imports)
+	}
+}
+
+func TestTheCommandLineStaysSmall(t *testing.T) {
+	const limit = 4000
+	files, _ := filepath.Glob("../cmd/ledger/*.go")
+	lines := 0
+	for _, name := range files {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
 		}
-		if checked == 0 {
-			t.Errorf("no package matches %s", rule.from)
+		if !strings.HasSuffix(name, "_test.go") {
+			lines += bytes.Count(content, []byte("\n"))
 		}
+	}
+	if lines == 0 || lines >= limit {
+		t.Errorf("cmd/ledger has %d lines; keep it under %d by moving logic to internal/app, or rendering to internal/view", lines, limit)
 	}
 }
 
@@ -110,6 +170,23 @@ func TestOnlyTheClockReadsTheTimeAndProjectorsDoNoIO(t *testing.T) {
 	})
 }
 
+func TestUseCasesNeverPrint(t *testing.T) {
+	checked := 0
+	calls(sources(t), func(pkg, x, name string, _ []ast.Expr) {
+		if pkg != "internal/app" {
+			return
+		}
+		checked++
+		prints := x == "fmt" && strings.HasPrefix(name, "Print") || x == "log" || x == "slog"
+		if prints || x == "os" && slices.Contains([]string{"Stdout", "Stderr", "Exit"}, name) {
+			t.Errorf("%s uses %s.%s", pkg, x, name)
+		}
+	})
+	if checked == 0 {
+		t.Error("internal/app was not found")
+	}
+}
+
 var verb = regexp.MustCompile(`%[\d.]*(?:\[(\d+)\])?([a-zA-Z])`)
 
 // verbs returns the verb that a format applies to each argument.
@@ -133,7 +210,8 @@ func TestBothLanguagesTakeTheSameArguments(t *testing.T) {
 		}
 		english, ok1 := args[0].(*ast.BasicLit)
 		japanese, ok2 := args[1].(*ast.BasicLit)
-		if checked++; !ok1 || !ok2 {
+		checked++
+		if !ok1 || !ok2 {
 			t.Errorf("%s: F takes two literals", pkg)
 		} else if en, ja := verbs(english.Value), verbs(japanese.Value); !maps.Equal(en, ja) || len(en) != len(args)-2 {
 			t.Errorf("%s: %s and %s, with %d arguments", pkg, english.Value, japanese.Value, len(args)-2)
