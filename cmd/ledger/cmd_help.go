@@ -26,7 +26,7 @@ func (c *cli) addHelp(root *cobra.Command) {
 			case len(rest) > 0 && cmd.HasSubCommands():
 				return noSuchCommand(cmd, rest[0])
 			case all && cmd == root:
-				c.out.Print(catalogue(root)...)
+				c.out.Print(allSummaries(root)...)
 			default:
 				c.out.Print(helpOf(cmd)...)
 			}
@@ -63,19 +63,19 @@ func helpOf(cmd *cobra.Command) (lines []string) {
 		section("Examples:", indented(examples(cmd)))
 		return append(lines, "", fmt.Sprintf("`%s help COMMAND` explains one; `%[1]s help --all` sums up each.", cmd.Name()))
 	}
-	section("Commands:", hanging(jobsOf(subcommands(cmd))))
+	section("Commands:", definitionList(summariesOf(subcommands(cmd))))
 	var flags [][2]string
 	for _, o := range append(options(cmd), options(cmd.Root())...) {
 		if o.form != "--version" {
 			flags = append(flags, [2]string{"  " + o.form, o.usage})
 		}
 	}
-	section("Flags:", hanging(flags))
+	section("Flags:", definitionList(flags))
 	section("Examples:", indented(examples(cmd)))
 	return lines
 }
 
-// overview gives each job a line, as there are more commands than a screen has lines.
+// overview gives each group one line, as there are more commands than a screen has lines.
 func overview(root *cobra.Command) []string {
 	var rows [][2]string
 	for _, group := range root.Groups() {
@@ -85,12 +85,12 @@ func overview(root *cobra.Command) []string {
 	for _, o := range options(root) {
 		flags = append(flags, o.form)
 	}
-	return hanging(append(rows, [2]string{"Flags:", strings.Join(flags, ", ")}))
+	return definitionList(append(rows, [2]string{"Flags:", strings.Join(flags, ", ")}))
 }
 
-func catalogue(root *cobra.Command) (lines []string) {
+func allSummaries(root *cobra.Command) (lines []string) {
 	for _, group := range root.Groups() {
-		lines = slices.Concat(lines, []string{"", group.Title}, hanging(jobsOf(inGroup(root, group))))
+		lines = slices.Concat(lines, []string{"", group.Title}, definitionList(summariesOf(inGroup(root, group))))
 	}
 	return lines[1:]
 }
@@ -102,15 +102,15 @@ func namesOf(commands []*cobra.Command) (names []string) {
 	return names
 }
 
-func jobsOf(commands []*cobra.Command) (rows [][2]string) {
+func summariesOf(commands []*cobra.Command) (rows [][2]string) {
 	for _, cmd := range commands {
 		rows = append(rows, [2]string{"  " + cmd.Name(), cmd.Short})
 	}
 	return rows
 }
 
-// hanging lines up terms, and wraps what is said of each beside it.
-func hanging(rows [][2]string) (lines []string) {
+// definitionList aligns terms, and wraps the description of each beside it.
+func definitionList(rows [][2]string) (lines []string) {
 	width := 0
 	for _, row := range rows {
 		width = max(width, text.Width(row[0])+2)
@@ -118,7 +118,8 @@ func hanging(rows [][2]string) (lines []string) {
 	for _, row := range rows {
 		term := row[0]
 		for _, line := range wrapWords(row[1], helpColumns-width) {
-			lines, term = append(lines, text.Pad(term, width)+line), ""
+			lines = append(lines, text.Pad(term, width)+line)
+			term = ""
 		}
 	}
 	return lines

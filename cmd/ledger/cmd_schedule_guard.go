@@ -20,8 +20,8 @@ import (
 	"nightledger.example/ledger/internal/view/term"
 )
 
-// refused is the one exit code at which every version of Claude Code stops a tool call.
-const refused exitCode = 2
+// codeRefused is the one exit code at which every version of Claude Code stops a tool call.
+const codeRefused exitCode = 2
 
 func (c *cli) guardCommand() *cobra.Command {
 	var install, uninstall bool
@@ -62,7 +62,8 @@ func (c *cli) guardLang() text.Lang {
 	return settings.Lang
 }
 
-// guardCall runs before each of an agent's tool calls, so one that passes reads no settings.
+// guardCall checks one tool call. It runs before each of them, so it reads the settings only to
+// refuse one.
 func (c *cli) guardCall(input io.Reader) error {
 	writes, err := guard.Writes(input, c.home.Schedule())
 	switch {
@@ -77,7 +78,7 @@ func (c *cli) guardCall(input io.Reader) error {
 	default:
 		return nil
 	}
-	return refused
+	return codeRefused
 }
 
 func (c *cli) installGuard(file string, install bool) error {

@@ -23,8 +23,8 @@ import (
 // never opens the workspace, which would make the home and start the log's server.
 type choices func(dir home.Dir) []cobra.Completion
 
-// addCompletions goes by the names that the help gives to flags and operands, so a new
-// command that takes a FILE, a NIGHT or an `agent` needs nothing here.
+// addCompletions chooses completions by the names that the help gives to flags and operands, so
+// a new command that takes a FILE, a NIGHT or an `agent` needs nothing here.
 func addCompletions(root *cobra.Command) {
 	projectors := []string{"none"}
 	if project, _, err := root.Find([]string{"project"}); err == nil {
@@ -59,7 +59,7 @@ func addCompletions(root *cobra.Command) {
 				complete = byValue[strings.ToUpper(value)]
 			}
 			if complete != nil {
-				_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // One that the command has set itself stays.
+				_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // This fails if the command has set its own.
 			}
 		})
 		_, operand, _ := strings.Cut(cmd.Use, " ")
@@ -133,11 +133,11 @@ func eventTypes(home.Dir) (all []cobra.Completion) {
 	return all
 }
 
-// glanceAtSettings returns as much of the settings as can be read.
-func glanceAtSettings(dir home.Dir) *config.Config {
+// partialSettings returns as much of the settings as can be read.
+func partialSettings(dir home.Dir) *config.Config {
 	typed, _ := text.ReadFile(dir.Settings(), 1<<20)
 	if _, err := os.Stat(dir.State("")); err != nil {
-		// There may be no home, and settings that name no host would make one to pin it in.
+		// Loading settings without a host would create the home, to store the default host name there.
 		typed = cmp.Or(typed, "host = 'unused'")
 	}
 	settings, _ := config.Reload(dir, config.Source{TOML: typed})
@@ -145,12 +145,12 @@ func glanceAtSettings(dir home.Dir) *config.Config {
 }
 
 func agentNames(dir home.Dir) []cobra.Completion {
-	return slices.Sorted(maps.Keys(glanceAtSettings(dir).Agents))
+	return slices.Sorted(maps.Keys(partialSettings(dir).Agents))
 }
 
 // recentNights lists this host's journals, newest first.
 func recentNights(dir home.Dir) (all []cobra.Completion) {
-	for _, size := range slices.Backward(store.Open(string(dir)).Sizes(glanceAtSettings(dir).Host)) {
+	for _, size := range slices.Backward(store.Open(string(dir)).Sizes(partialSettings(dir).Host)) {
 		all = append(all, size.Night)
 	}
 	return all

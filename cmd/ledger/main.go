@@ -59,7 +59,8 @@ func execute() int {
 // that all commands share.
 func (c *cli) commandLine() *cobra.Command {
 	root := c.root()
-	root.Use, root.Version = text.Command(), thisBuild().String()
+	root.Use = text.Command()
+	root.Version = thisBuild().String()
 	root.Flags().Bool("version", false, "print the version")
 	findHome := root.PersistentPreRunE
 	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
@@ -70,7 +71,7 @@ func (c *cli) commandLine() *cobra.Command {
 		return err
 	}
 	c.addHelp(root)
-	explainMistakes(root)
+	explainUsageErrors(root)
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
 		addCompletions(root)
 	}

@@ -11,9 +11,9 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// The help, the man pages and docs/commands.md are all drawn from what is here.
+// The help, the man pages and docs/commands.md are all generated with the functions in this file.
 
-// exitCodes is what execute and the commands may end with.
+// exitCodes lists the exit codes with their meanings.
 var exitCodes = [][2]string{
 	{"0", "Done. For `run`: the batch ended or was cut, whatever its items did. For `verify`: any verdict, with broken settings too. For `dispatch`: whatever its tasks did"},
 	{"1", "Failed. For `run`: an abort or an interruption. For `audit`: events are lost, a line was edited, or a copy cannot be healed. " +
@@ -23,12 +23,12 @@ var exitCodes = [][2]string{
 	{"other", "`exec` exits with its job's code"},
 }
 
-// subcommands returns those that a user is told of.
+// subcommands returns a command's subcommands, except the hidden ones.
 func subcommands(cmd *cobra.Command) []*cobra.Command {
 	return slices.DeleteFunc(slices.Clone(cmd.Commands()), func(c *cobra.Command) bool { return c.Hidden })
 }
 
-// family returns a command and all that a user is told of below it, parents first.
+// family returns a command and all visible commands below it, parents first.
 func family(cmd *cobra.Command) []*cobra.Command {
 	all := []*cobra.Command{cmd}
 	for _, sub := range subcommands(cmd) {
@@ -37,7 +37,7 @@ func family(cmd *cobra.Command) []*cobra.Command {
 	return all
 }
 
-// inGroup returns the root's commands that do one job.
+// inGroup returns the root's commands that belong to a group.
 func inGroup(root *cobra.Command, group *cobra.Group) []*cobra.Command {
 	return slices.DeleteFunc(subcommands(root), func(c *cobra.Command) bool { return c.GroupID != group.ID })
 }
@@ -48,7 +48,7 @@ func shortPath(cmd *cobra.Command) string {
 	return path
 }
 
-// synopsis is how a command is typed.
+// synopsis returns a command's usage line.
 func synopsis(cmd *cobra.Command) string {
 	line := cmd.CommandPath() + strings.TrimPrefix(cmd.Use, cmd.Name())
 	if !cmd.HasParent() {

@@ -13,8 +13,8 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// explainMistakes adds a fix to each of the parser's errors.
-func explainMistakes(root *cobra.Command) {
+// explainUsageErrors adds a fix to each of the parser's errors.
+func explainUsageErrors(root *cobra.Command) {
 	root.Args = cobra.NoArgs
 	root.SetFlagErrorFunc(badFlag)
 	for _, cmd := range family(root) {
