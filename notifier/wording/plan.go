@@ -26,6 +26,8 @@ func (w Words) unreadNote(n events.Note) string {
 	switch n.Reason {
 	case events.ReasonUnderTicked:
 		return w.F(`The open boxes at line %d of %s are inside a ticked item. To run them, untick that item, or move them under "## TODO".`, "%[2]s の%[1]d行目にある未完了のチェックボックスは、完了済みの項目の中にあります。実行するには、その項目の完了の印を外すか、「## 残TODO」の下へ移してください。", n.Number, n.Subject)
+	case events.ReasonUnderClosed:
+		return w.F(`The list under "%s" (line %d of %s) is in a section of finished work, notes or background. To run it, move it under a "## TODO" outside that section.`, "「%s」の下のリスト（%[3]s の%[2]d行目）は、完了済み、メモ、または前提の節の中にあります。実行するには、その節の外の「## 残TODO」の下へ移してください。", n.Detail, n.Number, n.Subject)
 	case events.ReasonLegend:
 		return w.F(`The list under "%s" (line %d of %s) was read as a legend. To run it, put it under "## TODO", or add "%[1]s" to night.headings.`, "「%s」の下のリスト（%[3]s の%[2]d行目）は凡例として読みました。実行するには、「## 残TODO」の下に移すか、night.headings に「%[1]s」を追加してください。", n.Detail, n.Number, n.Subject)
 	default:

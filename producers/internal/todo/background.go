@@ -9,6 +9,10 @@ import (
 
 var dates = text.Pattern(`\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,2}日?)?|\d{1,2}月\d{1,2}日|\d{1,2}:\d\d`)
 
+func isBackground(heading string) bool {
+	return slices.Contains(backgroundWords, nameOf(text.Fold(headingStart(heading))))
+}
+
 // backgroundReader follows the headings of the top block.
 type backgroundReader struct {
 	names *classifier

@@ -25,6 +25,8 @@ const (
 	done
 	// legend explains the file's format. Its checkboxes are examples.
 	legend
+	// underClosed is a heading of tasks below a done or closed one. Its open entries are unread.
+	underClosed
 	// These are closed by name.
 	notes
 	backgroundNotes
@@ -52,6 +54,7 @@ var (
 		`|(?:今回は?|今は|当面は?)?(?:やらない|対応しない|実装しない|対象外|スコープ外|範囲外|見送り|見送った|却下|対応不要|非ゴール|保留中?|(?:判断|確認|承認|返答|回答)待ち)の?(?:こと|もの|タスク|項目|事項|案|リスト)?)$`)
 	legendPhrase = text.Pattern(`^(?:(?:(?:status|task|tasks|priority|symbol|checkbox|progress|format) )?(?:legend|key|format|notation)(?: template| reference)?|tasks? template|(?:ステータス|タスク|記号)?の?(?:凡例|記法|書式|フォーマット)|(?:サブ)?タスクの?テンプレート)$`)
 	aboutHeading = text.Pattern(`^(?:(?:(?:implementation|execution|delivery|parallel team|tasks?) )?strategy|(?:tasks? )?(?:success|acceptance|exit|completion) (?:criteria|metrics)` +
+		`|dependencies (?:&|and) .*order|(?:execution|implementation) order|parallel (?:execution|opportunities|examples?\b.*|execution examples?)` +
 		`|tasks? (?:dependencies|generation rules)|(?:タスク|全体)?の?(?:完了条件|完了基準|受け?入れ?(?:条件|基準)|実装方針|実装戦略)|タスク間?の?依存関係)$`)
 	planPart     = text.Pattern(`^[^\pL\d]*((?:phase|step|stage|milestone|user story|フェーズ|ステップ) ?\d+(?:\.\d+)*[a-z]?)`)
 	plainHeading = text.Pattern(`^(?:【[^【】]+】|[■◆].+)$`)
@@ -181,6 +184,11 @@ func (own section) below(parent section, isLabel bool) section {
 
 // opens reports whether a heading of this kind names tasks.
 func (own section) opens() bool { return own == open || own == chosen }
+
+// onlyTasks reports whether a heading's name is the bare word, which does not say that work remains.
+func onlyTasks(name string) bool {
+	return name == "tasks" || name == "task list" || name == "タスク"
+}
 
 // partOf returns "phase 2" for a heading such as "Phase 2: Storage", or "".
 func partOf(heading string) string {

@@ -34,8 +34,9 @@ type item struct {
 	// level is that of a task heading, and 0 for an item of a list.
 	level int
 	// list numbers the item's list, and part is the phase or step of the plan that holds it.
-	list int
-	part string
+	list  int
+	part  string
+	place place
 
 	// note marks an entry that is no task. inDone marks one in a done section.
 	note, inDone bool

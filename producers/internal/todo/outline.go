@@ -20,8 +20,11 @@ type outline struct {
 	usesBoxes bool
 	// headings are those above the current line, outermost first.
 	headings []heading
-	list     list
-	current  *item
+	// title is the file's first heading, and places has the current block.
+	title   *line
+	places  places
+	list    list
+	current *item
 	// gap is whether a blank line came since the current item's last line.
 	gap, inCode bool
 	// settings counts the body lines that look like a setting.
@@ -33,6 +36,10 @@ type heading struct {
 	kind section
 	// part is the phase or step of the plan that this heading or one above it names.
 	part string
+	// topic is that of a [place].
+	topic string
+	// about is true at and below a heading about the plan, and background in a background section.
+	about, background bool
 }
 
 // list is the list that the current line is in.
@@ -41,7 +48,9 @@ type list struct {
 	// line and indent are those of its first entry. line is 0 before that.
 	line, indent int
 	// notes counts its outer entries that are no tasks.
-	notes    int
+	notes int
+	// boxes counts the open checkboxes that are no tasks.
+	boxes    int
 	gaveItem bool
 	// tasks holds the numbers of its task headings.
 	tasks map[string]bool
@@ -90,6 +99,7 @@ func (o *outline) read(l *line, following []line) {
 	if l.startsBlock() {
 		// The marker does not end the current item, but the next item starts a new list.
 		o.nextList()
+		o.places.nextBlock()
 	}
 	switch {
 	case l.hidden:
@@ -162,14 +172,45 @@ func onlyProse(level int, following []line) bool {
 func (o *outline) enter(l *line) {
 	o.endList()
 	parent := o.parentOf(l)
-	kind := o.names.kind(l.heading).below(parent.kind, l.level == labelLevel)
+	o.title = cmp.Or(o.title, l)
+	own := o.names.kind(l.heading)
+	kind := own.below(parent.kind, l.level == labelLevel)
 	// A label such as "Next steps" deep inside the notes is a record of an earlier day.
 	if l.level == labelLevel && parent.kind == notes && o.names.kind(parent.line.heading) != notes {
 		kind = notes
 	}
-	o.headings = append(o.headings, heading{l, kind, cmp.Or(partOf(l.heading), parent.part)})
 	// A label proves nothing until it gives an item.
 	o.understood = o.understood || l.level != labelLevel && (kind == open || kind == done)
+	if own == open && kind == open {
+		kind = o.openBelow(parent, l)
+	}
+	o.headings = append(o.headings, heading{
+		line: l, kind: kind, part: cmp.Or(partOf(l.heading), parent.part), topic: o.places.enter(l.heading, own, parent.topic),
+		about:      own == aboutPlan || parent.about && own != chosen,
+		background: own == backgroundNotes || own == notes && isBackground(l.heading) || own == unnamed && parent.background,
+	})
+}
+
+// openBelow returns the kind of a section whose own heading names tasks.
+func (o *outline) openBelow(parent heading, l *line) section {
+	switch {
+	case parent.kind == underClosed:
+		return underClosed
+	case (parent.kind == done || parent.kind == waiting) && (o.usesBoxes || onlyTasks(nameOf(text.Fold(headingStart(l.heading))))):
+		return underClosed
+	case parent.kind == notes && o.usesBoxes && !parent.background && !o.onlyTitleCloses():
+		return underClosed
+	case parent.about && o.usesBoxes && containsAny(text.Fold(headingStart(l.heading)), []string{"tasks", "タスク"}):
+		return unnamed
+	}
+	return open
+}
+
+// onlyTitleCloses reports whether the only notes heading above is the file's title, as in "# Notes".
+func (o *outline) onlyTitleCloses() bool {
+	return !slices.ContainsFunc(o.headings, func(h heading) bool {
+		return o.names.kind(h.line.heading) == notes && (h.line.level > 1 || h.line.heading != o.title.heading)
+	})
 }
 
 // task starts the item of a task heading. It needs no open section, but obeys a closed one.
@@ -187,7 +228,7 @@ func (o *outline) task(l *line, first, number string) {
 	if kind == unnamed || kind == backgroundNotes && !closedAbove {
 		kind = inherited
 	}
-	o.headings = append(o.headings, heading{l, kind, parent.part})
+	o.headings = append(o.headings, heading{line: l, kind: kind, part: parent.part, topic: parent.topic})
 	if kind == open || kind == inherited || kind == done {
 		o.begin(&item{line: l, first: first, level: l.level})
 	}
@@ -270,6 +311,9 @@ func (o *outline) isTask(b box) bool {
 		return hasBox || !o.usesBoxes
 	case unnamed:
 		return hasBox
+	case underClosed:
+		// A ticked entry never runs, and marks the same task further down as done.
+		return b == tickedBox
 	default:
 		return false
 	}
@@ -292,6 +336,9 @@ func (o *outline) entry(l *line, entry listLine) {
 	it.note = true
 	o.current = it
 	o.gap = false
+	if entry.box == openBox {
+		o.list.boxes++
+	}
 	const longestPlaceholder = 40
 	if entry.indent <= o.list.indent && (len(entry.rest) > longestPlaceholder || !isPlaceholder(text.Fold(entry.rest))) {
 		o.list.notes++
@@ -301,6 +348,7 @@ func (o *outline) entry(l *line, entry listLine) {
 func (o *outline) begin(it *item) {
 	it.inDone = o.section().kind == done
 	it.part = o.section().part
+	it.place = place{o.places.block, o.section().topic}
 	it.list = o.list.number
 	o.items = append(o.items, it)
 	o.current = it
@@ -319,6 +367,9 @@ func (o *outline) body(l *line, entry listLine) {
 		c.unticked++
 		c.firstUnticked = cmp.Or(c.firstUnticked, l.number)
 	default:
+	}
+	if c.note && entry.box == openBox {
+		o.list.boxes++
 	}
 	if !c.note {
 		c.blocked = c.blocked || blocksItem(entry.rest)
@@ -354,14 +405,19 @@ func (o *outline) endList() {
 // nextList reports the current list if it gave no item, and starts another.
 func (o *outline) nextList() {
 	section := o.section()
-	if o.list.notes > 0 && !o.list.gaveItem {
-		switch section.kind {
-		case unnamed, inherited:
-			o.unread = append(o.unread, unreadList{section.line, o.list.line, o.list.notes, events.ReasonNoBoxes})
-		case legend:
-			o.unread = append(o.unread, unreadList{section.line, o.list.line, o.list.notes, events.ReasonLegend})
-		default:
-		}
+	var reason events.Reason
+	switch {
+	case o.list.notes == 0:
+	case section.kind == underClosed, section.background && o.list.boxes > 0 && (section.kind == notes || section.kind == backgroundNotes):
+		reason = events.ReasonUnderClosed
+	case o.list.gaveItem:
+	case section.kind == unnamed, section.kind == inherited:
+		reason = events.ReasonNoBoxes
+	case section.kind == legend:
+		reason = events.ReasonLegend
+	}
+	if reason != "" {
+		o.unread = append(o.unread, unreadList{section.line, o.list.line, o.list.notes, reason})
 	}
 	o.list = list{number: o.list.number + 1}
 }

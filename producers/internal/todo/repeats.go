@@ -25,6 +25,9 @@ type repeats struct {
 	// whole has the first mentions in earlier lists by their keys, and starts by their keys' starts.
 	whole, starts map[scopedHash]*mention
 
+	// byPlace has the first mention of each key at each place.
+	byPlace map[placedHash]*mention
+
 	// list is the current list. Its mentions are pending until it ends, and inList
 	// has them by title and body.
 	list    int
@@ -39,10 +42,16 @@ type scopedHash struct {
 	hash uint64
 }
 
+type placedHash struct {
+	place place
+	hash  uint64
+}
+
 type mention struct {
 	order int
 	done  bool
 	part  string
+	place place
 	// hash is that of the key, and starts are those of its starts that are keys too.
 	hash   uint64
 	starts []uint64
@@ -50,7 +59,7 @@ type mention struct {
 
 func newRepeats(keys []string) *repeats {
 	r := &repeats{
-		seed: maphash.MakeSeed(), keys: map[uint64]bool{},
+		seed: maphash.MakeSeed(), keys: map[uint64]bool{}, byPlace: map[placedHash]*mention{},
 		whole: map[scopedHash]*mention{}, starts: map[scopedHash]*mention{}, inList: map[string]*mention{},
 	}
 	for _, key := range keys {
@@ -62,28 +71,47 @@ func newRepeats(keys []string) *repeats {
 }
 
 // add records an item. If the task stands further up, it returns why this one is dropped.
-// otherPart is true if an item that stays has the title of one in another part of the plan.
-func (r *repeats) add(it *item, key string, done bool) (dropped events.Reason, otherPart bool) {
+// If an item that stays has the title of one in another part of the plan or under another
+// topic, suffix sets its identity apart.
+func (r *repeats) add(it *item, key string, done bool) (dropped events.Reason, suffix string) {
 	if it.list != r.list {
 		r.endList()
 		r.list = it.list
 	}
 	r.count++
-	m := &mention{order: r.count, done: done, part: it.part, hash: maphash.String(r.seed, key), starts: r.startsOf(key)}
+	m := &mention{order: r.count, done: done, part: it.part, place: it.place, hash: maphash.String(r.seed, key), starts: r.startsOf(key)}
 	exact := key + "\n" + strings.Join(strings.Fields(strings.Join(it.body, " ")), " ")
 	first := r.inList[exact]
-	if earlier := r.inEarlierLists(m); earlier != nil {
+	earlier := r.inEarlierLists(m)
+	if r.whole[scopedHash{anyPart, m.hash}] != nil {
+		suffix = "\x00" + it.part
+	}
+	if earlier != nil && earlier.place.apart(m.place) {
+		earlier = r.inTopic(m)
+		suffix += "\x00" + it.place.topic
+	}
+	if earlier != nil {
 		first = earlier
 	}
 	switch {
 	case first != nil && first.done:
-		return events.ReasonDone, false
+		return events.ReasonDone, ""
 	case first != nil:
-		return events.ReasonDuplicate, false
+		return events.ReasonDuplicate, ""
 	}
 	r.inList[exact] = m
 	r.pending = append(r.pending, m)
-	return "", r.whole[scopedHash{anyPart, m.hash}] != nil
+	return "", suffix
+}
+
+// inTopic returns a mention of the same key under the same topic or one that includes it, or nil.
+func (r *repeats) inTopic(m *mention) *mention {
+	for end := 0; end <= len(m.place.topic); end += topicSize {
+		if match := r.byPlace[placedHash{place{m.place.block, m.place.topic[:end]}, m.hash}]; match != nil {
+			return match
+		}
+	}
+	return nil
 }
 
 // inEarlierLists returns the first mention of the same task, or nil. The same title in
@@ -110,6 +138,7 @@ func (r *repeats) inEarlierLists(m *mention) (first *mention) {
 
 func (r *repeats) endList() {
 	for _, m := range r.pending {
+		keepFirst(r.byPlace, placedHash{m.place, m.hash}, m)
 		for _, part := range []string{m.part, anyPart} {
 			keepFirst(r.whole, scopedHash{part, m.hash}, m)
 			for _, start := range m.starts {
@@ -121,7 +150,7 @@ func (r *repeats) endList() {
 	r.inList = map[string]*mention{}
 }
 
-func keepFirst(mentions map[scopedHash]*mention, key scopedHash, m *mention) {
+func keepFirst[K comparable](mentions map[K]*mention, key K, m *mention) {
 	if mentions[key] == nil {
 		mentions[key] = m
 	}

@@ -25,7 +25,12 @@ func summary(file File) string {
 func TestPlans(t *testing.T) {
 	for _, c := range []struct{ name, source, want string }{
 		{"boxes under any heading", "# Fix plan\n## High\n- [ ] a\n- [x] b\n## Low\n□ c\n🔲 d\n- ⬜ e\n- [~] f", "a | b=done | c | d | e | [~] f"},
-		{"boxes under done and closed headings", "## Completed\n### Week 1\n- [ ] a\n## Notes\n### Later\n- [ ] b\n## Context\n- [ ] c\n## Now\n- [ ] d", "d"},
+		{"boxes under done and closed headings", "## Completed\n### Week 1\n- [ ] a\n## Notes\n### Later\n- [ ] b\n## Context\n- [ ] c\n## Now\n- [ ] d", "d | ?Context@8×1"},
+		{"boxes under settings", "# Plan\n## Settings\n- [ ] a\n### More\n- x\n  - [ ] b\n## 設定\n- [x] c\n- d\n## Done\n### Settings\n- e", "?Settings@3×1 | ?More@5×1"},
+		{"tasks below a done or closed heading", "## Completed\n### Tasks\n- [ ] a\n- [x] b\n#### Next steps\n- c\n## Blocked\n### TODO\n- [ ] d\n## Notes\n### Parallel tasks\n- e\n## Now\n- [ ] b", "b=done | b=done | ?Tasks@3×1 | ?Next steps@6×1 | ?TODO@9×1 | ?Parallel tasks@12×1"},
+		{"the same without boxes", "## Completed\n### Tasks\n- a\n### 残TODO\n- b\n## Notes\n### Tasks\n- c", "b | c | ?Tasks@3×1"},
+		{"a title or background closes no tasks", "# Notes\n## TODO\n- [ ] a\n# Context\n## Tasks\n- [ ] b\n# Settings\n## Tasks\n- [ ] c", "a | b | c"},
+		{"tasks in notes about the plan", "# Tasks: X\n- [ ] a\n## Dependencies & Execution Order\n### Parallel tasks (`[P]`)\n- b\n## Implementation Strategy\n### MVP tasks\n- c\n- [ ] d\n### Next steps\n- e", "a | d | e | ?Parallel tasks (`[P]`)@5×1"},
 		{"boxes inside a note", "## Phase 1\n- Server\n  - [ ] a\n    - detail\n  - [ ] b\n- Client\n  - [ ] c", "a | b | c"},
 		{"an optional task", "# Plan\n- [ ]* 2.1 Test the *cart*\n  - _Requirements: 2_", "2.1 Test the cart"},
 		{"open boxes inside a ticked item", "# Plan\n- [x] 1. a\n  - [x] 1.1 b\n  - [ ] 1.2 c", "1. a=done | ?Plan@4×1"},
@@ -57,6 +62,10 @@ func TestPlans(t *testing.T) {
 		{"stacked lists", "- a\n  new\n---\n- a\n  old\n<!-- NEXT-SESSION -->\n- a\n  older", "a | a=duplicate | a=duplicate"},
 		{"stacked task headings", "## Task 1: a\nx\n## Task 2: a\ny\n## Task 1: a\nz", "a | a | a=duplicate"},
 		{"phases", "## Phase 1\n- [x] Test\n## Phase 2\n- [ ] Test\n## Phase 3\n- [ ] Test\n## Phase 2\n- [ ] Test", "Test=done | Test | Test | Test=duplicate"},
+		{"topics", "# Plan\n## Backend\n- [x] Test\n## Session handling\n- [ ] Test\n### Forms\n- [ ] Test\n## CLI tasks\n- Test\n## 画面\n### Tasks\n- Test", "Test=done | Test | Test=duplicate | Test | Test"},
+		{"topics in stacked blocks", "## API\n- [x] a\n## UI\n- [ ] a\n## API\n- [ ] a\n## Web\n- [ ] a\n<!-- NEXT-SESSION -->\n## CLI\n- [ ] a", "a=done | a | a=done | a=done | a=done"},
+		{"blocks with titles", "# Login\n## TODO\n- [x] a\n# Search\n## TODO\n- [ ] a", "a=done | a=done"},
+		{"headings that are no topics", "## API\n- [x] a\n## Low priority\n- [ ] a\n## Remaining tasks\n- a\n## 4/2\n### UI\n- [ ] a\n## Session 4\n- [ ] a", "a=done | a=done | a=done | a=done | a=done"},
 
 		{"Japanese", "【残TODO】\n●a\n● b（1/30以降）\n●c 12/20以降\n●d １月３０日（金）以降\n●e v1/20以降\n●f 13/40以降\n●g 1/1以降", "a | b（1/30以降）=blocked | c 12/20以降 | d １月３０日（金）以降=blocked | e v1/20以降 | f 13/40以降 | g 1/1以降"},
 		{"dates", "- a (not before 3/1)\n- b not before 9/1\n- c 2025/1/30以降\n- d 12/1以降、2/1以降", "a (not before 3/1)=blocked | b not before 9/1 | c 2025/1/30以降 | d 12/1以降、2/1以降=blocked"},
@@ -89,6 +98,15 @@ func TestEachPhaseKeepsItsIdentityWhenAnEarlierOneIsTicked(t *testing.T) {
 	before := parse(t, source).Entries
 	after := parse(t, strings.Replace(source, "[ ]", "[x]", 1)).Entries
 	if before[0].Identity == before[1].Identity || before[1].Identity != after[1].Identity {
+		t.Errorf("before %+v, after %+v", before, after)
+	}
+}
+
+func TestEachTopicHasItsOwnIdentity(t *testing.T) {
+	const source = "## API\n- [ ] Test\n## UI\n- [ ] Test\n## CLI\n- [ ] Test"
+	before := parse(t, source).Entries
+	after := parse(t, strings.Replace(source, "[ ]", "[x]", 2)).Entries
+	if before[0].Identity != "Test" || before[1].Identity == "Test" || before[1].Identity == before[2].Identity || before[2].Identity != after[2].Identity {
 		t.Errorf("before %+v, after %+v", before, after)
 	}
 }

@@ -92,14 +92,12 @@ func entries(items []*item, options Options) (all []Entry) {
 		entry.Identity = entry.Text + item.labelBelow
 		if entry.Dropped != events.ReasonPointer {
 			done := entry.Dropped == events.ReasonDone
-			again, otherPart := repeats.add(item, keys[i], done)
+			again, suffix := repeats.add(item, keys[i], done)
 			if again != "" && !done {
 				entry.Dropped = again
 			}
 			// "Run the tests" may end every phase, and each needs its own ID.
-			if otherPart {
-				entry.Identity += "\x00" + item.part
-			}
+			entry.Identity += suffix
 		}
 		if item.inDone {
 			continue
