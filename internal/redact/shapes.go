@@ -2,7 +2,6 @@ package redact
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -17,18 +16,30 @@ type shape struct {
 	pattern func() *regexp.Regexp
 	// harmless, if set, reports that a value is more likely a word, a number or code.
 	harmless func(value string) bool
+	// prefilter, if set, is a second quick test of the line in lower case.
+	prefilter func(lower string) bool
 }
 
 func newShape(hints, pattern string, harmless func(string) bool) shape {
-	return shape{strings.Fields(hints), text.Pattern(pattern), harmless}
+	return shape{hints: strings.Fields(hints), pattern: text.Pattern(pattern), harmless: harmless}
+}
+
+func (s shape) onlyIf(prefilter func(lower string) bool) shape {
+	s.prefilter = prefilter
+	return s
+}
+
+func (s shape) mayMatch(lower string) bool {
+	return containsAny(lower, s.hints) && (s.prefilter == nil || s.prefilter(lower))
 }
 
 const (
 	// wordStart is the start of a word, also after an escaped line break in JSON.
 	wordStart = `(?:^|[^A-Za-z0-9_-]|\\[nrt])`
 	// label is how the name of a secret ends.
-	label = `(?:api[_ -]?key|access[_-]?key|secret[_-]?key|private[_-]?key|account[_-]?key|secret|token|passw(?:or)?d|passphrase|credentials?|_pwd|_pass)`
-	hints = "key secret token pass credential _pwd"
+	label         = `(?:api[_ -]?key|access[_-]?key|secret[_-]?key|private[_-]?key|account[_-]?key|secret|token|passw(?:or)?d|passphrase|credentials?|_pwd|_pass)`
+	hints         = "key secret token pass credential _pwd"
+	japaneseHints = "キー トークン パスワード シークレット 合言葉 秘密鍵"
 	// bare is a value without quotes: printable ASCII, except for delimiters.
 	bare   = `[!#-%(*+\--:<-\[^-z|~]+`
 	inURL  = `[^\s"'<>\\]+`
@@ -38,13 +49,13 @@ const (
 var allShapes = []shape{
 	newShape("sk- sk_ rk_ gsk_ xai- aiza ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox xapp- akia asia npm_ hf_ pypi- ya29.",
 		wordStart+`((?:sk-|[sr]k_(?:live|test)_|gsk_|xai-|AIza|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|npm_|hf_|pypi-|ya29\.)[A-Za-z0-9_-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)`,
-		func(v string) bool { return prose().MatchString(v) }),
+		func(v string) bool { return prose().MatchString(v) }).onlyIf(hasLongWord),
 	newShape("eyj", `(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, nil),
-	newShape("private", `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:(?:Proc-Type|DEK-Info): [\w,-]+|[A-Za-z0-9+/= ]|\\+[nr/]){16,})`, nil),
-	newShape("authorization", `(?i)authorization\\*["']?`+assign+`\\*["']?(?:(?:bearer|basic|token|bot|digest)\s+(`+bare+`)|([\w.~+/=-]{16,}))`, isPlaceholder),
+	newShape("-----begin", `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:(?:Proc-Type|DEK-Info): [\w,-]+|[A-Za-z0-9+/= ]|\\+[nr/]){16,})`, nil),
+	newShape("authorization", `(?i)authorization\\*["']?`+assign+`\\*["']?(?:(?:bearer|basic|token|bot|digest)\s+(`+bare+`)|([\w.~+/=-]{16,}))`, isPlaceholder).onlyIf(assignsTo("authorization")),
 	newShape("bearer", `(?i)\bbearer\s+([\w.~+/=-]{12,})`, isWordlike),
-	newShape("cookie", `(?i)\bcookie\\*["']?\s*:\s*\\*["']?([^\s="'\\]+=[^"'\\]+)`, nil),
-	newShape("://", `://[^\s/:@"']*:([^\s/"']+)@`, func(v string) bool { return isPlaceholder(v) || portAndQuery().MatchString(v) }),
+	newShape("cookie", `(?i)\bcookie\\*["']?\s*:\s*\\*["']?([^\s="'\\]+=[^"'\\]+)`, nil).onlyIf(assignsTo("cookie")),
+	newShape("://", `://[^\s/:@"']*:([^\s/"']+)@`, func(v string) bool { return isPlaceholder(v) || portAndQuery().MatchString(v) }).onlyIf(hasUserInfo),
 	newShape("hooks.slack.com", `hooks\.slack\.com/(?:services|workflows|triggers)/(`+inURL+`)`, nil),
 	newShape("/webhooks/", `discord(?:app)?\.com/api/(?:v\d+/)?webhooks/(`+inURL+`)`, nil),
 	newShape("office.com", `office\.com/webhook(?:b2)?/(`+inURL+`)`, nil),
@@ -53,13 +64,13 @@ var allShapes = []shape{
 	newShape("key= sig= token= signature= secret= password= auth=",
 		`(?i)(?:[?&]|\\u0026)(?:[\w-]*[_-])?(?:key|apikey|sig|signature|token|secret|password|auth)=([^\s&"'<>\\#]{4,})`, isPlaceholder),
 	// A quoted value may hold spaces. Inside JSON text its quotes are escaped.
-	newShape(hints, `(?i)`+label+`\\*["']?`+assign+`(?:"((?:[^"\\]|\\.){4,})"|'([^']{4,})'|\\+"([^"\\]{4,})\\+")`, isPlaceholder),
-	newShape(hints, `(?i)`+label+`\\*["']?`+assign+`(`+bare+`)`, isWordlike),
-	newShape("pass", `(?i)pass(?:word|wd|phrase)=(`+bare+`)`, isPlaceholder),
-	newShape(hints, `(?i)(?:^|\s)--?[\w-]*`+label+`[ =]["']?(`+bare+`)`, isWordlike),
-	newShape(hints, `[A-Z0-9]_(?:KEY|TOKEN|SECRET|PASSWORD)(?:=|\s{2,}|\t)(`+bare+`)`, func(v string) bool { return len(v) < 8 || isPlaceholder(v) }),
-	newShape("キー トークン パスワード シークレット 合言葉 秘密鍵",
-		`(?:キー|トークン|パスワード|シークレット|合言葉|秘密鍵)(?:`+assign+`|は\s*)[「『"']?(`+bare+`)`, isWordlike),
+	newShape(hints, `(?i)`+label+`\\*["']?`+assign+`(?:"((?:[^"\\]|\\.){4,})"|'([^']{4,})'|\\+"([^"\\]{4,})\\+")`, isPlaceholder).onlyIf(assignsToLabel),
+	newShape(hints, `(?i)`+label+`\\*["']?`+assign+`(`+bare+`)`, isWordlike).onlyIf(assignsToLabel),
+	newShape("password= passwd= passphrase=", `(?i)pass(?:word|wd|phrase)=(`+bare+`)`, isPlaceholder),
+	newShape(hints, `(?i)(?:^|\s)--?[\w-]*`+label+`[ =]["']?(`+bare+`)`, isWordlike).onlyIf(hasSecretFlag),
+	newShape("_key _token _secret _password", `[A-Z0-9]_(?:KEY|TOKEN|SECRET|PASSWORD)(?:=|\s{2,}|\t)(`+bare+`)`, func(v string) bool { return len(v) < 8 || isPlaceholder(v) }),
+	newShape(japaneseHints,
+		`(?:キー|トークン|パスワード|シークレット|合言葉|秘密鍵)(?:`+assign+`|は\s*)[「『"']?(`+bare+`)`, isWordlike).onlyIf(assignsInJapanese),
 }
 
 var (
@@ -94,7 +105,7 @@ func isWordlike(v string) bool {
 func findShapes(line string) (spans []span) {
 	lower := strings.ToLower(line)
 	for _, s := range allShapes {
-		if !slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+		if !s.mayMatch(lower) {
 			continue
 		}
 		for _, match := range s.pattern().FindAllStringSubmatchIndex(line, -1) {

@@ -50,6 +50,10 @@ func (w Words) todoError(reason events.Reason, subject, detail string) string {
 		return w.F("The TODO file %s is over the limit of %s items, headings or item settings. Move its old blocks to another file.", "TODO ファイル %s の項目、見出し、または項目の設定が上限の %s 件を超えています。古いブロックを別のファイルへ移してください。", subject, detail)
 	case events.ReasonTodoTitles:
 		return w.F("The titles and headings of the TODO file %s are over the limit of %s MiB in all. Move its old blocks to another file.", "TODO ファイル %s の題と見出しの合計が上限の %s MiB を超えています。古いブロックを別のファイルへ移してください。", subject, detail)
+	case events.ReasonTodoSecrets:
+		return w.F("The titles and headings of the TODO file %s that look as if they hold secrets are over the limit of %s KiB in all. Remove pasted logs and keys, or put them in a code block.", "TODO ファイル %s で、秘密情報を含むように見える題と見出しの合計が上限の %s KiB を超えています。貼り付けたログやキーを削除するか、コードブロックに入れてください。", subject, detail)
+	case events.ReasonTodoSymbols:
+		return w.F("The TODO file %s is over the limit of %s terminal escape codes and ligatures (such as ㍿). Move pasted output to another file.", "TODO ファイル %s の端末エスケープコードと合字（㍿ など）が上限の %s 個を超えています。貼り付けた出力を別のファイルへ移してください。", subject, detail)
 	case events.ReasonTodoLongLine:
 		return w.F("The TODO file %s has a title over the limit of 64 KiB at line %s. Move the text to the lines below it.", "TODO ファイル %s の%s行目の題が上限の 64 KiB を超えています。本文は次の行以降に移してください。", subject, detail)
 	case events.ReasonTodoUnknown:

@@ -2,6 +2,9 @@ package todo
 
 import (
 	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"nightledger.example/ledger/events"
 )
@@ -19,13 +22,30 @@ const (
 	maxTitle = 64 << 10
 	// maxTitles is the most bytes in all of those lines together.
 	maxTitles = 3 << 20
+	// maxSuspect is the most bytes in those of them that look as if they hold a secret.
+	maxSuspect = 256 << 10
+	// maxSymbols is the most escape codes and ligatures in the file.
+	maxSymbols = 50_000
 )
+
+// countSymbols counts the escape codes, which are slow to remove, and the characters
+// that folding turns into several: it makes 18 of U+FDFA.
+func countSymbols(source string) (count int) {
+	// A letter with its accents, or a kana with its mark, is no longer than this.
+	const longestLetter = 6
+	for at, r := range source {
+		if r == '\x1b' || r >= utf8.RuneSelf && len(norm.NFKC.PropertiesString(source[at:]).Decomposition()) > longestLetter {
+			count++
+		}
+	}
+	return count
+}
 
 // LimitError says that a file is over a limit.
 type LimitError struct {
 	// Reason names the limit.
 	Reason events.Reason
-	// Number is the limit (in MiB if it is a size), or for [events.ReasonTodoLongLine] the line that is too long.
+	// Number is the limit (a size is in the unit that its reason gives), or for [events.ReasonTodoLongLine] the line that is too long.
 	Number int
 }
 

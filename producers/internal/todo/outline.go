@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -66,7 +67,7 @@ type unreadList struct {
 // readOutline finds the items of a file. It turns the lines that are labels into headings.
 func readOutline(lines []line, names *classifier) (*outline, error) {
 	o := &outline{names: names, usesBoxes: usesBoxes(lines)}
-	headings, titleBytes := 0, 0
+	var headings, titleBytes, suspectBytes int
 	for i := range lines {
 		l := &lines[i]
 		if l.level > 0 && len(l.raw) > maxTitle {
@@ -82,6 +83,12 @@ func readOutline(lines []line, names *classifier) (*outline, error) {
 		}
 		if l.level > 0 || startsItem {
 			titleBytes += len(l.raw)
+			if redact.Suspect(l.raw) {
+				suspectBytes += len(l.raw)
+			}
+		}
+		if suspectBytes > maxSuspect {
+			return nil, &LimitError{events.ReasonTodoSecrets, maxSuspect >> 10}
 		}
 		if titleBytes > maxTitles {
 			return nil, &LimitError{events.ReasonTodoTitles, maxTitles >> 20}

@@ -31,6 +31,9 @@ func scan(source string) ([]line, error) {
 	if strings.Count(source, "\n") > maxLines {
 		return nil, &LimitError{events.ReasonTodoLines, maxLines}
 	}
+	if countSymbols(source) > maxSymbols {
+		return nil, &LimitError{events.ReasonTodoSymbols, maxSymbols}
+	}
 	// Text that was pasted from a terminal or a web page reads as if it were typed.
 	source = strings.ReplaceAll(text.Plain(source), "\u00a0", " ")
 	raws := strings.Split(source, "\n")

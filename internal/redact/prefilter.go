@@ -1,0 +1,78 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// Patterns are slow, and words such as "key" and "token" are common in prose. Each function
+// here takes a line in lower case, and is true for every line that its shapes can match.
+
+// hasLongWord reports whether a line has as many key characters in a row as the shortest key.
+func hasLongWord(lower string) bool {
+	const shortestKey = 20
+	length := 0
+	for _, c := range []byte(lower) {
+		length++
+		if (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '_' && c != '-' {
+			length = 0
+		}
+		if length == shortestKey {
+			return true
+		}
+	}
+	return false
+}
+
+// assignsTo returns a function that reports whether one of these words stands before a ":" or "=".
+func assignsTo(words string) func(lower string) bool {
+	names := strings.Fields(words)
+	return func(lower string) bool {
+		for at, r := range lower {
+			if r != ':' && r != '=' && r != '：' && r != '＝' {
+				continue
+			}
+			before := strings.TrimRight(lower[:at], " \t\n\f\r\"'\\")
+			if slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(before, name) }) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+var assignsToLabel = assignsTo("key secret token password passwd passphrase credential credentials _pwd _pass")
+
+var (
+	assignsToJapaneseLabel = assignsTo(japaneseHints)
+	japaneseSubjects       = strings.Fields(strings.ReplaceAll(japaneseHints+" ", " ", "は "))
+)
+
+func assignsInJapanese(lower string) bool {
+	return assignsToJapaneseLabel(lower) || containsAny(lower, japaneseSubjects)
+}
+
+// hasSecretFlag reports whether a word starts with "-" and holds the start of a secret's name.
+func hasSecretFlag(lower string) bool {
+	for word := range strings.FieldsSeq(lower) {
+		if word[0] == '-' && containsAny(word, flagNames) {
+			return true
+		}
+	}
+	return false
+}
+
+// flagNames has "api" for "--api key", where the name holds a space.
+var flagNames = strings.Fields(hints + " api")
+
+func hasUserInfo(lower string) bool { return strings.Contains(lower, "@") }
+
+func containsAny(s string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s, word) })
+}
+
+// Suspect reports whether a line looks enough like a secret that masking it is slow.
+func Suspect(line string) bool {
+	lower := strings.ToLower(line)
+	return strings.Contains(line, `\u`) || strings.Contains(line, `\/`) || slices.ContainsFunc(allShapes, func(s shape) bool { return s.mayMatch(lower) })
+}
