@@ -87,9 +87,9 @@ func (c *cli) open() *workspace.Workspace {
 	return w
 }
 
-// openForAgents opens the home for a command that starts agents, and refuses broken settings. It
-// accepts missing variables of the channels, because a child of ledger does not get them.
-func (c *cli) openForAgents() (*workspace.Workspace, error) {
+// openStrictly opens the home, and refuses broken settings. It accepts missing variables of the
+// channels, because a child of ledger does not get them.
+func (c *cli) openStrictly() (*workspace.Workspace, error) {
 	w := c.openQuietly()
 	if broken, ok := errors.AsType[*config.Error](w.Broken); ok && !broken.OnlyChannels {
 		return w, broken

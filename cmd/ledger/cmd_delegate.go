@@ -80,7 +80,7 @@ func (c *cli) delegateCommand() *cobra.Command {
 }
 
 func (c *cli) delegate(ctx context.Context, flags delegateFlags, args []string) error {
-	w, err := c.openForAgents()
+	w, err := c.openStrictly()
 	if err != nil {
 		return err
 	}
@@ -161,7 +161,8 @@ func (c *cli) printChoice(w *workspace.Workspace, choice delegate.Choice, asJSON
 	if asJSON {
 		return c.printJSON(choice)
 	}
-	say, to := words(w), choice.Agent
+	say := words(w)
+	to := choice.Agent
 	if choice.Detail != "" {
 		to = say.F("nobody: %s", "担当なし: %s", choice.Detail)
 	} else if to == "" {

@@ -34,7 +34,7 @@ func (c *cli) dispatchCommand() *cobra.Command {
 func (c *cli) dispatch(ctx context.Context, dry, asJSON bool) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
-	w, err := c.openForAgents()
+	w, err := c.openStrictly()
 	if !dry {
 		// This comes before the tasks, which may take hours.
 		app.CoverForVerifier(ctx, w, c.printDecisions)

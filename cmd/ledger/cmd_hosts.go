@@ -45,7 +45,7 @@ func (c *cli) hosts(ctx context.Context, asJSON bool) error {
 }
 
 func (c *cli) retire(ctx context.Context, host string) error {
-	w, err := c.openForAgents()
+	w, err := c.openStrictly()
 	if err != nil {
 		return err
 	}

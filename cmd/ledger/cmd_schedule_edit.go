@@ -19,7 +19,7 @@ import (
 
 // editing calls fn with the schedule open. An invalid change exits 2.
 func (c *cli) editing(ctx context.Context, fn func(wording.Words, app.ScheduleEditor) error) error {
-	w, err := c.openForAgents()
+	w, err := c.openStrictly()
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func TestKillsLoseAndDoubleNothing(t *testing.T) {
 					killed.Add(1)
 				}
 				mu.Unlock()
-				if complaint.Len() > 0 || repeats(out.String()) {
+				if complaint.Len() > 0 || hasRepeatedEvent(out.String()) {
 					t.Errorf("%v repeated an event, or said: %s", cmd.Args, complaint.String())
 				}
 			}
@@ -102,7 +102,8 @@ func TestKillsLoseAndDoubleNothing(t *testing.T) {
 	t.Logf("%d kills; %d events acknowledged, %d stored", killed.Load(), len(acknowledged), len(first))
 }
 
-func repeats(lines string) bool {
+// hasRepeatedEvent reports whether an event occurs twice in JSON lines.
+func hasRepeatedEvent(lines string) bool {
 	seen := map[string]bool{}
 	for line := range strings.Lines(lines) {
 		var e events.Event

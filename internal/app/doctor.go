@@ -84,16 +84,7 @@ func (d *doctor) all(ctx context.Context) {
 		d.proof(ctx)
 	}
 	if timetable.Used(d.Home) {
-		if table := timetable.Load(ctx, d.Workspace); table.Snag != nil {
-			d.add("schedule", CheckProblem, d.say.Snag(*table.Snag))
-		} else {
-			d.add("schedule", CheckOK, d.say.F("schedule.json has %s.", "schedule.json のタスクは%sです。", d.say.Count(len(table.File.Tasks), "task")))
-			for _, task := range table.File.Tasks {
-				if problem := missingProgram(d.Workspace, task); problem != "" {
-					d.add("schedule", CheckProblem, problem)
-				}
-			}
-		}
+		d.schedule(ctx)
 	}
 	d.homeDisk()
 	d.cluster(ctx)
@@ -115,6 +106,20 @@ func (d *doctor) settings() {
 	}
 	if lock := runningLock(d.Workspace); lock != nil && lock.Night < d.night.Name {
 		d.add("lock", CheckNote, d.say.Note(events.Note{Topic: events.TopicLockHeld, Number: lock.PID, At: &lock.StartedAt}))
+	}
+}
+
+func (d *doctor) schedule(ctx context.Context) {
+	table := timetable.Load(ctx, d.Workspace)
+	if table.Snag != nil {
+		d.add("schedule", CheckProblem, d.say.Snag(*table.Snag))
+		return
+	}
+	d.add("schedule", CheckOK, d.say.F("schedule.json has %s.", "schedule.json のタスクは%sです。", d.say.Count(len(table.File.Tasks), "task")))
+	for _, task := range table.File.Tasks {
+		if problem := missingProgram(d.Workspace, task); problem != "" {
+			d.add("schedule", CheckProblem, problem)
+		}
 	}
 }
 
@@ -142,8 +147,8 @@ func (d *doctor) cluster(ctx context.Context) {
 	}
 	w := workspace.With(d.Home, d.Clock, d.Config, d.Broken)
 	defer w.Close()
-	if trouble := ClusterProblem(ctx, w); trouble != "" {
-		d.add("cluster", CheckProblem, trouble)
+	if problem := ClusterProblem(ctx, w); problem != "" {
+		d.add("cluster", CheckProblem, problem)
 	} else {
 		d.add("cluster", CheckOK, d.say.F("The cluster answers (%s).", "クラスタに接続できます（%s）。", d.Config.Log.Servers()))
 	}

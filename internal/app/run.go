@@ -49,7 +49,7 @@ type RunResult struct {
 }
 
 // Run works through the TODO file until the deadline, and then calls [FinishNight]. The batch runs
-// in a child process.
+// in a child process. Run changes the garbage collector's setting, so it should have a process to itself.
 func Run(ctx context.Context, o RunOptions) (result RunResult) {
 	// If the system refuses to stay awake, the night still runs, and any sleep is recorded.
 	if release, err := power.KeepAwake("Nightledger is running a night"); err == nil {
