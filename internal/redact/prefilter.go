@@ -1,12 +1,13 @@
 package redact
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
 
-// Patterns are slow, and words such as "key" and "token" are common in prose. Each function
-// here takes a line in lower case, and is true for every line that its shapes can match.
+// Patterns are slow, and words such as "key" and "token" are common in prose. Each prefilter
+// takes a line in lower case, and is true for every line that its shapes can match.
 
 // hasLongWord reports whether a line has as many key characters in a row as the shortest key.
 func hasLongWord(lower string) bool {
@@ -71,8 +72,44 @@ func containsAny(s string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s, word) })
 }
 
+// hintTable has, for the hash of each hint's first three bytes, a bit for each shape with that
+// hint. One pass over a line then rules out most shapes.
+var hintTable = func() (table [1 << 12]uint32) {
+	for i, s := range allShapes {
+		for _, hint := range s.hints {
+			table[hashStart(hint)] |= 1 << i
+		}
+	}
+	return table
+}()
+
+func hashStart(s string) uint32 {
+	return (uint32(s[0])<<16 | uint32(s[1])<<8 | uint32(s[2])) * 0x9e3779b1 >> 20
+}
+
+// candidates yields the shapes whose patterns may match a line.
+func candidates(line string) iter.Seq[shape] {
+	return func(yield func(shape) bool) {
+		lower := strings.ToLower(line)
+		var hinted uint32
+		for at := range len(lower) - 2 {
+			hinted |= hintTable[hashStart(lower[at:])]
+		}
+		for i, s := range allShapes {
+			if hinted&(1<<i) != 0 && s.mayMatch(lower) && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
 // Suspect reports whether a line looks enough like a secret that masking it is slow.
 func Suspect(line string) bool {
-	lower := strings.ToLower(line)
-	return strings.Contains(line, `\u`) || strings.Contains(line, `\/`) || slices.ContainsFunc(allShapes, func(s shape) bool { return s.mayMatch(lower) })
+	if hasEscapes(line) {
+		line += unescape(line).text
+	}
+	for range candidates(line) {
+		return true
+	}
+	return false
 }

@@ -31,3 +31,16 @@ func TestAPrefilterHidesNoMatch(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryHintIsFoundAtBothEndsOfALine(t *testing.T) {
+	for i, s := range allShapes {
+		for _, hint := range s.hints {
+			if hintTable[hashStart(hint)]&(1<<i) == 0 {
+				t.Errorf("shape %d has no bit for %q", i, hint)
+			}
+			if s.prefilter == nil && (!Suspect(hint+" x") || !Suspect("x "+strings.ToUpper(hint))) {
+				t.Errorf("%q is not found", hint)
+			}
+		}
+	}
+}

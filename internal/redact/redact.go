@@ -74,7 +74,7 @@ func (l *Lines) Mask(line string) string {
 	}
 	l.inKey = strings.Contains(line, "PRIVATE KEY") && keyOpens().MatchString(line)
 	spans := l.masker.find(line)
-	if strings.Contains(line, `\u`) || strings.Contains(line, `\/`) {
+	if hasEscapes(line) {
 		decoded := unescape(line)
 		for _, s := range l.masker.find(decoded.text) {
 			spans = append(spans, span{decoded.original(s.start), decoded.original(s.end)})

@@ -103,11 +103,7 @@ func isWordlike(v string) bool {
 }
 
 func findShapes(line string) (spans []span) {
-	lower := strings.ToLower(line)
-	for _, s := range allShapes {
-		if !s.mayMatch(lower) {
-			continue
-		}
+	for s := range candidates(line) {
 		for _, match := range s.pattern().FindAllStringSubmatchIndex(line, -1) {
 			for match[len(match)-1] < 0 {
 				match = match[:len(match)-2]

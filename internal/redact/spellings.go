@@ -45,6 +45,10 @@ type unescaped struct {
 
 type escapeEnd struct{ decoded, original int }
 
+func hasEscapes(line string) bool {
+	return strings.Contains(line, `\u`) || strings.Contains(line, `\/`)
+}
+
 func unescape(line string) (u unescaped) {
 	var out strings.Builder
 	for rest := line; ; {

@@ -50,6 +50,8 @@ func (w Words) todoError(reason events.Reason, subject, detail string) string {
 		return w.F("The TODO file %s is over the limit of %s items, headings or item settings. Move its old blocks to another file.", "TODO ファイル %s の項目、見出し、または項目の設定が上限の %s 件を超えています。古いブロックを別のファイルへ移してください。", subject, detail)
 	case events.ReasonTodoTitles:
 		return w.F("The titles and headings of the TODO file %s are over the limit of %s MiB in all. Move its old blocks to another file.", "TODO ファイル %s の題と見出しの合計が上限の %s MiB を超えています。古いブロックを別のファイルへ移してください。", subject, detail)
+	case events.ReasonTodoOpenItems:
+		return w.F("The TODO file %s is over the limit of %s open items. Move the later ones to another file.", "TODO ファイル %s の未完了の項目が上限の %s 件を超えています。後回しにする項目を別のファイルへ移してください。", subject, detail)
 	case events.ReasonTodoSecrets:
 		return w.F("The titles and headings of the TODO file %s that look as if they hold secrets are over the limit of %s KiB in all. Remove pasted logs and keys, or put them in a code block.", "TODO ファイル %s で、秘密情報を含むように見える題と見出しの合計が上限の %s KiB を超えています。貼り付けたログやキーを削除するか、コードブロックに入れてください。", subject, detail)
 	case events.ReasonTodoSymbols:

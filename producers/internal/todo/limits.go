@@ -18,6 +18,8 @@ const (
 	// maxEntries is the most items, headings and unread lists, counted together. It
 	// also limits the lines of item settings.
 	maxEntries = 30_000
+	// maxOpen is the most items that are not dropped. A run records and judges each of them.
+	maxOpen = 15_000
 	// maxTitle is the most bytes in a heading or in the first line of an item.
 	maxTitle = 64 << 10
 	// maxTitles is the most bytes in all of those lines together.

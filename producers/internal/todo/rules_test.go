@@ -139,6 +139,10 @@ func TestSecretsAreMaskedBeforeMarkupIsRemoved(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	long := strings.Repeat("a", maxTitle)
+	var distinct strings.Builder
+	for i := range maxOpen + 1 {
+		fmt.Fprintln(&distinct, "- item", i)
+	}
 	for name, c := range map[string]struct {
 		source string
 		want   LimitError
@@ -150,6 +154,7 @@ func TestLimits(t *testing.T) {
 		"long title":          {"- a\n- " + long, LimitError{events.ReasonTodoLongLine, 2}},
 		"long heading":        {"# " + long, LimitError{events.ReasonTodoLongLine, 1}},
 		"all titles":          {strings.Repeat("- "+long[:1000]+"\n", 4000), LimitError{events.ReasonTodoTitles, 3}},
+		"open items":          {distinct.String(), LimitError{events.ReasonTodoOpenItems, maxOpen}},
 		"secrets":             {strings.Repeat("- Use token=ab12cd34 for the staging server\n", 10_000), LimitError{events.ReasonTodoSecrets, 256}},
 		"escapes":             {"- a\n" + strings.Repeat("\x1b[0m", maxSymbols+1), LimitError{events.ReasonTodoSymbols, maxSymbols}},
 		"ligatures":           {strings.Repeat("- "+strings.Repeat("\ufdfa", 100)+"\n", 1000), LimitError{events.ReasonTodoSymbols, maxSymbols}},

@@ -63,6 +63,9 @@ func Parse(source string, options Options) (File, error) {
 		return File{}, err
 	}
 	file := File{Entries: entries(outline.items, options), Background: background(lines, names), Empty: trim(source) == ""}
+	if countOpen(file.Entries) > maxOpen {
+		return File{}, &LimitError{events.ReasonTodoOpenItems, maxOpen}
+	}
 	file.Understood = outline.understood || file.Empty
 	for _, list := range outline.unread {
 		unread := events.Unread{Line: list.line, Length: list.length, Reason: list.reason}
@@ -108,6 +111,15 @@ func entries(items []*item, options Options) (all []Entry) {
 		all = append(all, entry)
 	}
 	return all
+}
+
+func countOpen(all []Entry) (count int) {
+	for _, entry := range all {
+		if entry.Dropped == "" {
+			count++
+		}
+	}
+	return count
 }
 
 // dropReason returns why the item's own text keeps it from running, or "".
