@@ -103,13 +103,14 @@ func candidates(line string) iter.Seq[shape] {
 	}
 }
 
-// Suspect reports whether a line looks enough like a secret that masking it is slow.
-func Suspect(line string) bool {
+// Cost returns how many bytes the patterns read to mask a line: its length, once for each
+// kind of secret that it resembles. It is 0 for ordinary prose.
+func Cost(line string) (bytes int) {
 	if hasEscapes(line) {
 		line += unescape(line).text
 	}
 	for range candidates(line) {
-		return true
+		bytes += len(line)
 	}
-	return false
+	return bytes
 }

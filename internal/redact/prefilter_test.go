@@ -38,7 +38,7 @@ func TestEveryHintIsFoundAtBothEndsOfALine(t *testing.T) {
 			if hintTable[hashStart(hint)]&(1<<i) == 0 {
 				t.Errorf("shape %d has no bit for %q", i, hint)
 			}
-			if s.prefilter == nil && (!Suspect(hint+" x") || !Suspect("x "+strings.ToUpper(hint))) {
+			if s.prefilter == nil && (Cost(hint+" x") == 0 || Cost("x "+strings.ToUpper(hint)) == 0) {
 				t.Errorf("%q is not found", hint)
 			}
 		}

@@ -53,7 +53,7 @@ func (w Words) todoError(reason events.Reason, subject, detail string) string {
 	case events.ReasonTodoOpenItems:
 		return w.F("The TODO file %s is over the limit of %s open items. Move the later ones to another file.", "TODO ファイル %s の未完了の項目が上限の %s 件を超えています。後回しにする項目を別のファイルへ移してください。", subject, detail)
 	case events.ReasonTodoSecrets:
-		return w.F("The titles and headings of the TODO file %s that look as if they hold secrets are over the limit of %s KiB in all. Remove pasted logs and keys, or put them in a code block.", "TODO ファイル %s で、秘密情報を含むように見える題と見出しの合計が上限の %s KiB を超えています。貼り付けたログやキーを削除するか、コードブロックに入れてください。", subject, detail)
+		return w.F("The titles and headings of the TODO file %s that look as if they hold secrets are over the limit of %s KiB in all (a line counts once for each kind of secret). Remove pasted logs and keys, or put them in a code block.", "TODO ファイル %s で、秘密情報を含むように見える題と見出しの合計が上限の %s KiB を超えています（秘密情報の種類ごとに数えます）。貼り付けたログやキーを削除するか、コードブロックに入れてください。", subject, detail)
 	case events.ReasonTodoSymbols:
 		return w.F("The TODO file %s is over the limit of %s terminal escape codes and ligatures (such as ㍿). Move pasted output to another file.", "TODO ファイル %s の端末エスケープコードと合字（㍿ など）が上限の %s 個を超えています。貼り付けた出力を別のファイルへ移してください。", subject, detail)
 	case events.ReasonTodoLongLine:

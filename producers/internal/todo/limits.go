@@ -24,8 +24,8 @@ const (
 	maxTitle = 64 << 10
 	// maxTitles is the most bytes in all of those lines together.
 	maxTitles = 3 << 20
-	// maxSuspect is the most bytes in those of them that look as if they hold a secret.
-	maxSuspect = 256 << 10
+	// maxSuspect is the most that masking those lines may cost; see redact.Cost.
+	maxSuspect = 1500 << 10
 	// maxSymbols is the most escape codes and ligatures in the file.
 	maxSymbols = 50_000
 )

@@ -83,9 +83,7 @@ func readOutline(lines []line, names *classifier) (*outline, error) {
 		}
 		if l.level > 0 || startsItem {
 			titleBytes += len(l.raw)
-			if redact.Suspect(l.raw) {
-				suspectBytes += len(l.raw)
-			}
+			suspectBytes += redact.Cost(l.raw)
 		}
 		if suspectBytes > maxSuspect {
 			return nil, &LimitError{events.ReasonTodoSecrets, maxSuspect >> 10}

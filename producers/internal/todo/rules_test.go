@@ -147,21 +147,22 @@ func TestLimits(t *testing.T) {
 		source string
 		want   LimitError
 	}{
-		"lines":               {strings.Repeat("- a\n", 2_000_000), LimitError{events.ReasonTodoLines, maxLines}},
-		"items":               {strings.Repeat("- a\n", maxEntries+1), LimitError{events.ReasonTodoEntries, maxEntries}},
-		"headings":            {strings.Repeat("# a\n", maxEntries+1), LimitError{events.ReasonTodoEntries, maxEntries}},
-		"settings":            {"- a\n" + strings.Repeat(" agent: b\n", maxEntries+1), LimitError{events.ReasonTodoEntries, maxEntries}},
-		"long title":          {"- a\n- " + long, LimitError{events.ReasonTodoLongLine, 2}},
-		"long heading":        {"# " + long, LimitError{events.ReasonTodoLongLine, 1}},
-		"all titles":          {strings.Repeat("- "+long[:1000]+"\n", 4000), LimitError{events.ReasonTodoTitles, 3}},
-		"open items":          {distinct.String(), LimitError{events.ReasonTodoOpenItems, maxOpen}},
-		"secrets":             {strings.Repeat("- Use token=ab12cd34 for the staging server\n", 10_000), LimitError{events.ReasonTodoSecrets, 256}},
-		"escapes":             {"- a\n" + strings.Repeat("\x1b[0m", maxSymbols+1), LimitError{events.ReasonTodoSymbols, maxSymbols}},
-		"ligatures":           {strings.Repeat("- "+strings.Repeat("\ufdfa", 100)+"\n", 1000), LimitError{events.ReasonTodoSymbols, maxSymbols}},
-		"prose about secrets": {source: strings.Repeat("- Auth: pass the private key, cookie and token to the task-runner at https://example.com/\n", 10_000)},
-		"Japanese":            {source: strings.Repeat("- パスワードのダイアログで、がぎぐげごとＡＢＣ①を検証する\n", 10_000)},
-		"long body":           {source: "- a\n  " + long + long},
-		"long plan":           {source: strings.Repeat("## Part\n- [ ] a\n  agent: b\n", 10_000)},
+		"lines":                 {strings.Repeat("- a\n", 2_000_000), LimitError{events.ReasonTodoLines, maxLines}},
+		"items":                 {strings.Repeat("- a\n", maxEntries+1), LimitError{events.ReasonTodoEntries, maxEntries}},
+		"headings":              {strings.Repeat("# a\n", maxEntries+1), LimitError{events.ReasonTodoEntries, maxEntries}},
+		"settings":              {"- a\n" + strings.Repeat(" agent: b\n", maxEntries+1), LimitError{events.ReasonTodoEntries, maxEntries}},
+		"long title":            {"- a\n- " + long, LimitError{events.ReasonTodoLongLine, 2}},
+		"long heading":          {"# " + long, LimitError{events.ReasonTodoLongLine, 1}},
+		"all titles":            {strings.Repeat("- "+long[:1000]+"\n", 4000), LimitError{events.ReasonTodoTitles, 3}},
+		"open items":            {distinct.String(), LimitError{events.ReasonTodoOpenItems, maxOpen}},
+		"secrets":               {strings.Repeat("- Use --token=ab12cd34, password=ef56gh78 and bearer ij90\n", 10_000), LimitError{events.ReasonTodoSecrets, 1500}},
+		"a label in each title": {source: strings.Repeat("- Rotate the API key: do it on the staging server first\n", 10_000)},
+		"escapes":               {"- a\n" + strings.Repeat("\x1b[0m", maxSymbols+1), LimitError{events.ReasonTodoSymbols, maxSymbols}},
+		"ligatures":             {strings.Repeat("- "+strings.Repeat("\ufdfa", 100)+"\n", 1000), LimitError{events.ReasonTodoSymbols, maxSymbols}},
+		"prose about secrets":   {source: strings.Repeat("- Auth: pass the private key, cookie and token to the task-runner at https://example.com/\n", 10_000)},
+		"Japanese":              {source: strings.Repeat("- パスワードのダイアログで、がぎぐげごとＡＢＣ①を検証する\n", 10_000)},
+		"long body":             {source: "- a\n  " + long + long},
+		"long plan":             {source: strings.Repeat("## Part\n- [ ] a\n  agent: b\n", 10_000)},
 	} {
 		_, err := Parse(c.source, Options{Mask: redact.New().Text})
 		var got LimitError
