@@ -44,6 +44,10 @@ func assignsTo(words string) func(lower string) bool {
 
 var assignsToLabel = assignsTo("key secret token password passwd passphrase credential credentials _pwd _pass")
 
+func assignsQuoted(lower string) bool {
+	return strings.ContainsAny(lower, `"'`) && assignsToLabel(lower)
+}
+
 var (
 	assignsToJapaneseLabel = assignsTo(japaneseHints)
 	japaneseSubjects       = strings.Fields(strings.ReplaceAll(japaneseHints+" ", " ", "は "))

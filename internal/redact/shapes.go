@@ -64,7 +64,7 @@ var allShapes = []shape{
 	newShape("key= sig= token= signature= secret= password= auth=",
 		`(?i)(?:[?&]|\\u0026)(?:[\w-]*[_-])?(?:key|apikey|sig|signature|token|secret|password|auth)=([^\s&"'<>\\#]{4,})`, isPlaceholder),
 	// A quoted value may hold spaces. Inside JSON text its quotes are escaped.
-	newShape(hints, `(?i)`+label+`\\*["']?`+assign+`(?:"((?:[^"\\]|\\.){4,})"|'([^']{4,})'|\\+"([^"\\]{4,})\\+")`, isPlaceholder).onlyIf(assignsToLabel),
+	newShape(hints, `(?i)`+label+`\\*["']?`+assign+`(?:"((?:[^"\\]|\\.){4,})"|'([^']{4,})'|\\+"([^"\\]{4,})\\+")`, isPlaceholder).onlyIf(assignsQuoted),
 	newShape(hints, `(?i)`+label+`\\*["']?`+assign+`(`+bare+`)`, isWordlike).onlyIf(assignsToLabel),
 	newShape("password= passwd= passphrase=", `(?i)pass(?:word|wd|phrase)=(`+bare+`)`, isPlaceholder),
 	newShape(hints, `(?i)(?:^|\s)--?[\w-]*`+label+`[ =]["']?(`+bare+`)`, isWordlike).onlyIf(hasSecretFlag),

@@ -155,7 +155,7 @@ func TestLimits(t *testing.T) {
 		"long heading":          {"# " + long, LimitError{events.ReasonTodoLongLine, 1}},
 		"all titles":            {strings.Repeat("- "+long[:1000]+"\n", 4000), LimitError{events.ReasonTodoTitles, 3}},
 		"open items":            {distinct.String(), LimitError{events.ReasonTodoOpenItems, maxOpen}},
-		"secrets":               {strings.Repeat("- Use --token=ab12cd34, password=ef56gh78 and bearer ij90\n", 10_000), LimitError{events.ReasonTodoSecrets, 1500}},
+		"secrets":               {strings.Repeat("- Use --token=ab12cd34, password=ef56gh78 and bearer ij90\n", 14_000), LimitError{events.ReasonTodoSecrets, 1500}},
 		"a label in each title": {source: strings.Repeat("- Rotate the API key: do it on the staging server first\n", 10_000)},
 		"escapes":               {"- a\n" + strings.Repeat("\x1b[0m", maxSymbols+1), LimitError{events.ReasonTodoSymbols, maxSymbols}},
 		"ligatures":             {strings.Repeat("- "+strings.Repeat("\ufdfa", 100)+"\n", 1000), LimitError{events.ReasonTodoSymbols, maxSymbols}},
