@@ -159,7 +159,7 @@ func (c *cli) keyCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&options.Off, "off", false, "do away with the key")
+	cmd.Flags().BoolVar(&options.Off, "off", false, "remove the key")
 	cmd.Flags().BoolVar(&options.Lost, "lost", false, "go ahead without the old key")
 	return cmd
 }

@@ -13,8 +13,8 @@ func (c *cli) verifyCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "verify",
-		Short: "Judge the last night, mend what can be mended, and notify",
-		Long: "Judge the last night, mend what can be mended, and notify. On a cluster it can judge\n" +
+		Short: "Judge the last night, repair what it can, and notify",
+		Long: "Judge the last night, repair what it can, and notify. On a cluster it can judge\n" +
 			"other hosts too, each by its own times, and with --scheduled it does.\n\n" +
 			"Exits 0 whatever the verdict, and with broken settings too.",
 		Example: "  ledger verify --dry\n  ledger verify --scheduled\n  ledger verify --all-hosts --dry",

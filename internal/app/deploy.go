@@ -101,7 +101,7 @@ func Uninstall(ctx context.Context, w *workspace.Workspace, o deploy.Options) (R
 		return Removal{}, err
 	}
 	if err := d.Uninstall(ctx); err != nil && (installed || o.Scheduler != "") {
-		return Removal{}, fmt.Errorf("%w; mend that, and run `ledger deploy uninstall --scheduler %s`", err, d.Scheduler)
+		return Removal{}, fmt.Errorf("%w; fix that, and run `ledger deploy uninstall --scheduler %s`", err, d.Scheduler)
 	}
 	return Removal{d.Scheduler, installed}, nil
 }

@@ -28,7 +28,7 @@ func readExport(path string, fn func(events.Line) error) error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("%s: %w (mend or remove that line, or export again)", path, err)
+			return fmt.Errorf("%s: %w (fix or remove that line, or export again)", path, err)
 		}
 		if err := fn(line); err != nil {
 			return err

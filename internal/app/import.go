@@ -66,7 +66,7 @@ func Import(ctx context.Context, w *workspace.Workspace, file ImportFile) (Impor
 		err = flush()
 	}
 	if err != nil {
-		return Imported{}, fmt.Errorf("%w; mend that and import again, which doubles nothing", err)
+		return Imported{}, fmt.Errorf("%w; fix that and import again; no event is stored twice", err)
 	}
 	result.Known = file.total - result.Added
 	if !file.linked {

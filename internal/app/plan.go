@@ -57,6 +57,11 @@ func Plan(ctx context.Context, w *workspace.Workspace, o BatchOptions) (result N
 	if abort != nil {
 		return result, errors.New(say.Trouble(abort.Reason, abort.Subject, abort.Detail))
 	}
+	// The plan is only shown, so its texts are masked like its titles.
+	plan.Background = w.Masker.Text(plan.Background)
+	for i := range plan.Items {
+		plan.Items[i].Text = w.Masker.Text(plan.Items[i].Text)
+	}
 	return NightPlan{plan, request.Settings, request.Workdir(), append(result.Warnings, planWarnings(w, plan, request)...)}, nil
 }
 
