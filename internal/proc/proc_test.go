@@ -42,7 +42,8 @@ func TestMain(m *testing.M) {
 		for !held(lock) {
 			time.Sleep(time.Millisecond)
 		}
-		if fmt.Println("ready"); role == "hang" {
+		fmt.Println("ready")
+		if role == "hang" {
 			time.Sleep(time.Minute)
 		}
 	}
@@ -72,7 +73,8 @@ func gone(t *testing.T, lock string) {
 	t.Helper()
 	// Windows frees a dead process's locks in its own time.
 	for try := 0; held(lock); try++ {
-		if time.Sleep(10 * time.Millisecond); try == 500 {
+		time.Sleep(10 * time.Millisecond)
+		if try == 500 {
 			t.Fatal("the grandchild is alive")
 		}
 	}
@@ -111,7 +113,8 @@ func TestATimeoutCountsAwakeTimeAndEndsTheTree(t *testing.T) {
 		fake.Race(4 * time.Second)
 	})
 	r, err := Run(t.Context(), spec, Watch{fake, 2 * time.Minute, func(elapsed, slept time.Duration) error {
-		if asleep += slept; elapsed == time.Minute {
+		asleep += slept
+		if elapsed == time.Minute {
 			fake.Jump(-5 * time.Hour)
 		}
 		return nil

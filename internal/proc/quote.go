@@ -24,7 +24,8 @@ func quote(words []string) string {
 		odd := strings.ContainsFunc(word, func(r rune) bool {
 			return ('a' > r|0x20 || r|0x20 > 'z') && ('0' > r || r > '9') && !strings.ContainsRune(plain, r)
 		})
-		if quoted[i] = word; odd || word == "" {
+		quoted[i] = word
+		if odd || word == "" {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", apostrophe) + "'"
 		}
 	}
