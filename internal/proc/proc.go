@@ -93,13 +93,23 @@ func Start(spec Spec) (*Child, error) {
 		if w == nil {
 			w = io.Discard
 		}
-		c.copies.Go(func() { _, _ = io.Copy(w, c.pipes[i+1]) })
+		c.copies.Go(func() { copyOutput(w, c.pipes[i+1]) })
 	}
 	go func() {
 		_ = cmd.Wait() // The state says it all.
 		close(c.exited)
 	}()
 	return c, nil
+}
+
+// buffers spares each child two new buffers, which are half of a night's garbage.
+var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+func copyOutput(to io.Writer, from io.Reader) {
+	buffer := buffers.Get().(*[32 << 10]byte)
+	defer buffers.Put(buffer)
+	// The wrapper hides a file's WriteTo, which would allocate a buffer of its own.
+	_, _ = io.CopyBuffer(to, struct{ io.Reader }{from}, buffer[:])
 }
 
 func closeAll(files []*os.File) {

@@ -51,55 +51,58 @@ type resultSlot struct {
 func newResultSlot(dir, attempt string) *resultSlot {
 	slot := &resultSlot{}
 	folder := filepath.Join(dir, resultFolder)
-	stamp := attempt + ".start"
-	if !prepareFolder(folder) || createFile(filepath.Join(folder, stamp), "") != nil {
+	since, err := prepareFolder(folder)
+	if err != nil {
 		slot.temporary, _ = os.MkdirTemp("", "nightledger-result-")
 		if slot.temporary != "" {
 			folder = slot.temporary
-			_ = createFile(filepath.Join(folder, stamp), "")
+			since, _ = prepareFolder(folder)
 		}
 	}
-	if info, err := os.Lstat(filepath.Join(folder, stamp)); err == nil {
-		slot.since = info.ModTime()
-		_ = os.Remove(filepath.Join(folder, stamp))
-	}
+	slot.since = since
 	slot.path = filepath.Join(folder, attempt+agents.ResultSuffix)
 	slot.spool = &spool.Reader{Path: filepath.Join(folder, attempt+".progress")}
 	return slot
 }
 
-// prepareFolder makes the result folder and the .gitignore that hides it, and reports whether
-// both are in place. It follows no link, and changes no file that has content.
-func prepareFolder(folder string) bool {
+const ignoreAll = "*\n"
+
+// prepareFolder makes the result folder and the .gitignore that hides it. It writes that file
+// anew, and returns its time. It follows no link, and changes no file of the user's.
+func prepareFolder(folder string) (time.Time, error) {
 	_ = os.Mkdir(folder, 0o700)
 	if info, err := os.Lstat(folder); err != nil || !info.IsDir() {
-		return false
+		return time.Time{}, fs.ErrInvalid
 	}
 	ignore := filepath.Join(folder, ".gitignore")
 	info, err := os.Lstat(ignore)
 	switch {
 	case err != nil:
-	// Git would wait for ever on a pipe, and a power cut can leave an empty file.
-	case info.Mode()&fs.ModeNamedPipe != 0, info.Mode().IsRegular() && info.Size() == 0:
+	// Git would wait for ever on a pipe.
+	case info.Mode()&fs.ModeNamedPipe != 0:
 		_ = os.Remove(ignore)
 	case !info.Mode().IsRegular():
-		return false
+		return time.Time{}, fs.ErrExist
+	// Another tool may have changed the line's end, as git does on Windows.
+	case info.Size() > int64(len(ignoreAll)):
+		content, _ := text.ReadFile(ignore, maxResult)
+		if strings.TrimSpace(content) != "*" {
+			return time.Time{}, fs.ErrExist
+		}
 	}
-	if createFile(ignore, "*\n") == nil {
-		return true
-	}
-	content, _ := text.ReadFile(ignore, maxResult)
-	return slices.Contains(strings.Fields(content), "*")
-}
-
-// createFile writes a new file. It fails if anything, even a link, is at the path.
-func createFile(path, content string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	// The file is not truncated, which would make ext4 flush it on close.
+	file, err := os.OpenFile(ignore, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
-		return err
+		return time.Time{}, err
 	}
-	_, err = file.WriteString(content)
-	return errors.Join(err, file.Close())
+	_, err = file.WriteString(ignoreAll)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return time.Time{}, err
+	}
+	if info, err = os.Lstat(ignore); err != nil {
+		return time.Time{}, err
+	}
+	return info.ModTime(), nil
 }
 
 // read returns the result in the slot, or else in a file that the child named and

@@ -14,7 +14,7 @@ import (
 
 func TestOddFilesInTheResultFolderNeitherBlockNorChangeAUsersFile(t *testing.T) {
 	const content = `{"completed": true}`
-	for _, name := range []string{"", ".gitignore", "a.start", "a.result.json", "a.progress"} {
+	for _, name := range []string{"", ".gitignore", "a.result.json", "a.progress"} {
 		for kind, create := range map[string]func(users, path string) error{
 			"pipe":           func(_, path string) error { return syscall.Mkfifo(path, 0o600) },
 			"folder":         func(_, path string) error { return os.Mkdir(path, 0o700) },
