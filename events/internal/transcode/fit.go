@@ -20,7 +20,7 @@ func Fit(in []byte, size int) (out []byte, cut bool, err error) {
 		return in, false, nil
 	}
 	const shortestText = 256
-	for l := (limits{text: size, elements: size}); l.elements > 0; {
+	for l := (limits{text: size, elements: size, most: size}); l.elements > 0; {
 		if l.text > shortestText {
 			l.text = l.text * 3 / 4
 		} else {

@@ -16,13 +16,17 @@ func ToJSON(out, in []byte) ([]byte, error) {
 	if err := Check(in); err != nil {
 		return nil, err
 	}
-	out, _ = limits{math.MaxInt, math.MaxInt}.write(out, in)
+	out, _ = limits{text: math.MaxInt, elements: math.MaxInt}.write(out, in)
 	return out, nil
 }
 
 // limits are the most bytes of a text and the most elements of a list or of a
 // map that write keeps.
-type limits struct{ text, elements int }
+type limits struct {
+	text, elements int
+	// most, if not 0, is the size past which write gives up and returns what it has.
+	most int
+}
 
 // write appends one value, which has passed Check, and returns what follows it.
 func (l limits) write(out, in []byte) (json, rest []byte) {
@@ -52,6 +56,9 @@ func (l limits) writeElements(out, in []byte, head token) (json, rest []byte) {
 	}
 	out = append(out, brackets[0])
 	for i := range int(head.bits) {
+		if i == l.elements {
+			l.most = 0 // The elements that are left out must be read to their end.
+		}
 		kept := len(out)
 		if i > 0 {
 			out = append(out, ',')
@@ -63,6 +70,9 @@ func (l limits) writeElements(out, in []byte, head token) (json, rest []byte) {
 		out, in = l.write(out, in)
 		if i >= l.elements {
 			out = out[:kept]
+		}
+		if l.most > 0 && len(out) > l.most {
+			return out, nil
 		}
 	}
 	return append(out, brackets[1]), in
