@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/calendar"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 )
@@ -83,13 +83,12 @@ func (d *Description) inspect(ctx context.Context, w *workspace.Workspace, j job
 
 func (d *Description) wrapperProblem(j job) string {
 	path := d.entry(j).Wrapper
-	stored, err := os.ReadFile(path)
 	want, _ := d.script(j)
-	info, _ := os.Stat(path)
+	info, err := os.Stat(path)
 	switch {
-	case err != nil || info == nil:
+	case err != nil:
 		return path + " is missing"
-	case !bytes.Equal(stored, want):
+	case !regularfile.Holds(path, want):
 		return path + " was changed"
 	case runtime.GOOS != "windows" && info.Mode()&0o100 == 0:
 		return path + " may not be run"

@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/traces"
 )
 
@@ -202,7 +202,7 @@ func (d *Description) renewCopy() error {
 		return fmt.Errorf("copy the program for the verifier: %w; make it readable", err)
 	}
 	path := d.copyPath()
-	if old, _ := os.ReadFile(path); !bytes.Equal(old, program) {
+	if !regularfile.Holds(path, program) {
 		// Windows lets a running program be renamed, though not replaced.
 		if err = atomicfile.Write(path+".new", program); err == nil {
 			_ = os.Rename(path, path+".old")

@@ -18,6 +18,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/projectors/outbox"
@@ -91,7 +92,7 @@ func flushChannels(ctx context.Context, w *workspace.Workspace, run string, only
 	release := lockSending(ctx, w)
 	defer release()
 	claim := events.NewID()
-	_ = os.WriteFile(settledMarker(w), []byte(claim), 0o600)
+	_ = regularfile.Overwrite(settledMarker(w), []byte(claim))
 	f := flush{w: w, run: run, box: loadOutbox(ctx, w), sentByPeers: sentByPeers}
 	due := owed(w, f.box)
 	restoreCutVerdicts(ctx, w, due)
@@ -109,8 +110,8 @@ func flushChannels(ctx context.Context, w *workspace.Workspace, run string, only
 	all.Wait()
 	f.pending = len(slices.DeleteFunc(owed(w, f.box), isDefaultDesktop)) > 0
 	// If the claim is gone, a verdict was recorded that this flush has not seen.
-	if marker, _ := os.ReadFile(settledMarker(w)); !f.pending && string(marker) == claim {
-		_ = os.WriteFile(settledMarker(w), []byte(channelNames(w)), 0o600)
+	if !f.pending && regularfile.Holds(settledMarker(w), []byte(claim)) {
+		_ = regularfile.Overwrite(settledMarker(w), []byte(channelNames(w)))
 	}
 	return f.flushResult
 }
@@ -151,7 +152,7 @@ func Expect(w *workspace.Workspace) { _ = os.Remove(settledMarker(w)) }
 
 // MayOwe reports whether a flush could have anything to do. It does not open the log.
 func MayOwe(w *workspace.Workspace) bool {
-	marker, err := os.ReadFile(settledMarker(w))
+	marker, err := regularfile.Read(settledMarker(w), 1<<20)
 	return err != nil && len(w.Config.Notify) > 0 || err == nil && string(marker) != channelNames(w)
 }
 

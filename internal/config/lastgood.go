@@ -2,17 +2,21 @@ package config
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 
 	"nightledger.example/ledger/internal/calendar"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 )
 
-const lastGoodFile = "last-good.json"
+const (
+	lastGoodFile = "last-good.json"
+	// maxLastGood leaves room for the largest settings, filled in and escaped as JSON.
+	maxLastGood = 16 * maxFile
+)
 
 // lastGood holds the settings needed to report that ledger.toml is broken. Secrets are stored
 // filled in, since a missing variable may be the error to report.
@@ -45,7 +49,7 @@ func (c *Config) saveLastGood(dir home.Dir) {
 }
 
 func readLastGood(dir home.Dir) (good lastGood, ok bool) {
-	data, err := os.ReadFile(dir.State(lastGoodFile))
+	data, err := regularfile.Read(dir.State(lastGoodFile), maxLastGood)
 	if err == nil {
 		err = json.Unmarshal(data, &good)
 	}
@@ -102,12 +106,16 @@ func (c *Config) checkLost(dir home.Dir) error {
 	if len(good.Notify) == 0 && good.Heartbeat == "" && good.Log == nil {
 		return nil
 	}
-	what := "the file is empty, or holds only comments"
+	say := language(good.Language)
+	what := say.F("the file is empty, or holds only comments", "ファイルが空か、コメントしかありません")
 	if _, err := os.Stat(dir.Settings()); err != nil {
-		what = "the file is missing"
+		what = say.F("the file is missing", "ファイルがありません")
+	} else if len(c.keys) > 0 {
+		what = say.F("the file has table headers and no values", "ファイルにテーブルの見出しだけがあり、値がありません")
 	}
-	return &Error{problems: []string{fmt.Sprintf(
-		"%s: %s, but this home had settings before; restore it, or to go on with the defaults and no channel, write the line notify = [] in it",
+	return &Error{problems: []string{say.F(
+		"%s: %s, but this home had settings before; restore it, or to go on with the defaults and no channel, write notify = [] on its first line",
+		"%s: %s。このホームには以前は設定がありました。ファイルを復元してください。既定の設定のまま通知先なしで続けるには、1行目に notify = [] と書いてください",
 		dir.Settings(), what)}}
 }
 

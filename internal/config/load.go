@@ -11,6 +11,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -55,25 +56,34 @@ func Reload(dir home.Dir, source Source) (*Config, error) {
 
 // complete fills in what comes from the machine.
 func (c *Config) complete(dir home.Dir) {
-	if lang, ok := text.ParseLang(os.Getenv("LEDGER_LANG")); ok {
-		c.Lang = lang
-	} else if c.Lang == "" {
-		locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
-		if locale == "" {
-			locale = systemLocale()
-		}
-		c.Lang, _ = text.ParseLang(locale)
-	}
+	c.Lang = language(c.Lang)
 	if c.Host == "" {
 		c.Host = pinnedHost(dir)
 	}
 }
 
+// language returns the language of LEDGER_LANG, or else the configured one, or else the locale's.
+func language(configured text.Lang) text.Lang {
+	if lang, ok := text.ParseLang(os.Getenv("LEDGER_LANG")); ok {
+		return lang
+	}
+	if configured != "" {
+		return configured
+	}
+	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
+	if locale == "" {
+		locale = systemLocale()
+	}
+	lang, _ := text.ParseLang(locale)
+	return lang
+}
+
 // pinnedHost returns the machine's name at first use. A laptop's name changes with the network,
 // and a new name would start a new history.
 func pinnedHost(dir home.Dir) string {
-	pinned, _ := os.ReadFile(dir.State("host"))
-	if host := strings.TrimSpace(string(pinned)); events.ValidName(host) {
+	pinned, _ := regularfile.ReadStart(dir.State("host"), 1<<10)
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(string(pinned)), "\n")
+	if host := strings.TrimSpace(firstLine); events.ValidName(host) {
 		return host
 	}
 	name, _ := os.Hostname()

@@ -11,6 +11,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 )
@@ -21,13 +22,14 @@ import (
 const (
 	idsFile = "home-ids"
 	// maxIDs covers more than a year of one run and one verify a night.
-	maxIDs = 1000
+	maxIDs      = 1000
+	maxIDsBytes = 64 * maxIDs
 )
 
 // readIDs returns the home's IDs, oldest first.
 func readIDs(dir home.Dir) []string {
-	data, _ := os.ReadFile(dir.State(idsFile))
-	return strings.Fields(string(data))
+	data, _ := regularfile.ReadStart(dir.State(idsFile), maxIDsBytes)
+	return slices.DeleteFunc(strings.Fields(string(data)), func(id string) bool { return !events.ValidName(id) })
 }
 
 // RenewID gives the home a new ID. A home that cannot be written keeps the one that it has.

@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/schedule"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/traces"
 )
 
@@ -27,6 +29,8 @@ const (
 	encryptedExt = ".enc"
 	// clearExt marks the unencrypted copies that earlier releases wrote.
 	clearExt = ".json"
+	// maxCopy leaves room for the largest schedule, encrypted.
+	maxCopy = 2 * schedule.MaxSize
 )
 
 const lockName = "schedule"
@@ -51,19 +55,19 @@ func newCipher(key []byte) (cipher.AEAD, error) {
 // readCopy returns a copy, or nil if it is missing or cannot be decrypted.
 func readCopy(dir home.Dir, name string) []byte {
 	// The clear copy comes first, since EncryptCopies may replace it at any moment.
-	if raw, err := os.ReadFile(copyPath(dir, name+clearExt)); err == nil {
+	if raw, err := regularfile.Read(copyPath(dir, name+clearExt), maxCopy); err == nil {
 		return raw
 	}
 	return decryptCopy(dir, name)
 }
 
 func decryptCopy(dir home.Dir, name string) []byte {
-	key, _ := os.ReadFile(dir.State(keyFile))
+	key, _ := regularfile.ReadStart(dir.State(keyFile), keyBytes)
 	aead, err := newCipher(key)
 	if err != nil {
 		return nil
 	}
-	encrypted, _ := os.ReadFile(copyPath(dir, name+encryptedExt))
+	encrypted, _ := regularfile.Read(copyPath(dir, name+encryptedExt), maxCopy)
 	raw, _ := aead.Open(nil, nil, encrypted, nil)
 	return raw
 }
@@ -73,7 +77,7 @@ func writeCopy(dir home.Dir, name string, raw []byte) error {
 	if bytes.Equal(decryptCopy(dir, name), raw) {
 		return nil
 	}
-	key, _ := os.ReadFile(dir.State(keyFile))
+	key, _ := regularfile.ReadStart(dir.State(keyFile), keyBytes)
 	if len(key) != keyBytes {
 		key = make([]byte, keyBytes)
 		_, _ = rand.Read(key) // It never fails.
@@ -109,7 +113,7 @@ func EncryptCopies(ctx context.Context, dir home.Dir) {
 	atomicfile.Sweep(dir.State(copiesFolder))
 	for _, file := range files {
 		name, isClear := strings.CutSuffix(file.Name(), clearExt)
-		raw, err := os.ReadFile(copyPath(dir, file.Name()))
+		raw, err := regularfile.Read(copyPath(dir, file.Name()), maxCopy)
 		if !isClear || err != nil {
 			continue
 		}

@@ -3,7 +3,6 @@
 package timetable
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -16,6 +15,7 @@ import (
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/schedule"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
@@ -61,7 +61,7 @@ func Read(dir home.Dir) ([]byte, error) {
 	case info.Size() > schedule.MaxSize:
 		return nil, fmt.Errorf("%s: it is over the limit of 4 MiB; keep prompts in prompts/, and drop the tasks that you no longer need", dir.Schedule())
 	}
-	raw, err := os.ReadFile(dir.Schedule())
+	raw, err := regularfile.Read(dir.Schedule(), schedule.MaxSize)
 	if err != nil {
 		return nil, fmt.Errorf("%w; make it readable", err)
 	}
@@ -90,12 +90,6 @@ func Parse(w *workspace.Workspace, raw []byte, pending string) (*schedule.File, 
 	file, err := schedule.Parse(w.Home.Schedule(), raw, checks)
 	if err == nil {
 		return file, nil
-	}
-	// An error shortens a long value, and part of a secret cannot be masked. The masked
-	// text gives the same error without the secret.
-	if strings.Contains(err.Error(), "…") {
-		_, maskedErr := schedule.Parse(w.Home.Schedule(), []byte(w.Masker.Text(text.DecodeFile(raw))), checks)
-		err = cmp.Or(maskedErr, err)
 	}
 	if masked := w.Masker.Text(err.Error()); masked != err.Error() {
 		err = errors.New(masked)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"strconv"
@@ -17,6 +16,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -100,7 +100,7 @@ func Append(dir home.Dir, line Line) error {
 	lock, _ := Acquire(context.Background(), dir, "boot", 200*time.Millisecond)
 	defer lock.Release()
 	old := readEnd(dir.BootLog())
-	file, err := os.OpenFile(dir.BootLog(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	file, err := regularfile.Open(dir.BootLog(), os.O_WRONLY|os.O_APPEND|os.O_CREATE)
 	if err != nil {
 		return err
 	}
@@ -119,16 +119,7 @@ func Append(dir home.Dir, line Line) error {
 }
 
 func readEnd(path string) string {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	raw, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-keptBytes), keptBytes))
+	raw, _, _ := regularfile.ReadEnd(path, keptBytes)
 	return string(raw)
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/regularfile"
 )
 
 // Dispatcher names the lock of the process that runs scheduled tasks.
@@ -69,8 +70,8 @@ func HolderOf(dir home.Dir, name string) (holder Holder) {
 }
 
 // writeStateFile writes a small JSON file. It is called often, so it neither syncs nor replaces
-// atomically, and a torn file reads as empty. Padding overwrites the old content without a
-// truncation.
+// atomically, and a torn file reads as empty. Padding keeps the size the same, so a reader
+// never sees the end of the old content after the new.
 func writeStateFile(path string, value any) {
 	const size = 256
 	data, _ := json.Marshal(value)
@@ -78,13 +79,10 @@ func writeStateFile(path string, value any) {
 		data = append(data, ' ')
 	}
 	_ = os.Mkdir(filepath.Dir(path), 0o700)
-	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
-		_, _ = file.Write(data)
-		_ = file.Close()
-	}
+	_ = regularfile.Overwrite(path, data)
 }
 
 func readStateFile(path string, into any) {
-	data, _ := os.ReadFile(path)
+	data, _ := regularfile.Read(path, maxStateFile)
 	_ = json.Unmarshal(data, into)
 }

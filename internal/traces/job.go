@@ -6,9 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
-
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/regularfile"
 )
 
 // JobLock names a lock of a job. The ID is hashed, since file names may ignore case.
@@ -22,7 +21,7 @@ func aliveLockPath(dir home.Dir, id string) string { return dir.State(JobLock(id
 func JobAlive(dir home.Dir, id string) *Lock {
 	path := aliveLockPath(dir, id)
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
-	file := flock.New(path)
+	file := regularfile.Lock(path, os.O_CREATE|os.O_RDONLY)
 	if err := file.RLock(); err != nil {
 		return nil
 	}
@@ -31,7 +30,7 @@ func JobAlive(dir home.Dir, id string) *Lock {
 
 // JobRunning reports whether any process runs a job.
 func JobRunning(dir home.Dir, id string) bool {
-	probe := flock.New(aliveLockPath(dir, id), flock.SetFlag(os.O_RDWR))
+	probe := regularfile.Lock(aliveLockPath(dir, id), os.O_RDWR)
 	defer probe.Close()
 	free, err := probe.TryLock()
 	return err == nil && !free

@@ -13,6 +13,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -32,7 +33,7 @@ func Acquire(ctx context.Context, dir home.Dir, name string, wait time.Duration)
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	file := flock.New(path)
+	file := regularfile.Lock(path, os.O_CREATE|os.O_RDONLY)
 	got, err := file.TryLock()
 	if !got && err == nil {
 		got, err = file.TryLockContext(ctx, 10*time.Millisecond)
@@ -56,7 +57,7 @@ func (l *Lock) Release() {
 // Held reports whether a live process has the named lock.
 func Held(dir home.Dir, name string) bool {
 	// Shared, so that two readers do not take each other for a holder.
-	probe := flock.New(dir.State(name+".lock"), flock.SetFlag(os.O_RDONLY))
+	probe := regularfile.Lock(dir.State(name+".lock"), os.O_RDONLY)
 	defer probe.Close()
 	free, err := probe.TryRLock()
 	return err == nil && !free
@@ -64,8 +65,8 @@ func Held(dir home.Dir, name string) bool {
 
 const runLock = "run"
 
-// maxNote is the most that is read of a file that describes a lock. A real one has under 1 KiB.
-const maxNote = 1 << 20
+// maxStateFile is the most that is read of a file that describes a lock or a tick. A real one has under 1 KiB.
+const maxStateFile = 1 << 20
 
 // RunLock is the right to run a night.
 type RunLock struct {
@@ -101,7 +102,7 @@ func (l *RunLock) Release() {
 func ReadRunLock(dir home.Dir) *events.Lock {
 	var holder events.Lock
 	held := Held(dir, runLock)
-	data, err := text.ReadFile(dir.RunLock(), maxNote)
+	data, err := text.ReadFile(dir.RunLock(), maxStateFile)
 	if err != nil && !errors.Is(err, text.ErrTooBig) && !held {
 		return nil
 	}

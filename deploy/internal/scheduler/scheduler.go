@@ -74,3 +74,6 @@ type Scheduler interface {
 	// Remove removes the named entry. A missing entry is not an error.
 	Remove(ctx context.Context, name string) error
 }
+
+// MaxFile is the most bytes that are read of a unit or a property list.
+const MaxFile = 1 << 20

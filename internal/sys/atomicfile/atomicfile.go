@@ -3,19 +3,20 @@
 package atomicfile
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
+
+	"nightledger.example/ledger/internal/sys/regularfile"
 )
 
 // Write puts data at path, private to the user, and makes the folder if needed.
 // A file that already holds data is left alone.
 func Write(path string, data []byte) error {
-	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+	if regularfile.Holds(path, data) {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
