@@ -14,7 +14,7 @@ const (
 // Kind is what a piece of work asks for.
 type Kind string
 
-// The kinds of work. The last three ask for words only.
+// The kinds of work. The last three ask only for text.
 const (
 	KindImplement   Kind = "implement"
 	KindVerify      Kind = "verify"
@@ -26,13 +26,13 @@ const (
 // Origin is whether a person is waiting for a delegation.
 type Origin string
 
-// The origins. Only OriginUnattended draws on the daily allowance.
+// The origins. Only OriginUnattended counts against the daily allowance.
 const (
 	OriginInteractive Origin = "interactive"
 	OriginUnattended  Origin = "unattended"
 )
 
-// Status is how a piece of work stands.
+// Status is the state of a piece of work.
 type Status string
 
 // The statuses. Running and Unprocessed are derived, and never in an [Exit].
@@ -99,7 +99,7 @@ type Exit struct {
 	// Code is the child's exit code: 9 if it could not start, -1 if it was killed.
 	Code      int   `json:"code"`
 	ElapsedMS int64 `json:"elapsed_ms"`
-	// Summary is the agent's own account; Detail is the end of what went wrong.
+	// Summary is the agent's own summary. Detail is the end of the error output.
 	Summary string `json:"summary,omitempty"`
 	Detail  string `json:"detail,omitempty"`
 	// InputTokens includes the tokens that were read from or written to a cache.
@@ -115,14 +115,14 @@ type Exit struct {
 	Unusable bool `json:"unusable,omitempty"`
 	// Answered means that Summary is the start of an API model's reply.
 	Answered bool `json:"answered,omitempty"`
-	// Resume is the shell command that takes up a session which did not finish its work.
+	// Resume is the shell command that resumes a session which did not finish its work.
 	Resume string  `json:"resume,omitempty"`
 	Branch *Branch `json:"branch,omitempty"`
 	// Slot is set for a scheduled task.
 	Slot *Occurrence `json:"slot,omitempty"`
 }
 
-// Deferred says that work was put off through no fault of its own.
+// Deferred says that work was postponed for an external reason, such as a usage limit.
 type Deferred struct {
 	Source Source `json:"source"`
 	Item   string `json:"item"`
@@ -131,13 +131,13 @@ type Deferred struct {
 	// Until is nil when no time ends the wait, as after a failed login.
 	Until *Time `json:"until"`
 	Kind  Kind  `json:"kind,omitempty"`
-	// Account is set for a limit that binds every host which names it for this agent.
+	// Account is set for a limit that applies to every host that names the account for this agent.
 	Account string `json:"account,omitempty"`
 	// Slot is set for a scheduled task.
 	Slot *Occurrence `json:"slot,omitempty"`
 }
 
-// Wait says that a night has no agent left, and sleeps until one is back.
+// Wait says that a night has no usable agent, and sleeps until one is available.
 type Wait struct {
 	Agent string `json:"agent"`
 	Until Time   `json:"until"`

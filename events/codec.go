@@ -55,7 +55,7 @@ func Decode(stored []byte) (Event, error) {
 }
 
 // DecodeEnvelope is [Decode] for a reader that only sorts events or passes them on.
-// It leaves all data [Unknown], and is several times as quick.
+// It leaves all data [Unknown], and is several times as fast.
 func DecodeEnvelope(stored []byte) (Event, error) {
 	var env envelope
 	err := transcode.Fields(stored, func(name []byte, value transcode.Value) bool {
@@ -65,7 +65,7 @@ func DecodeEnvelope(stored []byte) (Event, error) {
 		case "id":
 			env.ID = value.Text()
 		case "time":
-			_ = env.Time.UnmarshalText([]byte(value.Text())) // The check finds it missing.
+			_ = env.Time.UnmarshalText([]byte(value.Text())) // env.check reports a missing time.
 		case "type":
 			env.Type = Type(value.Text())
 		case "host":

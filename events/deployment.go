@@ -10,15 +10,15 @@ type Deployment struct {
 	// Retimed is when its times were last changed.
 	Retimed *Time   `json:"retimed,omitempty"`
 	Entries []Entry `json:"entries"`
-	// Gone is the installed program's path, if it is not there.
+	// Gone is the installed program's path, if the program is missing.
 	Gone string `json:"gone,omitempty"`
 	// Stale lists the settings that have changed since the install.
 	Stale []string `json:"stale,omitempty"`
-	// Zone is the settings' zone, if the scheduler cannot keep to it all year.
+	// Zone is the settings' zone, if the scheduler cannot follow it all year.
 	Zone string `json:"zone,omitempty"`
 	// Missed lists the nights without a run since the last earlier one with a verdict.
 	Missed []string `json:"missed,omitempty"`
-	// Untold lists the nights since then that ended badly and have no verdict.
+	// Untold lists the nights since then that had a problem and have no verdict.
 	Untold []Untold `json:"untold,omitempty"`
 	// LostChannels is the path of the settings, if they have no usable channel any more and
 	// the last good channels are in use.

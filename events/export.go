@@ -42,9 +42,9 @@ func (e Event) appendJSON(out []byte) ([]byte, error) {
 	return append(out, '}'), nil
 }
 
-// link returns a line's hash: the SHA-256, in hex, of the hash of the line above
+// chainHash returns a line's hash: the SHA-256, in hex, of the hash of the line above
 // followed by this line's own bytes up to the "hash" key.
-func link(above, body []byte) []byte {
+func chainHash(above, body []byte) []byte {
 	h := sha256.New()
 	h.Write(above)
 	h.Write(body)
@@ -68,7 +68,7 @@ func (w *Writer) Write(e Event) error {
 		return err
 	}
 	line = line[:len(line)-1]
-	w.hash = link(w.hash, line)
+	w.hash = chainHash(w.hash, line)
 	w.line = append(append(append(line, hashKey...), w.hash...), "\"}\n"...)
 	_, err = w.out.Write(w.line)
 	return err

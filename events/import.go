@@ -52,16 +52,16 @@ func NewReader(r io.Reader) *Reader {
 	return &Reader{lines: lines}
 }
 
-var errLong = errors.New("it is over 1 MiB, and no event is that long; look for lost line breaks")
+var errLineTooLong = errors.New("it is over 1 MiB, and no event is that long; look for lost line breaks")
 
 // Read returns the next line, [io.EOF] after the last, or a [*LineError].
 func (r *Reader) Read() (Line, error) {
 	for r.lines.Scan() {
 		r.number++
 		if len(r.lines.Bytes()) > maxLine {
-			return Line{}, &LineError{r.number, errLong}
+			return Line{}, &LineError{r.number, errLineTooLong}
 		}
-		// Files that were joined end to end have a mark at each joint.
+		// Concatenated files have a byte order mark where each file starts.
 		raw := bytes.TrimSpace(bytes.TrimPrefix(r.lines.Bytes(), []byte("\ufeff")))
 		if len(raw) == 0 {
 			continue
@@ -71,13 +71,13 @@ func (r *Reader) Read() (Line, error) {
 			return Line{}, &LineError{r.number, err}
 		}
 		body, hashed := bytes.CutSuffix(raw, []byte(hashKey+hash+`"}`))
-		linked := hashed && string(link([]byte(r.above), body)) == hash
+		linked := hashed && string(chainHash([]byte(r.above), body)) == hash
 		r.above = hash
 		return Line{Event: event, Number: r.number, Hash: hash, Linked: linked}, nil
 	}
 	switch err := r.lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return Line{}, &LineError{r.number + 1, errLong}
+		return Line{}, &LineError{r.number + 1, errLineTooLong}
 	case err != nil:
 		return Line{}, err
 	}

@@ -1,9 +1,9 @@
 package events
 
-// Probe is what the verifier saw outside the log. With it, the verdict is a fold
+// Probe holds what the verifier found outside the log. With it, the verdict is a fold
 // over the night's events alone.
 type Probe struct {
-	// After is the ID of the last event that was read before looking. The probe
+	// After is the ID of the last event that was read before the probe was taken. The probe
 	// says nothing about a run that began later.
 	After string `json:"after,omitempty"`
 	// Start is when the night was due.
@@ -15,7 +15,7 @@ type Probe struct {
 	Lock       *Lock  `json:"lock,omitempty"`
 	// Trace is the end of what boot.log holds for this night.
 	Trace []TraceLine `json:"trace,omitempty"`
-	// Settings, Journal and Healing are the errors that kept each from working, if any.
+	// Settings, Journal and Healing are the errors of loading the settings, writing the journal and repairing the log, if any.
 	Settings string `json:"settings,omitempty"`
 	Journal  string `json:"journal,omitempty"`
 	Healing  string `json:"healing,omitempty"`
@@ -72,7 +72,7 @@ type Repair struct {
 	Remedy Remedy `json:"remedy"`
 	// Subject is the file that was removed, the entry that was registered, or where a damaged store was put.
 	Subject string `json:"subject,omitempty"`
-	// Events is how many events were put back.
+	// Events is how many events were restored.
 	Events int `json:"events,omitempty"`
 }
 
@@ -81,6 +81,6 @@ type Loss struct {
 	// Events is the least number of events that are missing.
 	Events int    `json:"events"`
 	Detail string `json:"detail"`
-	// Unwritten means that the events could be written nowhere.
+	// Unwritten means that the events could not be written to either copy.
 	Unwritten bool `json:"unwritten,omitempty"`
 }

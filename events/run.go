@@ -109,7 +109,7 @@ const (
 	ReasonFinished  Reason = "finished"
 )
 
-// Dropped is a line of the TODO file that a run left alone.
+// Dropped is a line of the TODO file that a run did not plan.
 type Dropped struct {
 	// ID is set while the item is still open: for blocked, count and finished.
 	ID     string `json:"id,omitempty"`
@@ -154,7 +154,7 @@ type DeadlineCut struct {
 
 // BatchEnd closes a manifest. A run without one is alive, or has died.
 type BatchEnd struct {
-	// Reason is empty when every item had its turn.
+	// Reason is empty when the run reached the end of its plan.
 	Reason Reason `json:"reason,omitempty"`
 	Detail string `json:"detail,omitempty"`
 }

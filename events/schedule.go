@@ -46,7 +46,7 @@ type Schedule struct {
 	Number int `json:"number"`
 	// Hash is the SHA-256 of the file, or empty if there is none.
 	Hash string `json:"hash"`
-	// By is how it came: add, set, remove, approve, or edit for a change to the file itself.
+	// By is what made the version: add, set, remove, approve, or edit for a change to the file itself.
 	By      string   `json:"by"`
 	Changes []string `json:"changes"`
 	// Text is the whole file, masked, unless it is too long for an event.
@@ -76,7 +76,7 @@ type Decided struct {
 	Approved bool   `json:"approved"`
 }
 
-// Why a dispatch hit a [Snag].
+// The reasons of a [Snag].
 const (
 	ReasonBroken     Reason = "broken"
 	ReasonUnapproved Reason = "unapproved"
@@ -93,7 +93,7 @@ type Snag struct {
 	Detail  string `json:"detail,omitempty"`
 }
 
-// Dispatcher is what a [Probe] saw of the schedule.
+// Dispatcher is the state of the schedule when a [Probe] was taken.
 type Dispatcher struct {
 	Snags []Snag `json:"snags,omitempty"`
 	// Silent means that it has stopped firing, since LastTick if that is known.

@@ -25,7 +25,8 @@ func schemaOf(t *testing.T, value any) *jsonschema.Schema {
 	// Later releases add fields, and their lines must still pass.
 	var open func(*jsonschema.Schema)
 	open = func(s *jsonschema.Schema) {
-		if s.AdditionalProperties = nil; s.Items != nil {
+		s.AdditionalProperties = nil
+		if s.Items != nil {
 			open(s.Items)
 		}
 		for _, property := range s.Properties {
@@ -38,7 +39,8 @@ func schemaOf(t *testing.T, value any) *jsonschema.Schema {
 
 func lineSchema(t *testing.T) *jsonschema.Schema {
 	s := schemaOf(t, envelope{})
-	s.Schema, s.Title = "https://json-schema.org/draft/2020-12/schema", "A line of a Nightledger export"
+	s.Schema = "https://json-schema.org/draft/2020-12/schema"
+	s.Title = "A line of a Nightledger export"
 	s.Properties["v"].Const = new(any(Version))
 	s.Properties["seq"] = &jsonschema.Schema{Type: "integer"}
 	s.Properties["data"] = &jsonschema.Schema{Type: "object"}
@@ -56,7 +58,8 @@ func lineSchema(t *testing.T) *jsonschema.Schema {
 
 func TestThePublishedSchemaIsThatOfTheStructs(t *testing.T) {
 	generated, err := json.MarshalIndent(lineSchema(t), "", " ")
-	if generated = append(generated, '\n'); err == nil && *update {
+	generated = append(generated, '\n')
+	if err == nil && *update {
 		err = os.WriteFile(schemaFile, generated, 0o600)
 	}
 	if published, _ := os.ReadFile(schemaFile); err != nil || string(published) != string(generated) {

@@ -1,6 +1,6 @@
 package events
 
-// Level is how much a verdict matters.
+// Level is the severity of a verdict.
 type Level string
 
 // The levels.
@@ -59,7 +59,7 @@ type Verdict struct {
 	Shifted bool `json:"shifted,omitempty"`
 	// Through is the ID of the last event that was judged.
 	Through string `json:"through,omitempty"`
-	// Channels are those to which the verdict is owed.
+	// Channels are those to which the verdict must be sent.
 	Channels []string `json:"channels,omitempty"`
 }
 
@@ -112,10 +112,10 @@ const (
 	TopicDied       Topic = "died"        // Reason, if known; At is its last event
 	TopicLogin      Topic = "login"       // Subject is the agent
 	TopicBudget     Topic = "budget"      // Detail is night_usd
-	TopicAbandoned  Topic = "abandoned"   // Number items of an earlier run had no turn
+	TopicAbandoned  Topic = "abandoned"   // Number items of an earlier run were never started
 	TopicDisabled   Topic = "disabled"    // night.enabled is false
 	TopicWarning    Topic = "warning"     // Reason, Subject and Detail of the Boot
-	TopicUnhealed   Topic = "unhealed"    // Detail is why a copy of the log is out of use
+	TopicUnhealed   Topic = "unhealed"    // Detail is why a copy of the log cannot be used
 	TopicSlept      Topic = "slept"       // for Number seconds
 	TopicNotDue     Topic = "not-due"     // the entries were installed At
 	TopicLastRun    Topic = "last-run"    // the night's entry last fired At, or never
@@ -128,10 +128,10 @@ const (
 	TopicBooted     Topic = "booted"      // At; it has slept Number seconds since
 	TopicAsleep     Topic = "asleep"      // the machine woke At, after Number seconds
 	TopicUnread     Topic = "unread"      // Detail is why the scheduler could not be asked
-	TopicLimit      Topic = "limit"       // agent Subject met one that lasts until At
+	TopicLimit      Topic = "limit"       // agent Subject reached a usage limit that lasts until At
 	TopicWaited     Topic = "waited"      // for agent Subject, until At
 	TopicAlone      Topic = "alone"       // shared limits were decided from the journal, first At; Reason and Detail of the CutOff
-	TopicUnheard    Topic = "unheard"     // host Subject was due At, and nothing came
+	TopicUnheard    Topic = "unheard"     // host Subject was due At, and recorded nothing
 	TopicFellSilent Topic = "fell-silent" // host Subject stopped in the middle of a run
 	TopicLastEvent  Topic = "last-event"  // of the judged host: its Type is Reason, in night Subject, At
 	TopicJoined     Topic = "joined"      // the judged host published its times At, after the night was due
@@ -145,7 +145,7 @@ const (
 	TopicJobFailed   Topic = "job-failed"   // job Subject, or task if due At, Number times; the last Reason and Detail
 	TopicSettings    Topic = "settings"     // Detail is the error
 	TopicJournal     Topic = "journal"      // Detail is the write error
-	TopicEntry       Topic = "entry"        // entry Subject; Reason is its Standing, and Detail what differs; Number is 1 once it is put back
+	TopicEntry       Topic = "entry"        // entry Subject; Reason is its Standing, and Detail what differs; Number is 1 once it is repaired
 	TopicUnrepaired  Topic = "unrepaired"   // entry Subject; Detail is the error
 	TopicGone        Topic = "gone"         // Subject is the installed program
 	TopicStale       Topic = "stale"        // Subject lists the settings
@@ -155,7 +155,7 @@ const (
 	TopicJobMissed   Topic = "job-missed"   // task Subject, Number times, the last At
 	TopicSnag        Topic = "snag"         // Reason, Subject and Detail of the Snag
 	TopicSilent      Topic = "silent"       // the dispatcher last fired At, or never
-	TopicAhead       Topic = "ahead"        // task Subject is settled up to At, which is far ahead
+	TopicAhead       Topic = "ahead"        // task Subject has an occurrence At, far in the future
 	TopicUnfired     Topic = "unfired"      // the night's entry was due At
 	TopicOverdue     Topic = "overdue"      // job Subject last fired At, and should every Number seconds
 	TopicOtherLoss   Topic = "other-loss"   // Subject is the night
@@ -178,14 +178,14 @@ type Note struct {
 // Delivery is the result of a verdict on one channel.
 type Delivery string
 
-// The deliveries. After DeliveryFailed the verdict stays owed.
+// The deliveries. After DeliveryFailed the verdict is still pending.
 const (
 	DeliverySent   Delivery = "sent"
 	DeliveryHeld   Delivery = "held"
 	DeliveryFailed Delivery = "failed"
 )
 
-// Why a verdict was sent or held back.
+// Why a verdict was sent or suppressed.
 const (
 	ReasonNotOK     Reason = "not-ok"
 	ReasonFirst     Reason = "first"

@@ -45,19 +45,19 @@ type Agent struct {
 	Key, KeyVariable string
 	Model            string
 	MaxBudgetUSD     float64
-	// InputUSD and OutputUSD price a million tokens, for an agent that tells no cost.
+	// InputUSD and OutputUSD price a million tokens, for an agent that reports no cost.
 	InputUSD, OutputUSD float64
 	// LimitPattern, if set, matches the errors that are usage limits.
 	LimitPattern *regexp.Regexp
-	// WSL and Mounts say how the agent spells paths. Mounts maps our folders to its.
+	// WSL and Mounts say how paths are written for the agent. Mounts maps the host's folders to the agent's.
 	WSL    bool
 	Mounts map[string]string
-	// BaseURL and Timeout are an API's.
+	// BaseURL and Timeout apply only to an API.
 	BaseURL string
 	Timeout time.Duration
 }
 
-// API reports whether the agent is a model that can only talk.
+// API reports whether the agent is a model that only returns text.
 func (a Agent) API() bool { return a.Kind == KindAPI }
 
 // builtIn holds the agents that need no table.
@@ -91,7 +91,7 @@ func (c *Config) Accounts() (accounts []string) {
 	return accounts
 }
 
-// FirstAccount is that of the program to which a delegation goes first.
+// FirstAccount returns the account of the first program that a delegation tries.
 func (c *Config) FirstAccount() string {
 	for _, name := range c.Delegate.Agents {
 		if agent := c.Agents[name]; !agent.API() {
@@ -113,23 +113,26 @@ func (r *reader) agents(f file) {
 }
 
 func (r *reader) agent(name string, typed agentTable) Agent {
-	key, likely := "agents."+name+".", KindCommand
+	key := "agents." + name + "."
+	defaultKind := KindCommand
 	if typed.BaseURL != "" {
-		likely = KindAPI
+		defaultKind = KindAPI
 	}
-	kind := r.word(key+"kind", cmp.Or(typed.Kind, builtIn[name].Kind, likely), agentKinds...)
+	kind := r.word(key+"kind", cmp.Or(typed.Kind, builtIn[name].Kind, defaultKind), agentKinds...)
 	a := Agent{Kind: kind}
 	if builtIn[name].Kind == kind {
 		a = builtIn[name]
 	}
 	r.conceal(typed.Key)
-	a.Name, a.Key = name, strings.TrimSpace(r.fill(typed.Key)) // An agent without its key is passed over.
+	a.Name = name
+	a.Key = strings.TrimSpace(r.fill(typed.Key)) // An agent without its key is skipped.
 	if typed.Key == "" && a.KeyVariable != "" {
 		a.Key = strings.TrimSpace(r.config.Lookup(a.KeyVariable))
 	}
 	r.config.Secrets = append(r.config.Secrets, a.Key)
 	a.APIBilling = r.word(key+"billing", cmp.Or(typed.Billing, "subscription"), "subscription", "api") == "api"
-	if a.Account = strings.TrimSpace(text.Fold(typed.Account)); len(a.Account) > 200 {
+	a.Account = strings.TrimSpace(text.Fold(typed.Account))
+	if len(a.Account) > 200 {
 		r.fail(key+"account", errors.New(`it is too long; write a short name, like "team"`))
 	}
 	a.Model = cmp.Or(strings.TrimSpace(typed.Model), a.Model)
@@ -164,19 +167,22 @@ func (r *reader) program(key string, typed agentTable, a *Agent) {
 	for _, word := range typed.Args {
 		a.Args = append(a.Args, r.expand(key+"args", word))
 	}
-	a.Env, a.Mounts = map[string]string{}, map[string]string{}
+	a.Env = map[string]string{}
+	a.Mounts = map[string]string{}
 	for variable, typed := range typed.Env {
-		if a.Env[variable] = r.expand(key+"env", typed); secretName.MatchString(variable) {
+		a.Env[variable] = r.expand(key+"env", typed)
+		if secretName.MatchString(variable) {
 			r.conceal(typed)
 			r.config.Secrets = append(r.config.Secrets, a.Env[variable])
 		}
 	}
-	for ours, theirs := range typed.Mounts {
-		if ours != WorkdirMark {
-			ours = r.path(key+"mounts", ours)
+	for hostPath, agentPath := range typed.Mounts {
+		if hostPath != WorkdirMark {
+			hostPath = r.path(key+"mounts", hostPath)
 		}
-		if a.Mounts[ours] = path.Clean(theirs); !path.IsAbs(theirs) {
-			r.fail(key+"mounts", fmt.Errorf(`%s is not a full path; write your folder, and then the agent's, like { '~/src' = '/work' }`, r.quote(theirs)))
+		a.Mounts[hostPath] = path.Clean(agentPath)
+		if !path.IsAbs(agentPath) {
+			r.fail(key+"mounts", fmt.Errorf(`%s is not a full path; write your folder, and then the agent's, like { '~/src' = '/work' }`, r.quote(agentPath)))
 		}
 	}
 	program := ""
@@ -194,10 +200,10 @@ func (r *reader) program(key string, typed agentTable, a *Agent) {
 	}
 }
 
-// agentNames reads a list of agents, which is otherwise if its key is left out.
-func (r *reader) agentNames(key string, typed []string, otherwise ...string) (names []string) {
+// agentNames reads a list of agents, or returns defaults if the key is left out.
+func (r *reader) agentNames(key string, typed []string, defaults ...string) (names []string) {
 	if typed == nil {
-		return otherwise
+		return defaults
 	}
 	for _, name := range typed {
 		if agent, err := r.config.Agent(name); err != nil {

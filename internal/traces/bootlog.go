@@ -22,9 +22,9 @@ import (
 
 const (
 	keptLines = 500
-	// longestLine is in characters, and keptBytes is room for keptLines of them.
-	longestLine = 1000
-	keptBytes   = 2 << 20
+	// maxLineLength is in characters, and keptBytes is room for keptLines of them.
+	maxLineLength = 1000
+	keptBytes     = 2 << 20
 )
 
 // Line is a line of boot.log: "[time] phase text (tags)".
@@ -49,7 +49,7 @@ func (l Line) String() string {
 	if l.Shifted {
 		tags = append(tags, "clock=shifted")
 	}
-	s := fmt.Sprintf("[%s] %s %s", l.Time.Format(time.RFC3339), l.Phase, text.Head(text.Line(l.Text), longestLine))
+	s := fmt.Sprintf("[%s] %s %s", l.Time.Format(time.RFC3339), l.Phase, text.Head(text.Line(l.Text), maxLineLength))
 	if len(tags) > 0 {
 		s += " (" + strings.Join(tags, " ") + ")"
 	}
@@ -65,19 +65,20 @@ func (l Line) Code() int {
 	return 0
 }
 
-var lineForm = sync.OnceValue(func() *regexp.Regexp {
+var linePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\[([^\]]+)\] (start|warn|abort|exit)\b ?(.*?)(?: \(((?:(?:reason|run|night|clock)=[\w-]+ ?)+)\))?$`)
 })
 
 func parseLine(raw string) (l Line, ok bool) {
-	m := lineForm().FindStringSubmatch(strings.TrimSpace(raw))
+	m := linePattern().FindStringSubmatch(strings.TrimSpace(raw))
 	if m == nil {
 		return l, false
 	}
 	if err := l.Time.UnmarshalText([]byte(m[1])); err != nil {
 		return l, false
 	}
-	l.Phase, l.Text = events.Phase(m[2]), m[3]
+	l.Phase = events.Phase(m[2])
+	l.Text = m[3]
 	for tag := range strings.FieldsSeq(m[4]) {
 		switch name, value, _ := strings.Cut(tag, "="); name {
 		case "reason":
@@ -123,7 +124,7 @@ func readEnd(path string) string {
 	return string(raw)
 }
 
-// Read returns the lines of boot.log that can be understood. Each line of a run
+// Read returns the lines of boot.log that can be parsed. Each line of a run
 // has the night that any of them names.
 func Read(dir home.Dir) (lines []Line) {
 	nights := map[string]string{}

@@ -16,7 +16,7 @@ const Dispatcher = "dispatch"
 // Tick records the latest dispatch. Most dispatches find nothing due, and record nothing else.
 type Tick struct {
 	Time time.Time `json:"time"`
-	// AsleepMS is the machine's sleep since its boot, so that a later sleep is not taken
+	// AsleepMS is the machine's sleep since its boot, so that a later sleep is not mistaken
 	// for a dispatcher that has stopped.
 	AsleepMS int64 `json:"asleep_ms,omitempty"`
 	// Nothing is due before Quiet, as long as the schedule and the settings hash to Seal. Both
@@ -38,7 +38,7 @@ func ReadTick(dir home.Dir, shifted bool) (tick Tick) {
 	return tick
 }
 
-// WriteTick replaces it.
+// WriteTick replaces the latest tick.
 func WriteTick(dir home.Dir, shifted bool, tick Tick) { writeStateFile(tickFile(dir, shifted), tick) }
 
 // Holder describes the process that has a lock.
@@ -63,7 +63,7 @@ func Describe(dir home.Dir, name string, holder Holder) {
 	writeStateFile(dir.State(name+".json"), holder)
 }
 
-// HolderOf returns what [Describe] last said.
+// HolderOf returns what [Describe] last recorded.
 func HolderOf(dir home.Dir, name string) (holder Holder) {
 	readStateFile(dir.State(name+".json"), &holder)
 	return holder

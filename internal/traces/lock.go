@@ -24,7 +24,7 @@ var ErrHeld = errors.New("another process holds the lock")
 // never deleted, and holds no text: on Windows a locked file cannot be read.
 type Lock struct{ file *flock.Flock }
 
-// Acquire waits a while for the named lock of a home. With [ErrHeld] or any other
+// Acquire takes the named lock of a home, waiting at most wait. With [ErrHeld] or any other
 // error, the Lock is nil, and may still be released.
 func Acquire(ctx context.Context, dir home.Dir, name string, wait time.Duration) (*Lock, error) {
 	path := dir.State(name + ".lock")
@@ -47,7 +47,7 @@ func Acquire(ctx context.Context, dir home.Dir, name string, wait time.Duration)
 	return nil, err
 }
 
-// Release lets go.
+// Release unlocks the lock. A nil Lock does nothing.
 func (l *Lock) Release() {
 	if l != nil {
 		_ = l.file.Close()
@@ -56,7 +56,7 @@ func (l *Lock) Release() {
 
 // Held reports whether a live process has the named lock.
 func Held(dir home.Dir, name string) bool {
-	// Shared, so that two readers do not take each other for a holder.
+	// The lock is shared, so that two readers do not mistake each other for a holder.
 	probe := regularfile.Lock(dir.State(name+".lock"), os.O_RDONLY)
 	defer probe.Close()
 	free, err := probe.TryRLock()
@@ -68,7 +68,7 @@ const runLock = "run"
 // maxStateFile is the most that is read of a file that describes a lock or a tick. A real one has under 1 KiB.
 const maxStateFile = 1 << 20
 
-// RunLock is the right to run a night.
+// RunLock is the lock that a process holds while it runs a night.
 type RunLock struct {
 	dir  home.Dir
 	lock *Lock
@@ -77,12 +77,12 @@ type RunLock struct {
 // LockRun takes the run lock and describes its holder in run.lock. An error other
 // than [ErrHeld] means that the home cannot be written.
 func LockRun(ctx context.Context, dir home.Dir, holder events.Lock) (*RunLock, error) {
-	// Long enough to outwait a verifier, which tries the lock to see if it is held.
+	// The wait outlasts a verifier, which takes the lock briefly to see if it is held.
 	lock, err := Acquire(ctx, dir, runLock, 300*time.Millisecond)
 	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(dir.RunLock()) // What a dead run left may be of any size or type.
+	_ = os.Remove(dir.RunLock()) // A file left by a crashed run may be of any size or type.
 	data, err := json.Marshal(holder)
 	if err == nil {
 		err = atomicfile.Write(dir.RunLock(), append(data, '\n'))
@@ -90,7 +90,7 @@ func LockRun(ctx context.Context, dir home.Dir, holder events.Lock) (*RunLock, e
 	return &RunLock{dir, lock}, err
 }
 
-// Release removes run.lock and lets go. A nil RunLock does nothing.
+// Release removes run.lock and unlocks. A nil RunLock does nothing.
 func (l *RunLock) Release() {
 	if l != nil {
 		_ = os.Remove(l.dir.RunLock())
@@ -106,7 +106,7 @@ func ReadRunLock(dir home.Dir) *events.Lock {
 	if err != nil && !errors.Is(err, text.ErrTooBig) && !held {
 		return nil
 	}
-	_ = json.Unmarshal([]byte(data), &holder) // A torn or oversized file is a lock of no one in particular.
+	_ = json.Unmarshal([]byte(data), &holder) // A torn or oversized file gives an unknown holder.
 	holder.Held = held
 	return &holder
 }

@@ -9,7 +9,7 @@ import (
 	"nightledger.example/ledger/internal/home"
 )
 
-// Callers wait, or skip their work, for a lock that is held, and go on without one that cannot be had.
+// Callers wait, or skip their work, for a lock that is held, and go on without one that cannot be taken.
 func TestOnlyALockThatAnotherHasIsHeld(t *testing.T) {
 	dir := home.Dir(t.TempDir())
 	taken, err := Acquire(t.Context(), dir, "taken", 0)

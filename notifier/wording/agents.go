@@ -7,7 +7,7 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// agentNote words a note about logins, limits or the budget, and returns "" for any other.
+// agentNote describes a note about logins, limits or the budget, and returns "" for any other.
 func (w Words) agentNote(n events.Note) string {
 	switch n.Topic {
 	case events.TopicLogin:
@@ -24,7 +24,7 @@ func (w Words) agentNote(n events.Note) string {
 	return ""
 }
 
-// Login says that an agent's login failed, and how to mend it.
+// Login says that an agent's login failed, and how to fix it.
 func (w Words) Login(agent string) string {
 	switch agent {
 	case "claude":

@@ -8,7 +8,7 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// entryNote words the evidence about the scheduler and the machine.
+// entryNote describes the evidence about the scheduler and the machine.
 func (w Words) entryNote(n events.Note) string {
 	seconds := time.Duration(n.Number) * time.Second
 	switch n.Topic {
@@ -77,7 +77,7 @@ func (w Words) entry(n events.Note) string {
 	}
 }
 
-// Standing words how an entry stands, in a word or two.
+// Standing describes an entry's state, in a word or two.
 func (w Words) Standing(s events.Standing) string {
 	switch s {
 	case events.StandingOK:

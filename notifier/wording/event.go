@@ -35,7 +35,7 @@ func (w Words) data(e events.Event) string {
 		if d.CostUSD > 0 {
 			parts = append(parts, Dollars(d.CostUSD))
 		}
-		return strings.TrimSuffix(strings.Join(parts, w.F(", ", "、"))+" — "+cmp.Or(gist(d.Reason, d.Detail, 200), text.Head(d.Summary, 200)), " — ")
+		return strings.TrimSuffix(strings.Join(parts, w.F(", ", "、"))+" — "+cmp.Or(shortDetail(d.Reason, d.Detail, 200), text.Head(d.Summary, 200)), " — ")
 	case events.Deferred:
 		if d.Until == nil {
 			return w.Status(events.StatusDeferred, d.Reason)

@@ -10,7 +10,7 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// fleetNote words the evidence about a cluster, or about another host. It is empty for any other.
+// fleetNote describes the evidence about a cluster, or about another host. It is empty for any other.
 func (w Words) fleetNote(n events.Note) string {
 	cut := events.CutOff{Reason: n.Reason, Detail: n.Detail}
 	switch n.Topic {
@@ -61,8 +61,8 @@ func (w Words) Hazards(settings []string) string {
 		"クラスタのストリームがイベントを失いうる設定です: %s。ledger は変更しないため、`nats stream edit` で直してください。", strings.Join(settings, ", "))
 }
 
-// silence returns the headline for another host that made no verdict itself, or "".
-func (w Words) silence(v events.Verdict, ran string) string {
+// silentHostHeadline returns the headline for another host that made no verdict itself, or "".
+func (w Words) silentHostHeadline(v events.Verdict, ran string) string {
 	has := func(topic events.Topic) bool {
 		return slices.ContainsFunc(v.Evidence, func(n events.Note) bool { return n.Topic == topic })
 	}
@@ -79,7 +79,7 @@ func (w Words) silence(v events.Verdict, ran string) string {
 	return ""
 }
 
-// Times words a host's plan.
+// Times describes a host's plan.
 func (w Words) Times(t events.Times) string {
 	zone := t.Zone
 	if zone == "" {
@@ -102,7 +102,7 @@ func (w Words) Heard(last *events.Event, now time.Time) string {
 	return w.F("%s ago", "%s前", w.Duration(max(time.Second, now.Sub(last.Time)).Round(time.Second)))
 }
 
-// NoHosts says how a host comes to be listed.
+// NoHosts says when a host is listed.
 func (w Words) NoHosts() string {
 	return w.F("No host is known yet. One that has log.url set is listed after its first run, verify or deploy install.",
 		"ホストはまだありません。log.url を設定したホストは、最初の run、verify、deploy install の後に表示されます。")

@@ -35,7 +35,7 @@ func (w Words) conclusion(v events.Verdict) string {
 		idle = w.F("%s ran (success %d / failure %d)", "定期タスク%s実行（成功%d / 失敗%d）", w.Count(t.Planned, "task"), t.Success, t.Failure)
 		attention = idle
 	}
-	if silence := w.silence(v, ran); silence != "" {
+	if silence := w.silentHostHeadline(v, ran); silence != "" {
 		return silence
 	}
 	switch v.Code {
@@ -102,7 +102,7 @@ func (w Words) conclusion(v events.Verdict) string {
 
 // tally always shows successes, timeouts and failures, and the rest when there are any.
 func (w Words) tally(c events.Counts) string {
-	parts := append([]string{w.F("success %d / timeout %d / failure %d", "成功%d / timeout%d / 失敗%d", c.Success, c.Timeout, c.Failure)}, w.rarer(c)...)
+	parts := append([]string{w.F("success %d / timeout %d / failure %d", "成功%d / timeout%d / 失敗%d", c.Success, c.Timeout, c.Failure)}, w.rareCounts(c)...)
 	if c.Interrupted > 0 {
 		parts = append(parts, w.F("interrupted %d", "中断%d", c.Interrupted))
 	}
@@ -111,13 +111,13 @@ func (w Words) tally(c events.Counts) string {
 
 // extras returns the less common counts, for a headline that has no tally.
 func (w Words) extras(c events.Counts) string {
-	if parts := w.rarer(c); len(parts) > 0 {
+	if parts := w.rareCounts(c); len(parts) > 0 {
 		return w.F(" | %s", "｜%s", strings.Join(parts, " / "))
 	}
 	return ""
 }
 
-func (w Words) rarer(c events.Counts) (parts []string) {
+func (w Words) rareCounts(c events.Counts) (parts []string) {
 	if c.Incomplete > 0 {
 		parts = append(parts, w.F("incomplete %d", "未完了%d", c.Incomplete))
 	}

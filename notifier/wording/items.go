@@ -12,8 +12,8 @@ import (
 // A message is read on a phone: it has at most this many lines of one kind, and
 // this many titles in a line. `ledger replay` has them all.
 const (
-	mostLines  = 10
-	mostTitles = 3
+	maxLines  = 10
+	maxTitles = 3
 )
 
 // group is items that share one line.
@@ -47,8 +47,8 @@ func (w Words) groups(items []events.Outcome, statuses ...events.Status) (lines 
 }
 
 func (w Words) group(g group) string {
-	titles := w.F(`"%s"`, "「%s」", strings.Join(g.titles[:min(len(g.titles), mostTitles)], w.F(`", "`, "」「")))
-	if more := len(g.titles) - mostTitles; more > 0 {
+	titles := w.F(`"%s"`, "「%s」", strings.Join(g.titles[:min(len(g.titles), maxTitles)], w.F(`", "`, "」「")))
+	if more := len(g.titles) - maxTitles; more > 0 {
 		titles += w.F(" and %d more", "ほか%d件", more)
 	}
 	status := w.label(g.Status, g.Reason)
@@ -77,17 +77,17 @@ func (w Words) failures(v events.Verdict) []string {
 	// The counts are complete even if the list of items was cut.
 	c := v.Counts
 	hidden := c.Failure + c.Timeout + c.Interrupted + c.Empty + c.Incomplete
-	for _, n := range shown[:min(len(shown), mostLines)] {
+	for _, n := range shown[:min(len(shown), maxLines)] {
 		hidden -= n
 	}
-	return w.most(lines, mostLines+hidden)
+	return w.limitLines(lines, maxLines+hidden)
 }
 
-// most keeps the first lines, and says how many of total things are not shown.
-func (w Words) most(lines []string, total int) []string {
-	lines = slices.Clip(lines[:min(len(lines), mostLines)])
-	if total > mostLines {
-		return append(lines, w.F("… and %d more; see `ledger replay`", "…ほか%d件（`ledger replay` で確認できます）", total-mostLines))
+// limitLines keeps the first lines, and says how many of total things are not shown.
+func (w Words) limitLines(lines []string, total int) []string {
+	lines = slices.Clip(lines[:min(len(lines), maxLines)])
+	if total > maxLines {
+		return append(lines, w.F("… and %d more; see `ledger replay`", "…ほか%d件（`ledger replay` で確認できます）", total-maxLines))
 	}
 	return lines
 }

@@ -56,7 +56,7 @@ func (w Words) Note(n events.Note) string {
 		if n.Number > 1 {
 			return w.F("%s failed %d times, the last (%s): %s", "%s が%d回失敗しました（最後は%s）: %s", who, n.Number, w.Reason(n.Reason), cmp.Or(n.Detail, "`"+text.Command()+" logs "+n.Subject+"`"))
 		}
-		return w.F("%s failed (%s): %s", "%s が失敗しました（%s）: %s", who, w.Reason(n.Reason), cmp.Or(gist(n.Reason, n.Detail, 400), "`"+text.Command()+" logs "+n.Subject+"`"))
+		return w.F("%s failed (%s): %s", "%s が失敗しました（%s）: %s", who, w.Reason(n.Reason), cmp.Or(shortDetail(n.Reason, n.Detail, 400), "`"+text.Command()+" logs "+n.Subject+"`"))
 	case events.TopicOverdue:
 		return w.F("The job %s is due every %s, and last fired at %s. If it is retired, run `ledger exec --id %[1]s --forget`.", "ジョブ %s は%sごとの予定ですが、最後の起動は %s です。廃止した場合は `ledger exec --id %[1]s --forget` を実行してください。", n.Subject, w.Duration(time.Duration(n.Number)*time.Second), dayAndTime(n.At))
 	case events.TopicSettings:
@@ -78,9 +78,9 @@ func (w Words) since(n events.Note) string {
 	return w.F("%s (%s)", "%s（経過 %s）", dayAndTime(n.At), w.Duration(milliseconds(n.ElapsedMS)))
 }
 
-// gist shortens a failure's detail. A program's output has the error at its end, but
+// shortDetail shortens a failure's detail. A program's output has the error at its end, but
 // ledger's own message about a failed start begins with the cause and the fix.
-func gist(reason events.Reason, detail string, characters int) string {
+func shortDetail(reason events.Reason, detail string, characters int) string {
 	if reason == events.ReasonLaunch {
 		return text.Head(detail, characters)
 	}

@@ -80,13 +80,13 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 		}
 	}
 	r.add(RankCause, causes...)
-	r.add(RankDetail, w.mostJobs(jobs)...)
+	r.add(RankDetail, w.limitJobLines(jobs)...)
 	if failures := w.failures(v); len(failures) > 0 {
 		r.add(RankCause, failures[0])
 		r.add(RankDetail, failures[1:]...)
 	}
 	r.add(RankResume, w.resumes(v)...)
-	r.add(RankDetail, w.most(stuck, len(stuck))...)
+	r.add(RankDetail, w.limitLines(stuck, len(stuck))...)
 	r.add(RankDetail, remarks...)
 	r.add(RankCount, w.left(v)...)
 	work := w.work(v)

@@ -5,7 +5,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// Status words a status, with its reason if there is one.
+// Status describes a status, with its reason if there is one.
 func (w Words) Status(status events.Status, reason events.Reason) string {
 	word := string(status)
 	if japanese, ok := statuses[status]; ok && w.Lang == text.Japanese {
@@ -23,7 +23,7 @@ var statuses = map[events.Status]string{
 	events.StatusRunning: "実行中", events.StatusUnprocessed: "未消化",
 }
 
-// Reason words why an attempt failed or waits, or why a line was dropped.
+// Reason describes why an attempt failed or waits, or why a line was dropped.
 func (w Words) Reason(reason events.Reason) string {
 	switch pair, known := reasons[reason]; {
 	case !known:

@@ -7,7 +7,7 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// taskNote words the evidence about the schedule.
+// taskNote describes the evidence about the schedule.
 func (w Words) taskNote(n events.Note) string {
 	switch n.Topic {
 	case events.TopicJobMissed:
@@ -32,13 +32,13 @@ func (w Words) taskNote(n events.Note) string {
 	return string(n.Topic) + ": " + n.Subject + " " + n.Detail
 }
 
-// mostJobs shortens a long list of job lines, as after a week with the machine off.
-func (w Words) mostJobs(lines []string) []string {
-	const most = 2 * mostLines
-	if len(lines) <= most {
+// limitJobLines shortens a long list of job lines, as after a week with the machine off.
+func (w Words) limitJobLines(lines []string) []string {
+	const limit = 2 * maxLines
+	if len(lines) <= limit {
 		return lines
 	}
-	return append(lines[:most:most], w.F("… and %d more; see `ledger schedule list`", "…ほか%d件（`ledger schedule list` で確認できます）", len(lines)-most))
+	return append(lines[:limit:limit], w.F("… and %d more; see `ledger schedule list`", "…ほか%d件（`ledger schedule list` で確認できます）", len(lines)-limit))
 }
 
 func (w Words) missed(task string, count int, last *events.Time) string {
@@ -48,7 +48,7 @@ func (w Words) missed(task string, count int, last *events.Time) string {
 	return w.F("The task %s missed %d of its times, up to %s.", "タスク %s は %[3]s までの%[2]d回が実行されませんでした。", task, count, dayAndTime(last))
 }
 
-// Snag words what a dispatch had to work around.
+// Snag describes what a dispatch had to work around.
 func (w Words) Snag(s events.Snag) string {
 	switch s.Reason {
 	case events.ReasonBroken:
@@ -64,7 +64,7 @@ func (w Words) Snag(s events.Snag) string {
 	}
 }
 
-// scheduleEvent words an event of the schedule, or returns "".
+// scheduleEvent describes an event of the schedule, or returns "".
 func (w Words) scheduleEvent(data events.Data) string {
 	switch d := data.(type) {
 	case events.Missed:
@@ -91,7 +91,7 @@ func (w Words) scheduleEvent(data events.Data) string {
 	return ""
 }
 
-// Request words a change to the schedule, without its prompt.
+// Request describes a change to the schedule, without its prompt.
 func (w Words) Request(r events.Request) string {
 	return text.Line(strings.Join(append([]string{r.Verb, r.Item}, r.Values...), " "))
 }

@@ -7,14 +7,14 @@ import (
 	"nightledger.example/ledger/internal/text"
 )
 
-// resumes gives the commands that take up the sessions which did not finish.
+// resumes gives the commands that resume the sessions which did not finish.
 func (w Words) resumes(v events.Verdict) (lines []string) {
 	for _, item := range v.Items {
 		if item.Resume != "" {
 			lines = append(lines, text.Line(w.F(`• resume "%s": %s`, "• 「%s」の再開: %s", item.Title, item.Resume)))
 		}
 	}
-	return w.most(lines, len(lines))
+	return w.limitLines(lines, len(lines))
 }
 
 // work says where the night's work is: on branches, and in the answers of API models.
@@ -35,7 +35,7 @@ func (w Words) work(v events.Verdict) []string {
 				item.Title, item.Agent, item.ID[:min(len(item.ID), 8)], text.Head(item.Detail, 200))))
 		}
 	}
-	return append(w.most(branches, len(branches)), w.most(answers, len(answers))...)
+	return append(w.limitLines(branches, len(branches)), w.limitLines(answers, len(answers))...)
 }
 
 func (w Words) branch(b events.Branch, withRepo bool) string {

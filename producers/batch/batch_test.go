@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, "HTTP 503 Service Unavailable")
 		os.Exit(1)
 	}
-	// The limit is met once, unless it is for ever.
+	// The limit is reported once, unless it is permanent.
 	if _, met := os.Stat("met"); says("limit") && (met != nil || says("forever")) {
 		_ = os.WriteFile("met", nil, 0o600)
 		fmt.Fprintln(os.Stderr, "ERROR: You've hit your usage limit. Try again in 2 hours.")
@@ -76,7 +76,8 @@ func newRig(t *testing.T, zone, now, night string) *rig {
 	dir := home.Dir(t.TempDir())
 	r := &rig{T: t, clock: clocktest.New(now), on: func(events.Data) {}}
 	r.write(dir.Settings(), fmt.Sprintf("language = 'en'\ntimezone = %q\n[night]\nagents = ['test']\n%s\n[agents.test]\ncommand = [%q, 'agent']\n[agents.other]\ncommand = [%[3]q, 'agent', 'other']", zone, night, self))
-	if r.w = workspace.Open(dir, r.clock); r.w.Broken != nil {
+	r.w = workspace.Open(dir, r.clock)
+	if r.w.Broken != nil {
 		t.Fatal(r.w.Broken)
 	}
 	t.Cleanup(r.w.Close)
@@ -118,7 +119,7 @@ func (r *rig) night(titles ...string) (v events.Verdict, exits []events.Exit) {
 	return verdict.Judge(r.w.Night(r.Context(), plan.Night), r.w.Now()), exits
 }
 
-// whenReady calls fn once the hanging child of an attempt says that it is there.
+// whenReady calls fn once the hanging child of an attempt reports that it has started.
 func (r *rig) whenReady(fn func()) {
 	r.on = func(data events.Data) {
 		spawn, ok := data.(events.Spawn)
@@ -210,7 +211,7 @@ func TestSilenceEndsAnAgentThatStreams(t *testing.T) {
 	}
 }
 
-func TestPassingTroubleIsTriedThreeTimes(t *testing.T) {
+func TestATransientErrorIsTriedThreeTimes(t *testing.T) {
 	r := tokyo(t, `timeout = "6h"`)
 	r.clock.Race(100 * time.Millisecond)
 	_, exits := r.night("do:503")
@@ -273,7 +274,7 @@ func TestALongPlanIsRecordedWhole(t *testing.T) {
 	r.want([]any{v.Code, v.Counts.Unprocessed, v.Items[2999].Title}, []any{"stopped", 3000, "2999" + strings.Repeat("夜", 75) + "…"})
 }
 
-func TestANightInAHurryPlansFromTheNewestNights(t *testing.T) {
+func TestAHurriedNightPlansFromTheNewestNights(t *testing.T) {
 	r := tokyo(t, "")
 	for night := range 2 {
 		r.night("do:fail", "done")

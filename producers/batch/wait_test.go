@@ -34,7 +34,7 @@ func (r *rig) sleepThrough() {
 func TestTheNightSleepsUntilTheResetAndGoesOnInOrder(t *testing.T) {
 	r := tokyo(t, "timeout = '5m'")
 	v, spawns := r.steps(func() {
-		// Without a probe, its long silence must not pass for its death.
+		// Without a probe, its long silence must not be mistaken for a crash.
 		r.want(verdict.Judge(r.w.Night(r.Context(), "2026-01-01"), r.w.Now().Add(2*time.Hour)).Code, "still-running")
 		r.sleepThrough()
 	}, "do:limit", "b")
@@ -79,13 +79,13 @@ func TestAnItemWithAnotherAgentRunsMeanwhile(t *testing.T) {
 	r.want(spawns, "[00:30 do:limit 00:30 c 02:30 do:limit 02:30 b]")
 }
 
-func TestAnItemMeetsALimitThreeTimesAtMost(t *testing.T) {
+func TestAnItemReachesALimitThreeTimesAtMost(t *testing.T) {
 	r := tokyo(t, "deadline = '23:00'")
 	v, spawns := r.steps(r.sleepThrough, "do:limit do:forever", "b")
 	r.want([]any{v.Code, v.Counts.Success, len(spawns)}, []any{"deferred", 1, 4})
 }
 
-func TestALimitThatAnotherProcessMeetsHoldsTheNextItem(t *testing.T) {
+func TestALimitThatAnotherProcessReachesDefersTheNextItem(t *testing.T) {
 	r := tokyo(t, "")
 	r.on = func(data events.Data) {
 		if data.Type() == events.TypeExit {

@@ -27,7 +27,8 @@ func Fold(all []events.Event, day, account string, perDay int) Allowance {
 			a.granted[e.ID] = true
 		}
 	}
-	a.Used, a.Remaining = len(a.granted), max(0, perDay-len(a.granted))
+	a.Used = len(a.granted)
+	a.Remaining = max(0, perDay-len(a.granted))
 	return a
 }
 

@@ -13,7 +13,7 @@ import (
 	"nightledger.example/ledger/events"
 )
 
-// Days is how many nights back a limit may still hold: a reset is believed for 35 days,
+// Days is how many nights back a limit may still apply: a reset time is accepted up to 35 days ahead,
 // and a night is named by a date up to two days before its end.
 const Days = 38
 
@@ -29,7 +29,7 @@ type Cooldown struct {
 
 // Cooldowns is the fold's state. Its zero value is ready for use.
 type Cooldowns struct {
-	// Both are by the ID of the event that told of the limit.
+	// Both are by the ID of the event that recorded the limit.
 	limits  map[string]Cooldown
 	cleared map[string]bool
 }
@@ -37,7 +37,8 @@ type Cooldowns struct {
 // Apply takes an event.
 func (c *Cooldowns) Apply(e events.Event) {
 	if c.limits == nil {
-		c.limits, c.cleared = map[string]Cooldown{}, map[string]bool{}
+		c.limits = map[string]Cooldown{}
+		c.cleared = map[string]bool{}
 	}
 	switch data := e.Data.(type) {
 	case events.Deferred:
@@ -51,7 +52,7 @@ func (c *Cooldowns) Apply(e events.Event) {
 	}
 }
 
-// Active returns each agent that cools down at a time, by name, in that time's zone.
+// Active returns each agent that is in a cooldown at a time, by name, in that time's zone.
 func (c *Cooldowns) Active(now time.Time) []Cooldown {
 	latest := map[string]Cooldown{}
 	for id, limit := range c.limits {

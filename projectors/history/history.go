@@ -10,10 +10,10 @@ import (
 )
 
 // Patience is how many nights an item may go without a success before it moves to
-// the back of the queue, and is a notice.
+// the back of the queue, and is reported as stuck.
 const Patience = 3
 
-// History is the fold's state. It survives JSON between two nights.
+// History is the fold's state. It can be saved as JSON between two nights.
 type History struct {
 	// Files holds each TODO file's open items, both by their IDs, as of its last plan.
 	Files map[string]map[string]Record `json:"files"`
@@ -45,20 +45,21 @@ func (h *History) Apply(e events.Event) {
 		h.Files = map[string]map[string]Record{}
 	}
 	if h.file == nil {
-		h.file, h.parts = map[string]string{}, map[string]map[string]Record{}
+		h.file = map[string]string{}
+		h.parts = map[string]map[string]Record{}
 	}
 	switch data := e.Data.(type) {
 	case events.ManifestPart:
-		told := open(data.Items, data.Dropped)
-		maps.Copy(told, h.parts[e.Run])
-		h.parts[e.Run] = told
+		records := openItems(data.Items, data.Dropped)
+		maps.Copy(records, h.parts[e.Run])
+		h.parts[e.Run] = records
 	case events.Manifest:
 		// An item that is gone or ticked off is forgotten, so it may come back.
-		kept := open(data.Items, data.Dropped)
+		kept := openItems(data.Items, data.Dropped)
 		maps.Copy(kept, h.parts[e.Run])
 		before, planned := h.Files[data.Options.TodoID]
 		for id := range kept {
-			// A fold that begins late takes its first plan's word for what came before.
+			// A fold that begins late takes the earlier history from its first plan.
 			if planned {
 				kept[id] = before[id]
 			}
@@ -66,7 +67,8 @@ func (h *History) Apply(e events.Event) {
 				delete(kept, id)
 			}
 		}
-		h.Files[data.Options.TodoID], h.file[e.Run] = kept, data.Options.TodoID
+		h.Files[data.Options.TodoID] = kept
+		h.file[e.Run] = data.Options.TodoID
 		delete(h.parts, e.Run)
 	case events.Exit:
 		if todo, planned := h.file[e.Run]; planned && data.Source == events.SourceNight {
@@ -80,16 +82,16 @@ func (h *History) Apply(e events.Event) {
 	}
 }
 
-// open returns a plan's open items, with what the plan itself says of each.
-func open(items []events.Item, dropped []events.Dropped) map[string]Record {
-	told := map[string]Record{}
+// openItems returns a plan's open items, with the history that the plan records for each.
+func openItems(items []events.Item, dropped []events.Dropped) map[string]Record {
+	records := map[string]Record{}
 	for _, item := range items {
-		told[item.ID] = Record{Tried: item.Tried}
+		records[item.ID] = Record{Tried: item.Tried}
 	}
 	for _, d := range dropped {
 		if d.ID != "" {
-			told[d.ID] = Record{Finished: d.Reason == events.ReasonFinished}
+			records[d.ID] = Record{Finished: d.Reason == events.ReasonFinished}
 		}
 	}
-	return told
+	return records
 }

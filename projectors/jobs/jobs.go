@@ -12,7 +12,7 @@ import (
 // grace is how late a job may be before it is overdue.
 const grace = time.Hour
 
-// Jobs is the fold's state. It survives JSON.
+// Jobs is the fold's state. It can be saved as JSON.
 type Jobs struct {
 	Expected map[string]events.Overdue `json:"expected"`
 }

@@ -23,16 +23,16 @@ type Night struct {
 	Probes  []Probe
 	Repairs []events.Repair
 	Losses  []events.Loss
-	// LoggedOut holds, for each agent, a failed login that no later result made good.
+	// LoggedOut holds, for each agent, a failed login that no later result cleared.
 	LoggedOut []events.Exit
-	// Unusable holds, for each agent, an exit which found it unusable and which no later result made good.
+	// Unusable holds, for each agent, an exit which found it unusable and which no later result cleared.
 	Unusable []events.Exit
 	// HighestUSD holds the highest cost of an attempt, by agent.
 	HighestUSD map[string]float64
-	// Limits holds each agent's latest usage limit, and Waits the sleeps until one's end.
+	// Limits holds each agent's latest usage limit, and Waits the waits for a limit to end.
 	Limits []events.Deferred
 	Waits  []events.Wait
-	// Alone is the first event that tells of shared limits being decided without the cluster.
+	// Alone is the first event that records that shared limits were decided without the cluster.
 	Alone *events.Event
 	Spent events.Spent
 	Slept time.Duration
@@ -42,8 +42,8 @@ type Night struct {
 	runs  map[string]*Run
 	items map[string]*Item
 	jobs  map[string]int
-	// places numbers the events from 1.
-	places map[string]int
+	// positions numbers the events from 1.
+	positions map[string]int
 }
 
 // Run is one launch.
@@ -64,9 +64,9 @@ type Run struct {
 	Open *events.Spawn
 
 	parts events.ManifestPart
-	// wakes is the end of its latest wait.
-	wakes             time.Time
-	place, abortPlace int
+	// waitEnd is the end of its latest wait.
+	waitEnd                 time.Time
+	position, abortPosition int
 }
 
 // Item is a piece of the night's work.
@@ -77,20 +77,21 @@ type Item struct {
 	run   *Run
 }
 
-// Probe is a probe, with the runs that it knew of.
+// Probe is a probe, with the runs that had begun when it was taken.
 type Probe struct {
 	events.Probe
 	saw int
 }
 
 // Saw reports whether the run had begun when the probe was taken.
-func (p Probe) Saw(r *Run) bool { return r.place <= p.saw }
+func (p Probe) Saw(r *Run) bool { return r.position <= p.saw }
 
-// Fold reads a night's events, in log order. Any prefix of them gives a sound Night.
+// Fold reads a night's events, in log order. Any prefix of them gives a consistent Night.
 func Fold(all []events.Event) *Night {
-	n := &Night{HighestUSD: map[string]float64{}, runs: map[string]*Run{}, items: map[string]*Item{}, jobs: map[string]int{}, places: make(map[string]int, len(all))}
+	n := &Night{HighestUSD: map[string]float64{}, runs: map[string]*Run{}, items: map[string]*Item{}, jobs: map[string]int{}, positions: make(map[string]int, len(all))}
 	for i, e := range all {
-		n.places[e.ID], n.Shifted = i+1, n.Shifted || e.Shifted
+		n.positions[e.ID] = i + 1
+		n.Shifted = n.Shifted || e.Shifted
 		n.apply(e)
 	}
 	for _, r := range n.Runs {
@@ -104,22 +105,26 @@ func Fold(all []events.Event) *Night {
 func (n *Night) apply(e events.Event) {
 	switch data := e.Data.(type) {
 	case events.Boot:
-		n.boot(n.run(e), data, n.places[e.ID])
+		n.boot(n.run(e), data, n.positions[e.ID])
 	case events.ManifestPart:
 		parts := &n.run(e).parts
-		parts.Items, parts.Dropped = append(parts.Items, data.Items...), append(parts.Dropped, data.Dropped...)
+		parts.Items = append(parts.Items, data.Items...)
+		parts.Dropped = append(parts.Dropped, data.Dropped...)
 	case events.Manifest:
 		r := n.run(e)
-		data.Items, data.Dropped = slices.Concat(data.Items, r.parts.Items), slices.Concat(data.Dropped, r.parts.Dropped)
+		data.Items = slices.Concat(data.Items, r.parts.Items)
+		data.Dropped = slices.Concat(data.Dropped, r.parts.Dropped)
 		r.Manifest = &data
 		for _, planned := range data.Items {
 			item := n.item(planned.ID)
-			item.Title, item.Tried = planned.Title, planned.Tried
+			item.Title = planned.Title
+			item.Tried = planned.Tried
 		}
 	case events.Spawn:
 		if data.Source == events.SourceNight {
-			item := n.settle(e, data.Item, events.Outcome{Status: events.StatusRunning, Agent: data.Agent})
-			if item.run.Open = &data; item.Title == "" {
+			item := n.setOutcome(e, data.Item, events.Outcome{Status: events.StatusRunning, Agent: data.Agent})
+			item.run.Open = &data
+			if item.Title == "" {
 				item.Title = data.Title
 			}
 			if data.Branch != "" && item.Branch == nil {
@@ -130,7 +135,7 @@ func (n *Night) apply(e events.Event) {
 		n.exit(e, data)
 	case events.Deferred:
 		if data.Source == events.SourceNight {
-			n.settle(e, data.Item, events.Outcome{Status: events.StatusDeferred, Reason: data.Reason, Agent: data.Agent, Until: data.Until})
+			n.setOutcome(e, data.Item, events.Outcome{Status: events.StatusDeferred, Reason: data.Reason, Agent: data.Agent, Until: data.Until})
 		}
 		if data.Source == events.SourceNight && data.Reason == events.ReasonLimit {
 			n.Limits = append(slices.DeleteFunc(n.Limits, func(l events.Deferred) bool { return l.Agent == data.Agent }), data)
@@ -140,7 +145,8 @@ func (n *Night) apply(e events.Event) {
 	case events.Snag:
 		n.Snags = append(n.Snags, data)
 	case events.Wait:
-		n.Waits, n.run(e).wakes = append(n.Waits, data), data.Until.Time
+		n.Waits = append(n.Waits, data)
+		n.run(e).waitEnd = data.Until.Time
 	case events.Sleep:
 		if n.items[data.Item] != nil {
 			n.Slept += time.Duration(data.SleptMS) * time.Millisecond
@@ -150,9 +156,9 @@ func (n *Night) apply(e events.Event) {
 	case events.BatchEnd:
 		n.run(e).End = &data
 	case events.Probe:
-		saw, known := n.places[data.After]
+		saw, known := n.positions[data.After]
 		if !known && data.After != "" {
-			saw = n.places[e.ID]
+			saw = n.positions[e.ID]
 		}
 		n.Probes = append(n.Probes, Probe{data, saw})
 	case events.CutOff:
@@ -169,21 +175,24 @@ func (n *Night) apply(e events.Event) {
 func (n *Night) run(e events.Event) *Run {
 	r := n.runs[e.Run]
 	if r == nil {
-		r = &Run{ID: e.Run, First: e.Time, place: n.places[e.ID]}
-		n.runs[e.Run], n.Runs = r, append(n.Runs, r)
+		r = &Run{ID: e.Run, First: e.Time, position: n.positions[e.ID]}
+		n.runs[e.Run] = r
+		n.Runs = append(n.Runs, r)
 	}
 	r.Last = e.Time
 	return r
 }
 
-func (n *Night) boot(r *Run, boot events.Boot, place int) {
+func (n *Night) boot(r *Run, boot events.Boot, position int) {
 	switch boot.Phase {
 	case events.PhaseStart:
-		r.PID, r.Scheduled = boot.PID, boot.Scheduled
+		r.PID = boot.PID
+		r.Scheduled = boot.Scheduled
 	case events.PhaseWarn:
 		r.Warnings = append(r.Warnings, boot)
 	case events.PhaseAbort:
-		r.Abort, r.abortPlace = &boot, place
+		r.Abort = &boot
+		r.abortPosition = position
 	case events.PhaseExit:
 		r.Exit = &boot
 	}
@@ -193,16 +202,20 @@ func (n *Night) item(id string) *Item {
 	item := n.items[id]
 	if item == nil {
 		item = &Item{Outcome: events.Outcome{ID: id, Status: events.StatusUnprocessed}}
-		n.items[id], n.Items = item, append(n.Items, item)
+		n.items[id] = item
+		n.Items = append(n.Items, item)
 	}
 	return item
 }
 
-// settle makes an outcome the item's latest.
-func (n *Night) settle(e events.Event, id string, outcome events.Outcome) *Item {
+// setOutcome makes an outcome the item's latest.
+func (n *Night) setOutcome(e events.Event, id string, outcome events.Outcome) *Item {
 	item := n.item(id)
-	outcome.ID, outcome.Title, outcome.Branch = id, item.Title, item.Branch
-	item.Outcome, item.run = outcome, n.run(e)
+	outcome.ID = id
+	outcome.Title = item.Title
+	outcome.Branch = item.Branch
+	item.Outcome = outcome
+	item.run = n.run(e)
 	return item
 }
 
@@ -214,7 +227,8 @@ func (n *Night) exit(e events.Event, exit events.Exit) {
 			key += exit.Slot.At.UTC().Format(time.DateTime)
 		}
 		if _, known := n.jobs[key]; !known {
-			n.jobs[key], n.Jobs = len(n.Jobs), append(n.Jobs, exit)
+			n.jobs[key] = len(n.Jobs)
+			n.Jobs = append(n.Jobs, exit)
 		}
 		n.Jobs[n.jobs[key]] = exit
 	case events.SourceNight:
@@ -222,9 +236,10 @@ func (n *Night) exit(e events.Event, exit events.Exit) {
 		if outcome.Detail == "" || exit.Answered {
 			outcome.Detail = exit.Summary
 		}
-		item := n.settle(e, exit.Item, outcome)
-		// An attempt that never got to the branch does not hide an earlier one's work on it.
-		if item.run.Open = nil; exit.Branch != nil || item.Branch != nil && item.Branch.Repo == "" {
+		item := n.setOutcome(e, exit.Item, outcome)
+		// An attempt that never reached the branch does not hide an earlier one's work on it.
+		item.run.Open = nil
+		if exit.Branch != nil || item.Branch != nil && item.Branch.Repo == "" {
 			item.Branch = exit.Branch
 		}
 		n.Spent.CostUSD += exit.CostUSD

@@ -14,7 +14,7 @@ func (n *Night) Run(id string) *Run { return n.runs[id] }
 func (n *Night) LastAbort() *events.Boot {
 	last := &Run{}
 	for _, r := range n.Runs {
-		if r.abortPlace > last.abortPlace {
+		if r.abortPosition > last.abortPosition {
 			last = r
 		}
 	}
@@ -25,7 +25,7 @@ func (n *Night) LastAbort() *events.Boot {
 // decides. Without one, a run counts as alive until its timeouts have passed.
 func (n *Night) Alive(r *Run, now time.Time) bool {
 	// A later run with a manifest has had the lock, so this one had released it.
-	superseded := slices.ContainsFunc(n.Runs, func(later *Run) bool { return later.place > r.place && later.Manifest != nil })
+	superseded := slices.ContainsFunc(n.Runs, func(later *Run) bool { return later.position > r.position && later.Manifest != nil })
 	if r.End != nil || r.Exit != nil || r.Abort != nil || superseded && r.Manifest != nil {
 		return false
 	}
@@ -35,17 +35,17 @@ func (n *Night) Alive(r *Run, now time.Time) bool {
 		}
 	}
 	// An item and its check may each take a timeout.
-	silence := time.Hour
+	maxSilence := time.Hour
 	if r.Manifest != nil {
-		silence = 2*time.Duration(r.Manifest.Options.TimeoutMS)*time.Millisecond + time.Minute
+		maxSilence = 2*time.Duration(r.Manifest.Options.TimeoutMS)*time.Millisecond + time.Minute
 	}
 	if r.Open != nil {
-		silence = max(silence, 2*time.Duration(r.Open.TimeoutMS)*time.Millisecond+time.Minute)
+		maxSilence = max(maxSilence, 2*time.Duration(r.Open.TimeoutMS)*time.Millisecond+time.Minute)
 	}
-	return now.Before(r.Last.Add(silence)) || now.Before(r.wakes.Add(silence))
+	return now.Before(r.Last.Add(maxSilence)) || now.Before(r.waitEnd.Add(maxSilence))
 }
 
-// Outcomes returns how each item stands. An attempt that has no exit is running
+// Outcomes returns each item's state. An attempt that has no exit is running
 // while its run is alive, and interrupted afterwards.
 func (n *Night) Outcomes(now time.Time) []events.Outcome {
 	outcomes := make([]events.Outcome, len(n.Items))
@@ -105,7 +105,7 @@ func (n *Night) Dropped(reason events.Reason) (dropped []events.Dropped) {
 	return dropped
 }
 
-// Fruitless reports whether a status is that of a real try which did not succeed.
+// Fruitless reports whether a status is that of a finished attempt that did not succeed.
 func Fruitless(s events.Status) bool {
 	return s != events.StatusSuccess && s != events.StatusDeferred && s != events.StatusRunning && s != events.StatusUnprocessed
 }

@@ -1,4 +1,4 @@
-// Package outbox folds verdicts and notifications into what each channel is owed,
+// Package outbox folds verdicts and notifications into the verdicts that are pending on each channel,
 // and decides what to send: an ok verdict when it differs from the last, and any other always.
 package outbox
 
@@ -31,8 +31,8 @@ type Debt struct {
 	Error string `json:"error,omitempty"`
 }
 
-// thread returns the key in [Outbox.Last]: the channel, and the watched host if there is one.
-func (d Debt) thread() string {
+// lastKey returns the key in [Outbox.Last]: the channel, and the watched host if there is one.
+func (d Debt) lastKey() string {
 	if d.Watched == "" {
 		return d.Channel
 	}
@@ -70,25 +70,25 @@ func (o *Outbox) Apply(e events.Event) {
 			return
 		}
 		arrived := data.Delivery == events.DeliverySent || data.Reason == events.ReasonElsewhere
-		if v, thread := o.Owed[i].Verdict, o.Owed[i].thread(); arrived && data.Turn >= o.Last[thread].Turn {
+		if v, key := o.Owed[i].Verdict, o.Owed[i].lastKey(); arrived && data.Turn >= o.Last[key].Turn {
 			if o.Last == nil {
 				o.Last = map[string]Receipt{}
 			}
-			o.Last[thread] = Receipt{v.Code, v.Counts, data.Target, data.Turn, v.Level != events.LevelOK}
+			o.Last[key] = Receipt{v.Code, v.Counts, data.Target, data.Turn, v.Level != events.LevelOK}
 		}
 		o.Owed = slices.Delete(o.Owed, i, i+1)
 	}
 }
 
 // Decide returns what to do with a debt, for a channel that now points at target:
-// the event to record once that is done. Told lists the targets to which other hosts have
+// the event to record once that is done. sentByPeers lists the targets to which other hosts have
 // sent the same verdict. A watched host reports its own good nights, so an ok verdict on it is
 // sent only after a bad one.
-func (o *Outbox) Decide(d Debt, target string, told ...string) events.Notified {
-	last, hasLast := o.Last[d.thread()]
+func (o *Outbox) Decide(d Debt, target string, sentByPeers ...string) events.Notified {
+	last, hasLast := o.Last[d.lastKey()]
 	n := events.Notified{Verdict: d.ID, Channel: d.Channel, Target: target, Delivery: events.DeliverySent, Turn: last.Turn + 1}
 	switch {
-	case slices.Contains(told, target):
+	case slices.Contains(sentByPeers, target):
 		n.Delivery = events.DeliveryHeld
 		n.Reason = events.ReasonElsewhere
 	case d.Verdict.Level != events.LevelOK:

@@ -11,7 +11,7 @@ import (
 // Types returns the types of event that the fold takes.
 func Types() []events.Type { return []events.Type{events.TypeTimes, events.TypeRetired} }
 
-// Roster is the fold's state. It survives JSON, and its zero value is ready for use.
+// Roster is the fold's state. It can be saved as JSON, and its zero value is ready for use.
 type Roster struct {
 	Hosts map[string]Entry `json:"hosts"`
 }

@@ -25,7 +25,7 @@ func Types() []events.Type {
 // error reaches it.
 const FarAhead = 48 * time.Hour
 
-// State is what became of an occurrence.
+// State is the outcome of an occurrence.
 type State string
 
 // The states. An attempt that has no exit is Running, though its dispatcher may be dead.
@@ -37,7 +37,7 @@ const (
 	Missed   State = "missed"
 )
 
-// Slots is the fold's state. It survives JSON.
+// Slots is the fold's state. It can be saved as JSON.
 type Slots struct {
 	Tasks map[string]Task `json:"tasks"`
 	// Version is the accepted schedule, without its text, and Night the night of its event.
@@ -66,7 +66,7 @@ type Task struct {
 	Words    string    `json:"words,omitempty"`
 	Since    time.Time `json:"since,omitzero"`
 	Sighting int       `json:"sighting,omitempty"`
-	// Latest is its newest occurrence that was taken up or missed, and LastRun the newest that started.
+	// Latest is its newest occurrence that was handled or missed, and LastRun the newest that started.
 	Latest  Slot `json:"latest,omitzero"`
 	LastRun Slot `json:"last_run,omitzero"`
 }
@@ -79,7 +79,7 @@ type Slot struct {
 	Reason  events.Reason `json:"reason,omitempty"`
 	Attempt string        `json:"attempt,omitempty"`
 	Agent   string        `json:"agent,omitempty"`
-	// Ended is when its last attempt did.
+	// Ended is when its last attempt ended.
 	Ended time.Time `json:"ended,omitzero"`
 }
 
@@ -110,13 +110,17 @@ func (s *Slots) Apply(e events.Event) {
 		s.Sightings = max(s.Sightings, data.Number)
 		for _, seen := range data.Tasks {
 			if task := s.Tasks[seen.ID]; data.Number >= task.Sighting {
-				task.Rule, task.Words, task.Since, task.Sighting = seen.Hash, seen.Rule, cmp.Or(seen.Since, &data.Since).Time, data.Number
+				task.Rule = seen.Hash
+				task.Words = seen.Rule
+				task.Since = cmp.Or(seen.Since, &data.Since).Time
+				task.Sighting = data.Number
 				s.Tasks[seen.ID] = task
 			}
 		}
 	case events.Schedule:
 		if data.Number >= s.Version.Number {
-			s.Version, s.Night = events.Schedule{Number: data.Number, Hash: data.Hash, By: data.By}, e.Night
+			s.Version = events.Schedule{Number: data.Number, Hash: data.Hash, By: data.By}
+			s.Night = e.Night
 		}
 	case events.Key:
 		if data.Number >= s.Key.Number {

@@ -23,7 +23,7 @@ type Figures struct {
 	Failure     int `json:"failure"`
 	Timeout     int `json:"timeout"`
 	Interrupted int `json:"interrupted"`
-	// Deferred counts the times that work met a limit, or was held back.
+	// Deferred counts the times that work reached a usage limit, or was postponed.
 	Deferred int `json:"deferred"`
 	// FailureRate is the share of attempts that failed or ran out of time.
 	FailureRate float64 `json:"failure_rate"`

@@ -10,7 +10,7 @@ import (
 	"nightledger.example/ledger/projectors/night"
 )
 
-// Timeline is a stretch of time and what went on in it.
+// Timeline is a period with its attempts and pauses.
 type Timeline struct {
 	From, To time.Time
 	// Deadline is zero if there is none. It lies after To if the work ended long before it.
@@ -39,7 +39,7 @@ const (
 	Cooldown Why = "cooldown"
 )
 
-// Pause is a time in which the run waited, the machine slept, or an agent cooled down.
+// Pause is a time in which the run waited, the machine slept, or an agent was in a cooldown.
 type Pause struct {
 	Span
 	Why   Why
@@ -167,7 +167,8 @@ func (t *Timeline) setBounds() {
 	if times == nil {
 		return
 	}
-	t.From, t.To = slices.MinFunc(times, time.Time.Compare), slices.MaxFunc(times, time.Time.Compare)
+	t.From = slices.MinFunc(times, time.Time.Compare)
+	t.To = slices.MaxFunc(times, time.Time.Compare)
 	length := max(t.To.Sub(t.From), time.Second)
 	t.To = t.From.Add(length)
 	if t.Deadline.After(t.To) && t.Deadline.Sub(t.To) <= length {

@@ -14,7 +14,7 @@ func (j judge) logins() (notes []events.Note) {
 	return notes
 }
 
-// limitRemarks reports the agents that were unusable, the usage limits that were met, and the last waits for one to end.
+// limitRemarks reports the agents that were unusable, the usage limits that were reached, and the last waits for one to end.
 func (j judge) limitRemarks() (notes []events.Note) {
 	for _, exit := range j.Unusable {
 		// The explanation appears once: with its item, unless another agent took that over.
@@ -22,7 +22,7 @@ func (j judge) limitRemarks() (notes []events.Note) {
 			notes = append(notes, events.Note{Topic: events.TopicUnusable, Reason: exit.Reason, Subject: exit.Agent, Detail: exit.Detail})
 		}
 	}
-	// A limit that items still wait on is told with them.
+	// A limit that items still wait on is reported with those items.
 	for _, limit := range j.Limits {
 		waited := slices.ContainsFunc(j.Waits, func(w events.Wait) bool {
 			return w.Agent == limit.Agent && limit.Until != nil && !w.Until.Before(limit.Until.Time)
@@ -31,8 +31,8 @@ func (j judge) limitRemarks() (notes []events.Note) {
 			notes = append(notes, events.Note{Topic: events.TopicLimit, Subject: limit.Agent, At: limit.Until})
 		}
 	}
-	const mostWaits = 3
-	for _, wait := range j.Waits[max(0, len(j.Waits)-mostWaits):] {
+	const maxWaits = 3
+	for _, wait := range j.Waits[max(0, len(j.Waits)-maxWaits):] {
 		notes = append(notes, events.Note{Topic: events.TopicWaited, Subject: wait.Agent, At: &wait.Until})
 	}
 	return notes

@@ -10,8 +10,8 @@ import (
 )
 
 // cause returns the first code that fits, and the evidence for it.
-func (j judge) cause(noticed bool) (events.Code, []events.Note) {
-	code, why := j.course(noticed)
+func (j judge) cause(hasNotices bool) (events.Code, []events.Note) {
+	code, why := j.causeWithoutLosses(hasNotices)
 	if lost := j.losses(); len(lost) > 0 {
 		if code == events.CodeNotFired {
 			why = nil // The signs that it fired may be what was lost.
@@ -37,13 +37,13 @@ func (j judge) losses() (notes []events.Note) {
 	return notes
 }
 
-func (j judge) course(noticed bool) (events.Code, []events.Note) {
+func (j judge) causeWithoutLosses(hasNotices bool) (events.Code, []events.Note) {
 	switch {
 	case len(j.planned) > 0:
-		return j.ending(noticed)
+		return j.endOfPlan(hasNotices)
 	case len(j.Items) > 0:
 		return events.CodeManifestMissing, []events.Note{{Topic: events.TopicNoManifest, Number: len(j.Items)}}
-	case j.probe.Disabled && noticed:
+	case j.probe.Disabled && hasNotices:
 		return events.CodeAttention, nil
 	case j.probe.Disabled:
 		return events.CodeIdle, []events.Note{{Topic: events.TopicDisabled}}
@@ -60,11 +60,11 @@ func (j judge) neverStarted() (events.Code, []events.Note) {
 	if silent && j.nightEntry() != nil && !j.due() {
 		return events.CodeNotDue, []events.Note{{Topic: events.TopicNotDue, At: &j.probe.Deployment.Since}}
 	}
-	code, why := events.CodeNotFired, append([]events.Note{{Topic: events.TopicNotFired, At: at(j.probe.Start.Time)}}, j.firing()...)
+	code, why := events.CodeNotFired, append([]events.Note{{Topic: events.TopicNotFired, At: at(j.probe.Start.Time)}}, j.startEvidence()...)
 	if !silent || j.fired() {
 		code, why = j.failedLaunch()
 	}
-	// Another job's entry is the cause only where nothing nearer is known.
+	// Another job's entry is the cause only if no more direct cause is known.
 	fault, notes := j.entryFault(events.JobNight)
 	if fault == "" && code == events.CodeNotFired {
 		fault, notes = j.entryFault("")
@@ -78,10 +78,10 @@ func (j judge) neverStarted() (events.Code, []events.Note) {
 // failedLaunch finds why a night that did fire has no plan.
 func (j judge) failedLaunch() (events.Code, []events.Note) {
 	abort, lock := j.LastAbort(), j.probe.Lock
-	foreign := lock != nil && lock.Held && j.Run(lock.Run) == nil
+	heldByOther := lock != nil && lock.Held && j.Run(lock.Run) == nil
 	switch {
-	case foreign && (abort == nil || abort.Reason == events.ReasonLock):
-		return events.CodeLockHeld, []events.Note{j.since(events.TopicLockHeld, lock.PID, lock.StartedAt.Time)}
+	case heldByOther && (abort == nil || abort.Reason == events.ReasonLock):
+		return events.CodeLockHeld, []events.Note{j.processNote(events.TopicLockHeld, lock.PID, lock.StartedAt.Time)}
 	case abort != nil && abort.Reason == events.ReasonLock:
 		return events.CodeLockHeld, []events.Note{bootNote(events.TopicAbort, abort)}
 	case abort != nil:
@@ -90,8 +90,9 @@ func (j judge) failedLaunch() (events.Code, []events.Note) {
 	var why []events.Note
 	failed := j.failedTonight()
 	for _, r := range j.Runs {
-		if failed = failed || r.Exit != nil && r.Exit.Code != nil && *r.Exit.Code != 0; j.Alive(r, j.now) {
-			why = append(why, j.since(events.TopicAlive, r.PID, r.First))
+		failed = failed || r.Exit != nil && r.Exit.Code != nil && *r.Exit.Code != 0
+		if j.Alive(r, j.now) {
+			why = append(why, j.processNote(events.TopicAlive, r.PID, r.First))
 		}
 	}
 	for _, line := range j.probe.Trace {
@@ -99,7 +100,7 @@ func (j judge) failedLaunch() (events.Code, []events.Note) {
 		why = append(why, events.Note{Topic: events.TopicTrace, Detail: line.Text})
 	}
 	if j.fired() {
-		why = append(why, j.firing()...)
+		why = append(why, j.startEvidence()...)
 	}
 	if failed {
 		return events.CodeLauncherFailed, why
@@ -126,8 +127,8 @@ func (j judge) killswitch() string {
 	return ""
 }
 
-// ending judges a night that has a manifest.
-func (j judge) ending(noticed bool) (events.Code, []events.Note) {
+// endOfPlan judges a night that has a manifest.
+func (j judge) endOfPlan(hasNotices bool) (events.Code, []events.Note) {
 	// A late run starts nothing, so it does not hide how the run before it ended.
 	timely := slices.DeleteFunc(slices.Clone(j.planned), func(r *night.Run) bool { return r.Manifest.Late })
 	if len(timely) == 0 {
@@ -136,7 +137,7 @@ func (j judge) ending(noticed bool) (events.Code, []events.Note) {
 	last, c := timely[len(timely)-1], j.counts
 	for _, r := range j.Runs {
 		if (r == last || r.Open != nil) && j.Alive(r, j.now) {
-			return events.CodeStillRunning, []events.Note{j.since(events.TopicAlive, r.PID, r.First)}
+			return events.CodeStillRunning, []events.Note{j.processNote(events.TopicAlive, r.PID, r.First)}
 		}
 	}
 	end := events.BatchEnd{Reason: events.ReasonDeadline}
@@ -168,7 +169,7 @@ func (j judge) ending(noticed bool) (events.Code, []events.Note) {
 		return events.CodeDeferred, nil
 	case c.Unprocessed > 0:
 		return events.CodeAttention, []events.Note{{Topic: events.TopicAbandoned, Number: c.Unprocessed}}
-	case noticed, len(j.Unusable) > 0:
+	case hasNotices, len(j.Unusable) > 0:
 		return events.CodeAttention, nil
 	case c.Planned == 0:
 		return events.CodeIdle, nil
@@ -176,8 +177,8 @@ func (j judge) ending(noticed bool) (events.Code, []events.Note) {
 	return events.CodeComplete, nil
 }
 
-// since tells of a process that has run from a time up to now.
-func (j judge) since(topic events.Topic, pid int, began time.Time) events.Note {
+// processNote describes a process that has run from a time up to now.
+func (j judge) processNote(topic events.Topic, pid int, began time.Time) events.Note {
 	note := events.Note{Topic: topic, Number: pid, At: at(began)}
 	if note.At != nil {
 		note.ElapsedMS = max(0, j.now.Sub(began).Milliseconds())

@@ -9,8 +9,8 @@ import (
 	"nightledger.example/ledger/projectors/night"
 )
 
-// lateness is how long after its time an entry is given to fire.
-const lateness = 5 * time.Minute
+// startGrace is how long after its time an entry is given to fire.
+const startGrace = 5 * time.Minute
 
 // nightEntry returns the night's entry as the latest probe saw it, or nil.
 func (j judge) nightEntry() *events.Entry {
@@ -34,17 +34,17 @@ func (j judge) fired() bool {
 }
 
 func (j judge) ranTonight(entry *events.Entry) bool {
-	from := j.probe.Start.Add(-lateness)
+	from := j.probe.Start.Add(-startGrace)
 	return entry.LastRun != nil && !entry.LastRun.Before(from) && entry.LastRun.Before(from.Add(24*time.Hour))
 }
 
 // failedTonight reports whether the entry fired in this night, and is known to have failed.
 func (j judge) failedTonight() bool {
 	entry := j.nightEntry()
-	// Task Scheduler's codes for ready, running, queued and the like are no results.
-	const states, lastState = 0x41300, 0x413FF
+	// Task Scheduler's codes for ready, running, queued and the like are states, not results.
+	const firstState, lastState = 0x41300, 0x413FF
 	return entry != nil && j.ranTonight(entry) && entry.LastResult != nil && *entry.LastResult != 0 &&
-		(*entry.LastResult < states || *entry.LastResult > lastState)
+		(*entry.LastResult < firstState || *entry.LastResult > lastState)
 }
 
 // entryFault returns the code of the worst entry problem that any probe saw, or "". The problem
@@ -79,8 +79,8 @@ func entryNotes(d *events.Deployment, standings ...events.Standing) (notes []eve
 	return notes
 }
 
-// firing returns the scheduler's and the machine's evidence on a night that did not start in time.
-func (j judge) firing() (notes []events.Note) {
+// startEvidence returns the scheduler's and the machine's evidence on a night that did not start in time.
+func (j judge) startEvidence() (notes []events.Note) {
 	if entry := j.nightEntry(); entry != nil {
 		notes = append(notes, events.Note{Topic: events.TopicLastRun, At: entry.LastRun})
 		if entry.LastResult != nil {
@@ -134,7 +134,7 @@ func Upkeep(d events.Deployment) (notes []events.Note) {
 	return notes
 }
 
-// entryNotices reports lost channels, scheduler entries that are out of order, and earlier
+// entryNotices reports lost channels, scheduler entries that have a problem, and earlier
 // nights that no verdict has reported.
 func (j judge) entryNotices() (notes []events.Note) {
 	d := j.probe.Deployment
@@ -159,9 +159,9 @@ func (j judge) entryNotices() (notes []events.Note) {
 		notes = append(notes, events.Note{Topic: events.TopicUntold, Subject: untold.Night, Reason: events.Reason(untold.Code), Detail: strings.Join(untold.Jobs, ", ")})
 	}
 	// After a change of times, a night may share its name with the one before.
-	unfired := len(j.planned) > 0 && !slices.ContainsFunc(j.Runs, func(r *night.Run) bool { return r.Scheduled && !r.First.Before(j.probe.Start.Add(-lateness)) })
-	if unfired && j.due() && (d.Retimed == nil || d.Retimed.Before(j.probe.Start.Time)) && !j.probe.Disabled && j.now.After(j.probe.Start.Add(lateness)) {
-		notes = slices.Concat(notes, []events.Note{{Topic: events.TopicUnfired, At: at(j.probe.Start.Time)}}, j.firing())
+	unfired := len(j.planned) > 0 && !slices.ContainsFunc(j.Runs, func(r *night.Run) bool { return r.Scheduled && !r.First.Before(j.probe.Start.Add(-startGrace)) })
+	if unfired && j.due() && (d.Retimed == nil || d.Retimed.Before(j.probe.Start.Time)) && !j.probe.Disabled && j.now.After(j.probe.Start.Add(startGrace)) {
+		notes = slices.Concat(notes, []events.Note{{Topic: events.TopicUnfired, At: at(j.probe.Start.Time)}}, j.startEvidence())
 	}
 	return notes
 }

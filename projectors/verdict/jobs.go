@@ -31,7 +31,7 @@ func (j judge) jobNotices() (notes []events.Note) {
 	var logins []events.Note
 	for _, job := range j.Jobs {
 		if night.Fruitless(job.Status) && job.Status != events.StatusIncomplete {
-			note := events.Note{Topic: events.TopicJobFailed, Subject: job.Item, Reason: cmp.Or(job.Reason, events.Reason(job.Status)), Detail: text.Tail(job.Detail, longestDetail), Number: 1}
+			note := events.Note{Topic: events.TopicJobFailed, Subject: job.Item, Reason: cmp.Or(job.Reason, events.Reason(job.Status)), Detail: text.Tail(job.Detail, maxDetail), Number: 1}
 			if job.Slot != nil {
 				note.At = &job.Slot.At
 			}

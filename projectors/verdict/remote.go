@@ -24,11 +24,11 @@ type Watch struct {
 }
 
 // FromAfar judges another host's night. The host's own verdict is used if there is one, since the
-// host could probe its machine. Otherwise the verdict rests on how long the host has been silent.
+// host could probe its machine. Otherwise the verdict depends on how long the host has been silent.
 func FromAfar(all []events.Event, w Watch, now time.Time) events.Verdict {
 	v, all := Current(all, now)
 	v.Host = w.Host
-	if concluded(all) && v.Code != events.CodeStillRunning {
+	if hasCurrentVerdict(all) && v.Code != events.CodeStillRunning {
 		return v
 	}
 	// An earlier probe that saw the lock held does not show that the run is alive now.
@@ -38,11 +38,12 @@ func FromAfar(all []events.Event, w Watch, now time.Time) events.Verdict {
 	}
 	setCause := func(code events.Code, note events.Note) {
 		cause := []events.Topic{events.TopicNotFired, events.TopicDied, events.TopicAlive}
-		v.Code, v.Level = code, levelOf(code)
+		v.Code = code
+		v.Level = levelOf(code)
 		v.Evidence = append([]events.Note{note}, slices.DeleteFunc(v.Evidence, func(n events.Note) bool { return slices.Contains(cause, n.Topic) })...)
 	}
 	switch silent := v.Code == events.CodeNotFired; {
-	case silent && w.Times.Disabled && (!w.Times.Installed || len(all) > 0 && !all[len(all)-1].Time.Before(w.Due.Add(-lateness))):
+	case silent && w.Times.Disabled && (!w.Times.Installed || len(all) > 0 && !all[len(all)-1].Time.Before(w.Due.Add(-startGrace))):
 		setCause(events.CodeIdle, events.Note{Topic: events.TopicDisabled})
 	case silent && w.Since.After(w.Due):
 		setCause(events.CodeNotDue, events.Note{Topic: events.TopicJoined, At: at(w.Since)})

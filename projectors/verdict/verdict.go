@@ -11,8 +11,8 @@ import (
 	"nightledger.example/ledger/projectors/night"
 )
 
-// longestDetail keeps a verdict of hundreds of items within an event's size.
-const longestDetail = 400
+// maxDetail keeps a verdict of hundreds of items within an event's size.
+const maxDetail = 400
 
 // Judge returns the verdict on one night's events. The time matters only for a run
 // that has not ended and that no probe has seen.
@@ -43,9 +43,9 @@ func Judge(all []events.Event, now time.Time) events.Verdict {
 		}
 	}
 	for i, item := range v.Items {
-		v.Items[i].Detail = text.Tail(item.Detail, longestDetail)
+		v.Items[i].Detail = text.Tail(item.Detail, maxDetail)
 		if item.Answered {
-			v.Items[i].Detail = text.Head(item.Detail, longestDetail)
+			v.Items[i].Detail = text.Head(item.Detail, maxDetail)
 		}
 	}
 	if len(j.planned) > 0 {
@@ -54,7 +54,7 @@ func Judge(all []events.Event, now time.Time) events.Verdict {
 	if len(all) > 0 {
 		v.Through = all[len(all)-1].ID
 	}
-	// Hosts of a cluster often share a channel, so there a verdict says whose it is.
+	// Hosts of a cluster often share a channel, so there a verdict names its host.
 	if j.probe.Cluster != nil {
 		v.Host = all[0].Host
 	}
@@ -63,9 +63,9 @@ func Judge(all []events.Event, now time.Time) events.Verdict {
 
 // Replay judges a night again, from the same events as its last recorded
 // verdict, and returns those and that verdict too. If there is none, it
-// judges them all. A real run or verdict outranks any rehearsal in the same night.
+// judges them all. A real run or verdict takes precedence over any rehearsal in the same night.
 func Replay(all []events.Event, now time.Time) (again events.Verdict, recorded *events.Verdict, judged []events.Event) {
-	judged = genuine(all)
+	judged = withoutRehearsal(all)
 	for i, e := range slices.Backward(judged) {
 		if v, ok := e.OwnVerdict(); ok {
 			if through := slices.IndexFunc(judged[:i], func(e events.Event) bool { return e.ID == v.Through }); through >= 0 {
@@ -83,18 +83,18 @@ func Replay(all []events.Event, now time.Time) (again events.Verdict, recorded *
 }
 
 // Current returns the verdict to show for a night: that of [Replay], unless a run has begun
-// since it was recorded. It also returns all the events that count, a rehearsal's aside.
+// since it was recorded. It also returns the events that count, which may exclude a rehearsal's.
 func Current(all []events.Event, now time.Time) (events.Verdict, []events.Event) {
-	all = genuine(all)
-	if !concluded(all) {
+	all = withoutRehearsal(all)
+	if !hasCurrentVerdict(all) {
 		return Judge(all, now), all
 	}
 	again, _, _ := Replay(all, now)
 	return again, all
 }
 
-// concluded reports whether a night has a verdict, and no run has begun since.
-func concluded(all []events.Event) bool {
+// hasCurrentVerdict reports whether a night has a verdict, and no run has begun since.
+func hasCurrentVerdict(all []events.Event) bool {
 	for _, e := range slices.Backward(all) {
 		if _, ok := e.OwnVerdict(); ok {
 			return true
@@ -105,8 +105,8 @@ func concluded(all []events.Event) bool {
 	return false
 }
 
-// genuine leaves out a rehearsal, if the night has a real run or verdict.
-func genuine(all []events.Event) []events.Event {
+// withoutRehearsal leaves out a rehearsal, if the night has a real run or verdict.
+func withoutRehearsal(all []events.Event) []events.Event {
 	if slices.ContainsFunc(all, func(e events.Event) bool { return !e.Shifted && Concerns(e) && e.Data.Type() != events.TypeLoss }) {
 		return events.Real(all)
 	}

@@ -16,15 +16,15 @@ import (
 const (
 	headSize = 2 << 20
 	tailSize = 1 << 20
-	// seam is how much of a line is given up where it was cut, since half of a
-	// secret would not be known for one. No secret is longer.
-	seam = 16 << 10
+	// cutMargin is how much of a line is dropped where it was cut, since the masker cannot
+	// recognize half of a secret. No secret is longer.
+	cutMargin = 16 << 10
 	// endSize is how much of the masked text stays in memory for [File.End].
 	endSize = 8 << 10
 )
 
-// File is an io.Writer for one stream. It never fails: a child must not die of a
-// full disk. The file is made at the first line, and the head is written as it
+// File is an io.Writer for one stream. It never fails: a full disk must not
+// kill a child. The file is made at the first line, and the head is written as it
 // comes, so that it can be read while the child runs.
 type File struct {
 	path   string
@@ -57,31 +57,35 @@ func (f *File) Write(p []byte) (int, error) {
 		} else {
 			f.partial = append(f.partial, head...)
 		}
-		f.total, p = f.total+int64(len(head)), p[len(head):]
+		f.total = f.total + int64(len(head))
+		p = p[len(head):]
 	}
 	for len(p) > 0 {
 		if f.ring == nil {
 			f.ring = make([]byte, tailSize)
 		}
 		copied := copy(f.ring[(f.total-headSize)%tailSize:], p)
-		f.total, p = f.total+int64(copied), p[copied:]
+		f.total = f.total + int64(copied)
+		p = p[copied:]
 	}
 	return n, nil
 }
 
-// Close writes the rest. Its error is why the file is incomplete, if it is.
+// Close writes the rest. It returns an error if the file is incomplete.
 func (f *File) Close() error {
 	switch beyond := f.total - headSize; {
 	case beyond <= tailSize:
 		f.emit(f.mask(append(f.partial, f.ring[:max(0, beyond)]...)))
 	default:
-		if head := f.mask(f.partial); len(head) > seam {
-			f.emit(strings.ToValidUTF8(head[:len(head)-seam], "") + "\n")
+		if head := f.mask(f.partial); len(head) > cutMargin {
+			f.emit(strings.ToValidUTF8(head[:len(head)-cutMargin], "") + "\n")
 		}
 		f.emit(fmt.Sprintf("[about %d bytes left out]\n", beyond-tailSize))
 		f.emit(f.maskTail(append(f.ring[beyond%tailSize:], f.ring[:beyond%tailSize]...)))
 	}
-	f.partial, f.ring, f.total = nil, nil, 0
+	f.partial = nil
+	f.ring = nil
+	f.total = 0
 	if f.file != nil {
 		if err := f.file.Close(); f.err == nil {
 			f.err = err
@@ -93,14 +97,14 @@ func (f *File) Close() error {
 // maskTail masks text that begins in the middle of a line, or of a private key.
 func (f *File) maskTail(raw []byte) string {
 	f.lines = f.masker.Lines()
-	if at := bytes.Index(raw[:seam], []byte("PRIVATE KEY-----")); at >= 0 && !bytes.Contains(raw[:at], []byte("-----BEGIN")) {
+	if at := bytes.Index(raw[:cutMargin], []byte("PRIVATE KEY-----")); at >= 0 && !bytes.Contains(raw[:at], []byte("-----BEGIN")) {
 		raw = raw[at:]
 	}
-	if at := bytes.IndexByte(raw[:seam], '\n'); at >= 0 {
+	if at := bytes.IndexByte(raw[:cutMargin], '\n'); at >= 0 {
 		return f.mask(raw[at+1:])
 	}
 	masked := f.mask(raw)
-	return strings.ToValidUTF8(masked[min(seam, len(masked)):], "")
+	return strings.ToValidUTF8(masked[min(cutMargin, len(masked)):], "")
 }
 
 // mask decodes each line by itself, as one stream may mix UTF-8 and CP932.
@@ -123,7 +127,8 @@ func (f *File) emit(masked string) {
 	f.end += masked[max(0, len(masked)-endSize):]
 	f.end = f.end[max(0, len(f.end)-endSize):]
 	if f.file == nil && f.err == nil {
-		if f.err = os.MkdirAll(filepath.Dir(f.path), 0o700); f.err == nil {
+		f.err = os.MkdirAll(filepath.Dir(f.path), 0o700)
+		if f.err == nil {
 			f.file, f.err = os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		}
 	}

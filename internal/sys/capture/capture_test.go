@@ -14,7 +14,7 @@ import (
 
 const secret = "plain-looking-value-0042"
 
-func kept(t *testing.T, in string, chunk int) string {
+func captured(t *testing.T, in string, chunk int) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "night", "out")
 	f := New(path, redact.New(secret))
@@ -31,22 +31,22 @@ func kept(t *testing.T, in string, chunk int) string {
 	return string(out)
 }
 
-func TestHowTheReadsFallChangesNothing(t *testing.T) {
+func TestTheSizeOfTheWritesDoesNotChangeTheFile(t *testing.T) {
 	sjis, _ := japanese.ShiftJIS.NewEncoder().String("表示できません\r\n")
 	in := "\x1b[31m夜\x1b[0m " + secret + " done\n" + sjis + "10%\r99%\n" + secret
 	for chunk := 1; chunk <= len(in); chunk++ {
-		if got := kept(t, in, chunk); got != "夜 [masked] done\n表示できません\n10%\n99%\n[masked]\n" {
+		if got := captured(t, in, chunk); got != "夜 [masked] done\n表示できません\n10%\n99%\n[masked]\n" {
 			t.Fatalf("in reads of %d: %q", chunk, got)
 		}
 	}
 }
 
-func TestAFloodKeepsItsHeadAndTail(t *testing.T) {
-	got := kept(t, "first\n"+strings.Repeat(strings.Repeat("x", 999)+"\n", 9000)+"last", 32<<10)
+func TestAHugeOutputKeepsItsHeadAndTail(t *testing.T) {
+	got := captured(t, "first\n"+strings.Repeat(strings.Repeat("x", 999)+"\n", 9000)+"last", 32<<10)
 	if !strings.HasPrefix(got, "first\n") || !strings.HasSuffix(got, "x\nlast\n") || !strings.Contains(got, "bytes left out]") || len(got) > headSize+tailSize+100 {
 		t.Errorf("kept %d bytes", len(got))
 	}
-	if in := strings.Repeat("y", headSize+100) + "\n"; kept(t, in, 1000) != in {
+	if in := strings.Repeat("y", headSize+100) + "\n"; captured(t, in, 1000) != in {
 		t.Error("output that fits was changed")
 	}
 }
@@ -54,7 +54,7 @@ func TestAFloodKeepsItsHeadAndTail(t *testing.T) {
 func TestNoHalfOfASecretSurvivesACut(t *testing.T) {
 	half := len(secret) / 2
 	in := strings.Repeat("x", headSize-half) + secret + strings.Repeat("x", tailSize) + secret + strings.Repeat("x", tailSize-half)
-	if got := kept(t, in, 32<<10); strings.Contains(got, secret[:half]) || strings.Contains(got, secret[half:]) {
+	if got := captured(t, in, 32<<10); strings.Contains(got, secret[:half]) || strings.Contains(got, secret[half:]) {
 		t.Error("half of the secret was kept")
 	}
 }

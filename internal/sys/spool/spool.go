@@ -1,5 +1,5 @@
 // Package spool carries progress messages out of a sandbox. The child appends them to
-// a file in its working folder, one to a line, and the process that minds it records them.
+// a file in its working folder, one to a line, and the parent process records them.
 package spool
 
 import (
@@ -20,13 +20,13 @@ const (
 	// onlyVariable is set for a child on another system. It may well be able to write
 	// the home, but its locks and appends are not atomic with ours.
 	onlyVariable = "LEDGER_SPOOL_ONLY"
-	// An attempt's messages are read up to mostBytes and mostMessages, so that a flood
-	// cannot keep its minder from the clock.
-	mostBytes    = 4 << 20
-	mostMessages = 2000
+	// An attempt's messages are read up to maxBytes and maxMessages, so that a child that
+	// writes without end cannot delay the parent's timeout.
+	maxBytes    = 4 << 20
+	maxMessages = 2000
 )
 
-// Environ returns the variables that tell a child of its spool.
+// Environ returns the variables that give a child the path of its spool.
 func Environ(path string, foreign bool) []string {
 	if foreign {
 		return []string{pathVariable + "=" + path, onlyVariable + "=1"}
@@ -36,7 +36,8 @@ func Environ(path string, foreign bool) []string {
 
 // Needed returns this process's spool if it has one and cannot use the log in dir.
 func Needed(dir home.Dir) (path string) {
-	if path = os.Getenv(pathVariable); path == "" || os.Getenv(onlyVariable) != "" {
+	path = os.Getenv(pathVariable)
+	if path == "" || os.Getenv(onlyVariable) != "" {
 		return path
 	}
 	// The home may be read-only, or hidden behind an empty folder.
@@ -44,7 +45,8 @@ func Needed(dir home.Dir) (path string) {
 	if err != nil {
 		return path
 	}
-	_, _ = probe.Close(), os.Remove(probe.Name())
+	_ = probe.Close()
+	_ = os.Remove(probe.Name())
 	return ""
 }
 
@@ -54,7 +56,7 @@ func Append(path, message string) error {
 	if err != nil {
 		return err
 	}
-	_ = os.Mkdir(filepath.Dir(path), 0o700) // The agent may have cleaned it away.
+	_ = os.Mkdir(filepath.Dir(path), 0o700) // The agent may have deleted it.
 	// A link could lead to a user's file, and a pipe would block.
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is a link, a folder or a pipe; remove it", path)
@@ -70,17 +72,17 @@ func Append(path, message string) error {
 // Reader reads a spool as it grows.
 type Reader struct {
 	Path string
-	// taken is the part of the file that was read, by which a new file is told from it.
-	taken           []byte
+	// consumed is the part of the file that was read. A file that does not start with it is a new one.
+	consumed        []byte
 	bytes, messages int
 }
 
 // Next returns the messages that have come since the last call. A line is a JSON string
-// or plain text. One without its end waits, unless this is the last call.
+// or plain text. An unfinished line is left for later, unless this is the last call.
 func (r *Reader) Next(last bool) (messages []string) {
 	// A link could lead to a file that the child may not read, and a pipe would block.
 	info, err := os.Lstat(r.Path)
-	if err != nil || !info.Mode().IsRegular() || r.bytes >= mostBytes || r.messages >= mostMessages {
+	if err != nil || !info.Mode().IsRegular() || r.bytes >= maxBytes || r.messages >= maxMessages {
 		return nil
 	}
 	file, err := os.Open(r.Path)
@@ -88,22 +90,24 @@ func (r *Reader) Next(last bool) (messages []string) {
 		return nil
 	}
 	defer file.Close()
-	data := make([]byte, min(info.Size(), mostBytes))
+	data := make([]byte, min(info.Size(), maxBytes))
 	n, _ := file.ReadAt(data, 0)
 	data = data[:n]
 	// A line that the size limit cuts is dropped, because half of a secret would not be masked.
-	if !last || info.Size() > mostBytes {
+	if !last || info.Size() > maxBytes {
 		data = data[:bytes.LastIndexByte(data, '\n')+1]
 	}
-	fresh := bytes.TrimPrefix(data, r.taken)
-	r.taken, r.bytes = data, r.bytes+len(fresh)
+	fresh := bytes.TrimPrefix(data, r.consumed)
+	r.consumed = data
+	r.bytes = r.bytes + len(fresh)
 	for line := range strings.Lines(text.DecodeFile(fresh)) {
 		message := strings.TrimSpace(line)
 		if strings.HasPrefix(message, `"`) {
 			_ = json.Unmarshal([]byte(message), &message)
 		}
-		if message != "" && r.messages < mostMessages {
-			messages, r.messages = append(messages, message), r.messages+1
+		if message != "" && r.messages < maxMessages {
+			messages = append(messages, message)
+			r.messages = r.messages + 1
 		}
 	}
 	return messages

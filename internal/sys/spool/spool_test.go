@@ -22,5 +22,5 @@ func TestEachMessageIsReadOnce(t *testing.T) {
 	// The agent cleans the folder, and goes on with echo.
 	next(os.WriteFile(r.Path, []byte("plain\r\nunended"), 0o600), false, "plain")
 	next(nil, true, "unended")
-	next(os.WriteFile(r.Path, []byte(strings.Repeat("x\n", 2*mostMessages)), 0o600), true, slices.Repeat([]string{"x"}, mostMessages-4)...)
+	next(os.WriteFile(r.Path, []byte(strings.Repeat("x\n", 2*maxMessages)), 0o600), true, slices.Repeat([]string{"x"}, maxMessages-4)...)
 }
