@@ -63,7 +63,7 @@ func (d discord) send(ctx context.Context, m message) error {
 	r, err := d.request(ctx, http.MethodPost, header, encode(discordBody{Content: content, Flags: discordNoPreviews}))
 	// Discord bans an address that keeps asking, so later messages wait too.
 	if r.status == http.StatusNotFound || r.status == http.StatusUnauthorized {
-		return fmt.Errorf("HTTP %d: Discord knows no such webhook; make a new one", r.status)
+		return fmt.Errorf("HTTP %d: Discord has no such webhook; make a new one", r.status)
 	}
 	if r.status == http.StatusBadRequest && bytes.Contains(r.body, []byte("thread_id")) {
 		return refusal(r.status, "the channel is a forum, so end the URL with ?thread_id= and a post's ID")

@@ -138,7 +138,7 @@ func (e email) submit(c *smtp.Client, msg *gomail.Msg) error {
 		err = body.Close()
 	}
 	if err != nil {
-		return mailError("hand over the mail", err, "check that this account may send in the name of from")
+		return mailError("hand over the mail", err, "check that this account may send from the address in from")
 	}
 	_ = c.Quit() // The mail is accepted, even if QUIT fails.
 	return nil

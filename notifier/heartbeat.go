@@ -73,7 +73,7 @@ func ping(ctx context.Context, w *workspace.Workspace, settled bool) error {
 		case "OK (not found)":
 			return errors.New("the monitor has no such check; copy its ping URL again")
 		case "OK (rate limited)":
-			return errors.New("the monitor dropped the ping, as one of too many; give each machine a check of its own, and try again in a minute")
+			return errors.New("the monitor dropped the ping because it gets too many; give each machine a check of its own, and try again in a minute")
 		}
 		return err
 	})

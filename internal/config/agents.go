@@ -221,7 +221,7 @@ func parsePattern(s string) (*regexp.Regexp, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%w; write a regular expression in single quotes, like 'quota|out of credits'", err)
 	case pattern.MatchString(""):
-		return nil, errors.New("it matches any error; make it need some of the limit's words")
+		return nil, errors.New("it matches any error; include words from the limit's message")
 	}
 	return pattern, nil
 }

@@ -72,7 +72,7 @@ func (r *channelReader) chatID() string {
 // reportFault reports a channel's first fault only, as the others often follow from it.
 func (r *channelReader) reportFault(key, problem string) {
 	if !r.faulty {
-		r.warn(r.key+key, problem+". Until then the channel has its last good settings, or is passed over")
+		r.warn(r.key+key, problem+". Until then the channel has its last good settings, or is skipped")
 	}
 	r.faulty = true
 }

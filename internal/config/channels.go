@@ -97,7 +97,7 @@ func (r *reader) warnUnusedKeys(key, kind string, typed channelTable) {
 	for field, value := range reflect.ValueOf(typed).Fields() {
 		name := field.Tag.Get("toml")
 		if !value.IsZero() && name != "kind" && name != "name" && !slices.Contains(channelKinds[kind].keys, name) {
-			r.warn(key+name, fmt.Sprintf("a channel of kind %q has no use for it; remove it, or change kind", kind))
+			r.warn(key+name, fmt.Sprintf("a channel of kind %q does not use it; remove it, or change kind", kind))
 		}
 	}
 }

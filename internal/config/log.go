@@ -64,7 +64,7 @@ func (r *reader) log(f file) {
 		r.fail("log.stream", errors.New(`it is not a plain name; use letters, digits, "-" and "_"`))
 	}
 	if typed.Replicas != nil && (l.Replicas < 1 || l.Replicas > 5) {
-		r.fail("log.replicas", errors.New("write a number from 1 to 5; 3 outlives the loss of one server"))
+		r.fail("log.replicas", errors.New("write a number from 1 to 5; 3 survives the loss of one server"))
 	}
 	if typed.Key != "" && typed.Cert == "" {
 		r.fail("log.tls_key", errors.New("it needs its certificate; set tls_cert too"))

@@ -70,7 +70,7 @@ func Find(ctx context.Context, w *workspace.Workspace, name string) (Member, err
 	}
 	m, err := member(ctx, w, name, r.Hosts[name])
 	if err == nil && m.Last == nil && len(w.Log.Sizes(name)) == 0 {
-		fix := "`ledger hosts` lists those that are"
+		fix := "`ledger hosts` lists the known hosts"
 		if near := text.Near(name, names(ctx, w, r)); near != "" {
 			fix = fmt.Sprintf("did you mean %q?", near)
 		}

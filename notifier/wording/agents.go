@@ -17,7 +17,7 @@ func (w Words) agentNote(n events.Note) string {
 	case events.TopicBudget:
 		return w.F("The night reached budget.night_usd (%s).", "budget.night_usd（%s）に達しました。", n.Detail)
 	case events.TopicLimit:
-		return w.F("%s met a usage limit that lasts until %s.", "%s が利用上限に達しました（%s まで）。", n.Subject, dayAndTime(n.At))
+		return w.F("%s reached a usage limit that lasts until %s.", "%s が利用上限に達しました（%s まで）。", n.Subject, dayAndTime(n.At))
 	case events.TopicWaited:
 		return w.F("The run paused for the usage limit of %s, due to end at %s.", "%s の利用上限のため、解除予定の %s まで待機に入りました。", n.Subject, dayAndTime(n.At))
 	}
@@ -34,7 +34,7 @@ func (w Words) Login(agent string) string {
 	case "gemini-cli":
 		return w.F("gemini-cli is not logged in. Run `gemini` and then /auth, or put GEMINI_API_KEY in secrets.env.", "gemini-cli にログインできていません。`gemini` を起動して /auth を実行するか、secrets.env に GEMINI_API_KEY を書いてください。")
 	case "gemini", "deepseek", "groq":
-		return w.F("%s refused its key. Check agents.%[1]s.key, or %s_API_KEY in secrets.env.", "%s にキーを拒否されました。agents.%[1]s.key か、secrets.env の %s_API_KEY を確認してください。", agent, strings.ToUpper(agent))
+		return w.F("%s rejected the API key. Check agents.%[1]s.key, or %s_API_KEY in secrets.env.", "%s にキーを拒否されました。agents.%[1]s.key か、secrets.env の %s_API_KEY を確認してください。", agent, strings.ToUpper(agent))
 	}
 	return w.F("%s is not logged in. Start it by hand and log in, or check its key.", "%s にログインできていません。手動で起動してログインするか、キーを確認してください。", agent)
 }
@@ -54,7 +54,7 @@ func (w Words) cost(s events.Spent) []string {
 	if s.CostUSD == 0 {
 		cost = w.F("not reported", "報告なし")
 	} else if s.Unpriced > 0 {
-		cost = w.F("at least %s (%s told none)", "%s 以上、金額不明 %s", cost, w.Count(s.Unpriced, "attempt"))
+		cost = w.F("at least %s (%s reported no cost)", "%s 以上、金額不明 %s", cost, w.Count(s.Unpriced, "attempt"))
 	}
 	switch {
 	case s.CostUSD > 0 || s.InputTokens+s.OutputTokens > 0:

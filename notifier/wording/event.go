@@ -42,7 +42,7 @@ func (w Words) data(e events.Event) string {
 		}
 		return w.F("%s until %s", "%s %s まで", w.Status(events.StatusDeferred, d.Reason), dayAndTime(d.Until))
 	case events.Wait:
-		return w.F("no agent is left; waiting for %s until %s", "使えるエージェントがないため、%s を %s まで待ちます", d.Agent, dayAndTime(&d.Until))
+		return w.F("no agent is available; waiting for %s until %s", "使えるエージェントがないため、%s を %s まで待ちます", d.Agent, dayAndTime(&d.Until))
 	case events.Cleared:
 		return w.F("the cooldown of %s was ended by hand", "%s の休止を手動で解除しました", d.Agent)
 	case events.Claim:
@@ -54,7 +54,7 @@ func (w Words) data(e events.Event) string {
 	case events.DeadlineCut:
 		return w.F("too near the deadline %s; %d left", "締切 %s が近いため打ち切り。未消化%d件", clockTime(&d.Deadline), d.Unprocessed)
 	case events.BatchEnd:
-		return cmp.Or(string(d.Reason), w.F("every item had its turn", "全項目を処理"))
+		return cmp.Or(string(d.Reason), w.F("every item was processed", "全項目を処理"))
 	case events.Progress:
 		return d.Message
 	case events.Probe:

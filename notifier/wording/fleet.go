@@ -15,7 +15,7 @@ func (w Words) fleetNote(n events.Note) string {
 	cut := events.CutOff{Reason: n.Reason, Detail: n.Detail}
 	switch n.Topic {
 	case events.TopicUnheard:
-		return w.F("%s was due at %s, and nothing has come from it. It is off or cut off, or its scheduler did not fire. If it is gone for good, run `ledger hosts retire %[1]s`.",
+		return w.F("%s was due at %s, and has recorded nothing. It is off or cannot reach the cluster, or its scheduler did not fire. If it is no longer used, run `ledger hosts retire %[1]s`.",
 			"%s は %s に動く予定でしたが、記録が届いていません。電源・ネットワーク・スケジューラを確認してください。廃止した場合は `ledger hosts retire %[1]s` を実行してください。", n.Subject, dayAndTime(n.At))
 	case events.TopicFellSilent:
 		return w.F("%s went silent in the middle of its run. It has died, is asleep, or is cut off from the cluster.", "%s からの記録が実行の途中で途絶えました。停止・スリープ・クラスタとの切断のいずれかです。", n.Subject)
@@ -30,7 +30,7 @@ func (w Words) fleetNote(n events.Note) string {
 	case events.TopicCluster:
 		return w.F("%s This host's events are safe in its journal, and are shipped later.", "%sこのホストのイベントはジャーナルに保存されており、後で送信されます。", w.CutOff(cut))
 	case events.TopicAlone:
-		return w.F("From %s this host was without the cluster for a time (%s), and decided cooldowns and the allowance from its own journal.",
+		return w.F("From %s this host could not use the cluster for a time (%s), and decided cooldowns and the allowance from its own journal.",
 			"%s から一時クラスタを使えず（%s）、休止と無人実行の枠をこのホストのジャーナルだけで判断しました。", dayAndTime(n.At), n.Detail)
 	case events.TopicOtherHome:
 		return w.F("Another home (%s) has used this host name on the cluster, so the nights of both are counted together. Give one of them another host in its ledger.toml. If this home replaces that one, or was restored from a backup, do nothing: this notice ends by itself.",

@@ -33,19 +33,19 @@ func (w Words) Note(n events.Note) string {
 	case events.TopicTrace:
 		return "boot.log: " + n.Detail
 	case events.TopicNoManifest:
-		return w.F("With no manifest, only what started is known: %s.", "マニフェストがないため、起動した%sしか分かりません。", w.Count(n.Number, "item"))
+		return w.F("The plan was not recorded, so only the started items are known: %s.", "マニフェストがないため、起動した%sしか分かりません。", w.Count(n.Number, "item"))
 	case events.TopicLate:
 		return w.F("The run fired at %s. The machine was probably off or asleep until then.", "発火は %s でした。それまでマシンが停止またはスリープしていた可能性があります。", dayAndTime(n.At))
 	case events.TopicAlive:
-		return w.F("The run with pid %d has been going since %s.", "pid %d の実行が %s から続いています。", n.Number, w.since(n))
+		return w.F("The run with pid %d has been running since %s.", "pid %d の実行が %s から続いています。", n.Number, w.since(n))
 	case events.TopicDied:
 		return w.F("%s Its last event was at %s.", "%s最後の記録は %s です。", w.Trouble(n.Reason, "", n.Detail), dayAndTime(n.At))
 	case events.TopicAbandoned:
-		return w.F("An earlier run planned %s that no later run took up.", "先の実行で予定した%sは、その後の実行でも処理されていません。", w.Count(n.Number, "item"))
+		return w.F("An earlier run planned %s that no later run started.", "先の実行で予定した%sは、その後の実行でも処理されていません。", w.Count(n.Number, "item"))
 	case events.TopicDisabled:
 		return w.Disabled()
 	case events.TopicUnhealed:
-		return w.F("One copy of the log is out of use, and `ledger audit` tries it again: %s", "ログの写しの片方を使えません（`ledger audit` で再試行できます）: %s", n.Detail)
+		return w.F("One copy of the log cannot be used, and `ledger audit` tries to repair it: %s", "ログの写しの片方を使えません（`ledger audit` で再試行できます）: %s", n.Detail)
 	case events.TopicSlept:
 		return w.F("The machine slept for %s during the run.", "実行中にマシンが%sスリープしました。", w.Duration(time.Duration(n.Number)*time.Second))
 	case events.TopicJobFailed:
@@ -54,7 +54,7 @@ func (w Words) Note(n events.Note) string {
 			who = w.F("The task %s", "タスク %s", n.Subject)
 		}
 		if n.Number > 1 {
-			return w.F("%s failed %d times, the last (%s): %s", "%s が%d回失敗しました（最後は%s）: %s", who, n.Number, w.Reason(n.Reason), cmp.Or(n.Detail, "`"+text.Command()+" logs "+n.Subject+"`"))
+			return w.F("%s failed %d times; the last failure (%s): %s", "%s が%d回失敗しました（最後は%s）: %s", who, n.Number, w.Reason(n.Reason), cmp.Or(n.Detail, "`"+text.Command()+" logs "+n.Subject+"`"))
 		}
 		return w.F("%s failed (%s): %s", "%s が失敗しました（%s）: %s", who, w.Reason(n.Reason), cmp.Or(shortDetail(n.Reason, n.Detail, 400), "`"+text.Command()+" logs "+n.Subject+"`"))
 	case events.TopicOverdue:
@@ -90,7 +90,7 @@ func shortDetail(reason events.Reason, detail string, characters int) string {
 // Loss describes a gap in the log.
 func (w Words) Loss(l events.Loss) string {
 	if l.Unwritten {
-		return w.F("Events could be written nowhere: %s. Free some space, or make the home writable.", "イベントをどこにも書き込めませんでした: %s。空き容量とホームの書き込み権限を確認してください。", text.Line(l.Detail))
+		return w.F("Events could not be written anywhere: %s. Free some space, or make the home writable.", "イベントをどこにも書き込めませんでした: %s。空き容量とホームの書き込み権限を確認してください。", text.Line(l.Detail))
 	}
 	return w.F("Lost from both copies of the log: at least %s (%s). An earlier export may still have them.", "ログの両方の写しから、少なくとも%sのイベントが失われました（%s）。以前のエクスポートに残っている可能性があります。", w.Count(l.Events, "event"), text.Line(l.Detail))
 }
@@ -117,7 +117,7 @@ func (w Words) Trouble(reason events.Reason, subject, detail string) string {
 	case events.ReasonWorkdir:
 		return w.F("The working folder %s cannot be used (%s). Correct night.workdir.", "作業フォルダ %s を使えません（%s）。night.workdir を直してください。", subject, detail)
 	case events.ReasonLaunch:
-		return w.F("An agent is passed over: %s", "使えないエージェントがあります: %s", detail)
+		return w.F("An agent is skipped: %s", "使えないエージェントがあります: %s", detail)
 	case events.ReasonPrepare:
 		return w.F("The prepare step `%s` failed: %s", "準備手順 `%s` が失敗しました: %s", subject, detail)
 	case events.ReasonTrace:
@@ -129,7 +129,7 @@ func (w Words) Trouble(reason events.Reason, subject, detail string) string {
 	case events.ReasonBatchDied:
 		return w.F("The batch died (%s).", "バッチが異常終了しました（%s）。", detail)
 	case "":
-		return w.F("The run died without a word, as in a power cut or a restart.", "実行は何も記録せずに終了しました（停電や再起動など）。")
+		return w.F("The run ended without recording why, as happens in a power cut or a restart.", "実行は何も記録せずに終了しました（停電や再起動など）。")
 	default:
 		return cmp.Or(w.todoError(reason, subject, detail), string(reason)+": "+subject+" "+detail)
 	}

@@ -36,6 +36,10 @@ func TestScenarios(t *testing.T) {
 			all := parseEvents(t, given)
 			v := verdict.Judge(all, all[len(all)-1].Time)
 			seen[v.Code] = true
+			earlier := events.Note{Topic: events.TopicUntold, Subject: "2025-12-31", Reason: events.Reason(v.Code)}
+			if line := In(text.Japanese).Note(earlier); v.Level != events.LevelOK && strings.Contains(line, string(v.Code)) {
+				t.Errorf("the notice about an earlier night shows the raw code: %s", line)
+			}
 			got = append(got, fmt.Sprintf("%s\n---- %s %s\n%s\n%s", given, v.Level, v.Code,
 				In(text.English).Report("desk", "2026-01-01", v).Text(), In(text.Japanese).Report("desk", "2026-01-01", v).Text()))
 		}

@@ -37,7 +37,7 @@ func (w Words) exitCode(code int64) string {
 		return w.F("ledger refused its settings or its arguments, or crashed; see the job's log in deploy/",
 			"ledger が設定や引数の誤り、または異常で終了しました。deploy フォルダのログを確認してください")
 	case 9:
-		return w.F("the wrapper found no ledger program; put it back, or run `ledger deploy install` from where it is now",
+		return w.F("the wrapper found no ledger program; restore it, or run `ledger deploy install` from where it is now",
 			"ラッパーが ledger 本体を見つけられませんでした。元の場所に戻すか、今の場所から `ledger deploy install` を実行してください")
 	}
 	return w.F("the program ended with this code; see its log in the home's deploy folder",
@@ -55,7 +55,7 @@ func (w Words) windowsResult(code uint32) string {
 	case 0x41303:
 		return w.F("the task has never run", "タスクは一度も実行されていません")
 	case 0x41304, 0x41305, 0x41307:
-		return w.F("the task has no time left to run at; run `ledger deploy install`",
+		return w.F("the task has no future run time; run `ledger deploy install`",
 			"タスクに今後の実行予定がありません。`ledger deploy install` を実行してください")
 	case 0x41306:
 		return w.F("the task was ended, by a user or at its time limit", "タスクはユーザーの操作か制限時間により終了させられました")
@@ -91,7 +91,7 @@ func (w Words) windowsResult(code uint32) string {
 			"プログラムを初期化できませんでした。サインアウトやシャットダウンの最中に起こります")
 	}
 	if code >= 0x80000000 {
-		return w.F("an error of Windows; `certutil -error 0x%x` names it", "Windows のエラーです。`certutil -error 0x%x` で内容を確認できます", code)
+		return w.F("a Windows error; `certutil -error 0x%x` explains it", "Windows のエラーです。`certutil -error 0x%x` で内容を確認できます", code)
 	}
 	return ""
 }
@@ -101,7 +101,7 @@ func (w Words) windowsResult(code uint32) string {
 func (w Words) hindrance(eventID int) string {
 	switch eventID {
 	case 101, 103, 203:
-		return w.F("the task could not be started; its last result tells why", "タスクを起動できませんでした。理由は前回の実行結果にあります")
+		return w.F("the task could not be started; its last result gives the reason", "タスクを起動できませんでした。理由は前回の実行結果にあります")
 	case 104:
 		return w.F("the task's account could not log on; run `ledger deploy install`",
 			"タスクのアカウントでログオンできませんでした。`ledger deploy install` を実行してください")
@@ -121,7 +121,7 @@ func (w Words) hindrance(eventID int) string {
 	case 142:
 		return w.taskDisabled()
 	case 153:
-		return w.F("its time was missed, and not made up; leave the machine on, or asleep with wake timers allowed",
+		return w.F("its time was missed, and it did not start later; leave the machine on, or asleep with wake timers allowed",
 			"予定の時刻を逃し、その後も起動しませんでした。電源を入れたままにするか、スリープ解除タイマーを許可してください")
 	case 322:
 		return w.stillRunning()
@@ -147,7 +147,7 @@ func (w Words) taskDisabled() string {
 }
 
 func (w Words) stillRunning() string {
-	return w.F("an earlier run was still going, so this one did not start; see `ledger status`",
+	return w.F("an earlier run was still running, so this one did not start; see `ledger status`",
 		"前回の実行が続いていたため起動しませんでした。`ledger status` を確認してください")
 }
 

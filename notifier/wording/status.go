@@ -37,7 +37,7 @@ func (w Words) Reason(reason events.Reason) string {
 
 var reasons = map[events.Reason][2]string{
 	events.ReasonLaunch:                     {"could not start", "起動できず"},
-	events.ReasonStalled:                    {"fell silent", "応答停止"},
+	events.ReasonStalled:                    {"no output", "応答停止"},
 	events.ReasonAuth:                       {"login", "ログイン"},
 	events.ReasonTransient:                  {"server or network", "サーバーまたは通信の障害"},
 	events.ReasonError:                      {"error", "エラー"},
@@ -51,7 +51,7 @@ var reasons = map[events.Reason][2]string{
 	events.ReasonBudget:                     {"daily allowance", "1日の枠"},
 	events.Reason(events.StatusInterrupted): {"interrupted", "中断"},
 	events.ReasonOncePerDay:                 {"it has succeeded today", "本日は成功済み"},
-	events.ReasonDoneFile:                   {"its done file is there", "完了ファイルあり"},
+	events.ReasonDoneFile:                   {"its done file exists", "完了ファイルあり"},
 	events.ReasonRunning:                    {"it is running", "実行中"},
 	events.ReasonDone:                       {"done", "完了済み"},
 	events.ReasonDuplicate:                  {"duplicate", "重複"},

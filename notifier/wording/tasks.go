@@ -20,7 +20,7 @@ func (w Words) taskNote(n events.Note) string {
 		}
 		return w.F("The dispatcher has not fired since %s, so no scheduled task runs. See `ledger deploy status`.", "ディスパッチャーが %s から起動しておらず、定期タスクが動いていません。`ledger deploy status` で確認してください。", dayAndTime(n.At))
 	case events.TopicAhead:
-		return w.F("The clock once stood at %[2]s, so the task %[1]s will not run before then. Give it a new id.", "時計が一度 %[2]s まで進んだため、タスク %[1]s はそれまで実行されません。id を付け直してください。", n.Subject, dayAndTime(n.At))
+		return w.F("The clock was once set to %[2]s, so the task %[1]s will not run before then. Give it a new id.", "時計が一度 %[2]s まで進んだため、タスク %[1]s はそれまで実行されません。id を付け直してください。", n.Subject, dayAndTime(n.At))
 	case events.TopicTaskWaits:
 		return w.F("The task %s, due at %s, is still deferred (%s). See `ledger budget`.", "タスク %s（%s の回）は延期中です（%s）。`ledger budget` で確認できます。", n.Subject, dayAndTime(n.At), w.Reason(n.Reason))
 	case events.TopicNewRequest:
@@ -43,16 +43,16 @@ func (w Words) limitJobLines(lines []string) []string {
 
 func (w Words) missed(task string, count int, last *events.Time) string {
 	if count == 1 {
-		return w.F("The task %s missed its time, %s.", "タスク %s は %s の回が実行されませんでした。", task, dayAndTime(last))
+		return w.F("The task %s missed its run at %s.", "タスク %s は %s の回が実行されませんでした。", task, dayAndTime(last))
 	}
-	return w.F("The task %s missed %d of its times, up to %s.", "タスク %s は %[3]s までの%[2]d回が実行されませんでした。", task, count, dayAndTime(last))
+	return w.F("The task %s missed %d runs, up to %s.", "タスク %s は %[3]s までの%[2]d回が実行されませんでした。", task, count, dayAndTime(last))
 }
 
 // Snag describes what a dispatch had to work around.
 func (w Words) Snag(s events.Snag) string {
 	switch s.Reason {
 	case events.ReasonBroken:
-		return w.F("%s is broken, so the last good schedule runs, if there is one. `ledger schedule check` lists all: %s", "%s に誤りがあるため、最後に正常だった内容（あれば）で実行します。一覧は `ledger schedule check` で確認できます: %s", s.Subject, text.Head(s.Detail, 400))
+		return w.F("%s is broken, so the last good schedule runs, if there is one. `ledger schedule check` lists every error: %s", "%s に誤りがあるため、最後に正常だった内容（あれば）で実行します。一覧は `ledger schedule check` で確認できます: %s", s.Subject, text.Head(s.Detail, 400))
 	case events.ReasonUnapproved:
 		return w.F("%s was edited without the key, and the edit is not run. Run `ledger schedule approve --file`, or `reject --file`.", "%s がキーなしで編集されたため、その内容は実行しません。`ledger schedule approve --file` か `reject --file` を実行してください。", s.Subject)
 	case events.ReasonDeleted:
@@ -60,7 +60,7 @@ func (w Words) Snag(s events.Snag) string {
 	case events.ReasonHung:
 		return w.F("A dispatcher (pid %s) made no progress for two hours beyond its task's timeout, and was ended.", "ディスパッチャー（pid %s）がタスクの制限時間を2時間過ぎても進まないため、終了させました。", s.Subject)
 	default:
-		return w.F("The dispatcher (pid %s) is hung, and holds up every task. End it.", "ディスパッチャー（pid %s）が固まっており、すべての定期タスクが止まっています。終了させてください。", s.Subject)
+		return w.F("The dispatcher (pid %s) is hung, and blocks every task. End it.", "ディスパッチャー（pid %s）が固まっており、すべての定期タスクが止まっています。終了させてください。", s.Subject)
 	}
 }
 

@@ -29,7 +29,7 @@ func (w Words) Row(row timeline.Row) (what, how string) {
 // Decision explains why a verdict was sent or suppressed, or why it did not arrive.
 func (w Words) Decision(n events.Notified) (what, why string) {
 	why = map[events.Reason]string{
-		events.ReasonNotOK:     w.F("bad news is always sent", "警告と異常は必ず送ります"),
+		events.ReasonNotOK:     w.F("warnings and alarms are always sent", "警告と異常は必ず送ります"),
 		events.ReasonFirst:     w.F("it is this channel's first verdict", "この通知先への最初の判定です"),
 		events.ReasonChanged:   w.F("it differs from the last message", "前回の通知と内容が異なります"),
 		events.ReasonUnchanged: w.F("it says the same as the last message", "前回の通知と同じ内容です"),

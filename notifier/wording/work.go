@@ -31,7 +31,7 @@ func (w Words) work(v events.Verdict) []string {
 			branches = append(branches, text.Line(w.branch(*item.Branch, len(repos) > 1)))
 		}
 		if item.Answered {
-			answers = append(answers, text.Line(w.F(`• answer to "%s" (%s; all of it: ledger logs %s): %s`, "• 「%s」への回答（%s、全文は ledger logs %s）: %s",
+			answers = append(answers, text.Line(w.F(`• answer to "%s" (%s; full text: ledger logs %s): %s`, "• 「%s」への回答（%s、全文は ledger logs %s）: %s",
 				item.Title, item.Agent, item.ID[:min(len(item.ID), 8)], text.Head(item.Detail, 200))))
 		}
 	}

@@ -32,7 +32,7 @@ const (
 // unloadTimeout is how long launchd may keep a label loaded after bootout has returned.
 const unloadTimeout = 10 * time.Second
 
-var errNoLogin = errors.New("launch agents need a login at this Mac's screen, which SSH does not give")
+var errNoLogin = errors.New("launch agents need a login at this Mac's screen, and an SSH login does not count")
 
 // Launchd is launchctl, in the user's graphical domain.
 type Launchd struct{}

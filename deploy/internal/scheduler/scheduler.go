@@ -51,8 +51,8 @@ type File struct {
 	Name, Text string
 }
 
-// ErrCannotFire means that a scheduler starts nothing on demand.
-var ErrCannotFire = errors.New("this scheduler starts nothing on demand")
+// ErrCannotFire means that a scheduler cannot start a job on demand.
+var ErrCannotFire = errors.New("this scheduler cannot start a job on demand")
 
 // Scheduler manages entries with the user's own rights. Each method touches only the named
 // entry.
