@@ -77,7 +77,8 @@ func (l *Log) write(key journal.Key, frames []byte, records ...record) error {
 	// What is waiting goes first, to keep the order.
 	l.retry()
 	if l.journalErr == nil {
-		if l.journalErr = l.journal.Append(key, frames); l.journalErr == nil {
+		l.journalErr = l.journal.Append(key, frames)
+		if l.journalErr == nil {
 			return nil
 		}
 	}
@@ -88,7 +89,8 @@ func (l *Log) write(key journal.Key, frames []byte, records ...record) error {
 // retry writes what the journal refused earlier. The caller holds l.mu.
 func (l *Log) retry() {
 	for key, records := range l.unwritten {
-		if l.journalErr = l.journal.Append(key, inPlace(records)); l.journalErr != nil {
+		l.journalErr = l.journal.Append(key, inPlace(records))
+		if l.journalErr != nil {
 			return
 		}
 		delete(l.unwritten, key)

@@ -76,7 +76,7 @@ func TestLostSettingsKeepTheLastGoodChannel(t *testing.T) {
 	}{
 		{write(""), "is empty"},
 		{write("\ufeff \r\n\t\n"), "is empty"},
-		{write("# settings\n[night]\n"), "only comments"},
+		{write("# settings\n[night]\n"), "table headers and no values"},
 		{write(strings.Repeat("\x00", 300)), "NUL bytes"},
 		{write("host = 'desk'\n\x00\x00\x00"), "ledger.toml:2: the file holds NUL bytes"},
 		{os.Remove, "is missing"},
@@ -114,6 +114,23 @@ func TestChannelsAreKeptUntilTheUserRemovesThem(t *testing.T) {
 		c, err := load(t, dir, step.toml, "")
 		if err != nil || len(c.Notify) != step.channels || c.ChannelsKept != step.kept {
 			t.Errorf("step %d: channels %v, kept %v, error %v", i, c.Notify, c.ChannelsKept, err)
+		}
+	}
+}
+
+func TestLostSettingsAreExplainedInTheUsersLanguage(t *testing.T) {
+	t.Setenv("LEDGER_LANG", "")
+	for _, c := range []struct{ language, left, want string }{
+		{"en", "# nothing\n", "holds only comments"},
+		{"en", "[night]\n", "has table headers and no values"},
+		{"ja", "[night]\n", "値がありません。このホームには以前は設定がありました"},
+	} {
+		dir := home.Dir(t.TempDir())
+		if _, err := load(t, dir, fmt.Sprintf("language = %q\n[[notify]]\nurl = 'http://127.0.0.1/'", c.language), ""); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := load(t, dir, c.left, ""); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s, %q: got %v", c.language, c.left, err)
 		}
 	}
 }

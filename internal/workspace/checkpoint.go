@@ -5,11 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
 	"strconv"
 
 	"nightledger.example/ledger/events/store"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/sys/regularfile"
 )
 
 // checkpoint is a fold's state after the nights before a date. It can be deleted at any time.
@@ -20,6 +20,9 @@ type checkpoint struct {
 	Seal  string          `json:"seal"`
 	State json.RawMessage `json:"state"`
 }
+
+// maxCheckpoint is the most bytes that are read of a checkpoint. With a bigger one, the fold starts over.
+const maxCheckpoint = 64 << 20
 
 // unsettledDays is how many days a night stays out of checkpoints, because it may still change.
 const unsettledDays = 1
@@ -35,7 +38,7 @@ func (w *Workspace) Checkpoint(name string) string {
 // loadCheckpoint fills state, and returns the date that it reaches. If ok is false, state is unusable.
 func (w *Workspace) loadCheckpoint(name string, sizes []store.Size, state any) (before string, ok bool) {
 	var c checkpoint
-	data, _ := os.ReadFile(w.Checkpoint(name))
+	data, _ := regularfile.Read(w.Checkpoint(name), maxCheckpoint)
 	if err := json.Unmarshal(data, &c); err != nil || c.Seal != w.seal(c, sizes) {
 		return "", false
 	}

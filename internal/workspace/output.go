@@ -2,11 +2,11 @@ package workspace
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
+	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -39,22 +39,11 @@ func (w *Workspace) Output(night string) Output {
 func (o Output) Read(id string, limit int64) (streams []Stream) {
 	order := strings.NewReplacer("stdout", "\x01", "stderr", "\x02")
 	for _, name := range slices.SortedFunc(slices.Values(o.streams[id]), func(a, b string) int { return cmp.Compare(order.Replace(a), order.Replace(b)) }) {
-		end, cut, err := readEnd(o.folder+string(os.PathSeparator)+id+"."+name, limit)
+		end, cut, err := regularfile.ReadEnd(o.folder+string(os.PathSeparator)+id+"."+name, limit)
 		if err != nil {
-			end = err.Error()
+			end = []byte(err.Error())
 		}
-		streams = append(streams, Stream{text.Line(name), strings.TrimSuffix(text.Plain(strings.ToValidUTF8(end, "")), "\n"), cut})
+		streams = append(streams, Stream{text.Line(name), strings.TrimSuffix(text.Plain(strings.ToValidUTF8(string(end), "")), "\n"), cut})
 	}
 	return streams
-}
-
-func readEnd(path string, limit int64) (end string, cut bool, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", false, err
-	}
-	defer file.Close()
-	size, _ := file.Seek(0, io.SeekEnd)
-	raw, err := io.ReadAll(io.NewSectionReader(file, max(0, size-limit), limit))
-	return string(raw), size > limit, err
 }

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"syscall"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/sys/regularfile"
 )
 
 const suffix = ".journal"
@@ -93,11 +95,11 @@ func (d Dir) Sizes(keys []Key) []int64 {
 // in part of a frame; it is never truncated, because another process may have written after that.
 func (d Dir) Append(k Key, frames []byte) error {
 	const flags = os.O_WRONLY | os.O_APPEND
-	file, err := os.OpenFile(d.Path(k), flags, 0)
+	file, err := regularfile.Open(d.Path(k), flags)
 	fresh := err != nil
 	if fresh {
 		if err = os.MkdirAll(string(d), 0o700); err == nil {
-			file, err = os.OpenFile(d.Path(k), flags|os.O_CREATE, 0o600)
+			file, err = regularfile.Open(d.Path(k), flags|os.O_CREATE)
 		}
 		if err != nil {
 			return err
@@ -116,7 +118,7 @@ func (d Dir) Append(k Key, frames []byte) error {
 // Sync makes what other processes wrote to a night durable. It comes before
 // shipping, so that the stream is never ahead of the journal after a power cut.
 func (d Dir) Sync(k Key) {
-	if file, err := os.OpenFile(d.Path(k), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+	if file, err := regularfile.Open(d.Path(k), os.O_WRONLY|os.O_APPEND); err == nil {
 		_ = file.Sync() // Shipping is still right if this fails.
 		_ = file.Close()
 	}
@@ -126,9 +128,13 @@ func missing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
+// maxWholeRead is the most bytes that [Dir.Read] reads at once. It scans a longer file, so that only
+// the intact frames take memory.
+const maxWholeRead = 32 << 20
+
 // Read parses a night's file from offset on. A missing file is an empty one.
 func (d Dir) Read(k Key, offset int64) (Contents, error) {
-	file, err := os.Open(d.Path(k))
+	file, err := regularfile.Open(d.Path(k), os.O_RDONLY)
 	if missing(err) {
 		return Contents{}, nil
 	} else if err != nil {
@@ -138,6 +144,17 @@ func (d Dir) Read(k Key, offset int64) (Contents, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return Contents{}, err
+	}
+	if info.Size()-offset > maxWholeRead {
+		var c Contents
+		c.Damage, err = scan(file, offset, func(frame Frame) {
+			frame.Payload = bytes.Clone(frame.Payload)
+			c.Frames = append(c.Frames, frame)
+		})
+		if err != nil {
+			return Contents{}, err
+		}
+		return c, nil
 	}
 	data := make([]byte, max(0, info.Size()-offset))
 	n, err := file.ReadAt(data, offset)

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/sys/regularfile"
 )
 
 // A record in a block, as nats-server 2.15 writes it, begins with its length, its sequence, its time,
@@ -35,7 +36,7 @@ const anyNight = "*"
 // An error means that a leap is left.
 func vetBlock(path string, r *bufio.Reader) (nights map[string]int, err error) {
 	nights = map[string]int{}
-	block, err := os.Open(path)
+	block, err := regularfile.Open(path, os.O_RDONLY)
 	if err != nil {
 		return map[string]int{anyNight: 1}, nil //nolint:nilerr // The server cannot load it either.
 	}

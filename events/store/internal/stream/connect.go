@@ -14,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/sys/regularfile"
 )
 
 var (
@@ -69,6 +70,10 @@ func rebuild(ctx context.Context, dir, aside string, v *vetter) (*Conn, error) {
 	return serve(ctx, dir, lock, v)
 }
 
+func lockIn(dir, name string) *flock.Flock {
+	return regularfile.Lock(filepath.Join(dir, name), os.O_CREATE|os.O_RDONLY)
+}
+
 // takeHostLock waits for the host lock, or returns nil once tryJoin succeeds. Every process takes the
 // queue lock first. Holding that asks the host to stop, and keeps others from taking the host lock when it
 // does.
@@ -76,7 +81,7 @@ func takeHostLock(ctx context.Context, dir string, tryJoin func() bool) (*flock.
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrFolder, err)
 	}
-	queue, lock := flock.New(filepath.Join(dir, queueLock)), flock.New(filepath.Join(dir, hostLock))
+	queue, lock := lockIn(dir, queueLock), lockIn(dir, hostLock)
 	defer queue.Close()
 	for try := 0; ; try++ {
 		if tryJoin != nil {
@@ -125,7 +130,7 @@ func serve(ctx context.Context, dir string, lock *flock.Flock, v *vetter) (*Conn
 }
 
 func dialSocket(ctx context.Context, dir string) (net.Conn, error) {
-	path, err := os.ReadFile(filepath.Join(dir, addressName))
+	path, err := regularfile.Read(filepath.Join(dir, addressName), maxAddress)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/nats-io/nats-server/v2/server"
+
+	"nightledger.example/ledger/internal/sys/regularfile"
 )
 
 // The files in the log's folder. The locks are beside the store and not in it, so that a damaged store can
@@ -43,6 +45,9 @@ type host struct {
 
 // startHost starts the server. It takes over the lock, which the caller holds.
 func startHost(dir string, lock *flock.Flock, v *vetter) (*host, error) {
+	if err := checkFiles(dir); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
 	if err := v.beforeStart(); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
@@ -128,7 +133,7 @@ func (h *host) serve(outside net.Conn) {
 // removeSocket clears away the socket that the folder's last host published.
 func removeSocket(dir string) {
 	address := filepath.Join(dir, addressName)
-	if path, err := os.ReadFile(address); err == nil {
+	if path, err := regularfile.Read(address, maxAddress); err == nil {
 		private := filepath.Dir(string(path))
 		// A copied home names the socket of the original, which may be in use.
 		if conn, err := dialSocket(context.Background(), dir); err == nil {
@@ -158,7 +163,7 @@ func (h *host) shouldStop() bool {
 	if h.orphaned() {
 		return true
 	}
-	queue := flock.New(filepath.Join(h.dir, queueLock))
+	queue := lockIn(h.dir, queueLock)
 	defer queue.Close()
 	free, err := queue.TryLock()
 	return err == nil && !free
