@@ -19,6 +19,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/projectors/outbox"
@@ -152,7 +153,7 @@ func Expect(w *workspace.Workspace) { _ = os.Remove(settledMarker(w)) }
 
 // MayOwe reports whether a flush could have anything to do. It does not open the log.
 func MayOwe(w *workspace.Workspace) bool {
-	marker, err := regularfile.Read(settledMarker(w), 1<<20)
+	marker, err := text.ReadBytes(settledMarker(w), 1<<20)
 	return err != nil && len(w.Config.Notify) > 0 || err == nil && string(marker) != channelNames(w)
 }
 

@@ -8,7 +8,6 @@ import (
 	"nightledger.example/ledger/internal/calendar"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
-	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -49,7 +48,7 @@ func (c *Config) saveLastGood(dir home.Dir) {
 }
 
 func readLastGood(dir home.Dir) (good lastGood, ok bool) {
-	data, err := regularfile.Read(dir.State(lastGoodFile), maxLastGood)
+	data, err := text.ReadBytes(dir.State(lastGoodFile), maxLastGood)
 	if err == nil {
 		err = json.Unmarshal(data, &good)
 	}

@@ -16,6 +16,7 @@ import (
 	"nightledger.example/ledger/internal/schedule"
 	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/traces"
 )
 
@@ -55,7 +56,7 @@ func newCipher(key []byte) (cipher.AEAD, error) {
 // readCopy returns a copy, or nil if it is missing or cannot be decrypted.
 func readCopy(dir home.Dir, name string) []byte {
 	// The clear copy comes first, since EncryptCopies may replace it at any moment.
-	if raw, err := regularfile.Read(copyPath(dir, name+clearExt), maxCopy); err == nil {
+	if raw, err := text.ReadBytes(copyPath(dir, name+clearExt), maxCopy); err == nil {
 		return raw
 	}
 	return decryptCopy(dir, name)
@@ -67,7 +68,7 @@ func decryptCopy(dir home.Dir, name string) []byte {
 	if err != nil {
 		return nil
 	}
-	encrypted, _ := regularfile.Read(copyPath(dir, name+encryptedExt), maxCopy)
+	encrypted, _ := text.ReadBytes(copyPath(dir, name+encryptedExt), maxCopy)
 	raw, _ := aead.Open(nil, nil, encrypted, nil)
 	return raw
 }
@@ -113,7 +114,7 @@ func EncryptCopies(ctx context.Context, dir home.Dir) {
 	atomicfile.Sweep(dir.State(copiesFolder))
 	for _, file := range files {
 		name, isClear := strings.CutSuffix(file.Name(), clearExt)
-		raw, err := regularfile.Read(copyPath(dir, file.Name()), maxCopy)
+		raw, err := text.ReadBytes(copyPath(dir, file.Name()), maxCopy)
 		if !isClear || err != nil {
 			continue
 		}

@@ -15,7 +15,6 @@ import (
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/schedule"
-	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
@@ -61,7 +60,7 @@ func Read(dir home.Dir) ([]byte, error) {
 	case info.Size() > schedule.MaxSize:
 		return nil, fmt.Errorf("%s: it is over the limit of 4 MiB; keep prompts in prompts/, and drop the tasks that you no longer need", dir.Schedule())
 	}
-	raw, err := regularfile.Read(dir.Schedule(), schedule.MaxSize)
+	raw, err := text.ReadBytes(dir.Schedule(), schedule.MaxSize)
 	if err != nil {
 		return nil, fmt.Errorf("%w; make it readable", err)
 	}

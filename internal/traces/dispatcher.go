@@ -8,6 +8,7 @@ import (
 
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 // Dispatcher names the lock of the process that runs scheduled tasks.
@@ -83,6 +84,6 @@ func writeStateFile(path string, value any) {
 }
 
 func readStateFile(path string, into any) {
-	data, _ := regularfile.Read(path, maxStateFile)
+	data, _ := text.ReadBytes(path, maxStateFile)
 	_ = json.Unmarshal(data, into)
 }

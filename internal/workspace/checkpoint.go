@@ -9,7 +9,7 @@ import (
 
 	"nightledger.example/ledger/events/store"
 	"nightledger.example/ledger/internal/sys/atomicfile"
-	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 // checkpoint is a fold's state after the nights before a date. It can be deleted at any time.
@@ -38,7 +38,7 @@ func (w *Workspace) Checkpoint(name string) string {
 // loadCheckpoint fills state, and returns the date that it reaches. If ok is false, state is unusable.
 func (w *Workspace) loadCheckpoint(name string, sizes []store.Size, state any) (before string, ok bool) {
 	var c checkpoint
-	data, _ := regularfile.Read(w.Checkpoint(name), maxCheckpoint)
+	data, _ := text.ReadBytes(w.Checkpoint(name), maxCheckpoint)
 	if err := json.Unmarshal(data, &c); err != nil || c.Seal != w.seal(c, sizes) {
 		return "", false
 	}

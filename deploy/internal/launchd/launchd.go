@@ -19,7 +19,7 @@ import (
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
-	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 // The exit codes of launchctl that this package handles.
@@ -145,7 +145,7 @@ func field(output, name string) string {
 // Inspect implements [scheduler.Scheduler]. It relies on the file and on launchctl's exit code,
 // since Apple does not keep launchctl's output stable. launchd reports no time of a run.
 func (Launchd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time) (found events.Entry, err error) {
-	stored, err := regularfile.Read(path(e.Name), scheduler.MaxFile)
+	stored, err := text.ReadBytes(path(e.Name), scheduler.MaxFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return events.Entry{Standing: events.StandingMissing, Detail: path(e.Name)}, nil
 	} else if err != nil {

@@ -17,7 +17,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/atomicfile"
-	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 // Systemd is `systemctl --user`.
@@ -74,7 +74,7 @@ func (s Systemd) Inspect(ctx context.Context, e scheduler.Entry, _, _ time.Time)
 	}
 	var d scheduler.Differences
 	for _, file := range files {
-		stored, err := regularfile.Read(path(file.Name), scheduler.MaxFile)
+		stored, err := text.ReadBytes(path(file.Name), scheduler.MaxFile)
 		if errors.Is(err, fs.ErrNotExist) {
 			found.Standing, found.Detail = events.StandingMissing, path(file.Name)
 			continue
@@ -122,8 +122,8 @@ func dropIns(unit string) (found []string) {
 	entries, _ := os.ReadDir(path(unit + ".d"))
 	for _, entry := range entries {
 		file := filepath.Join(path(unit+".d"), entry.Name())
-		text, _ := regularfile.Read(file, scheduler.MaxFile)
-		if keys := overrides(string(text)); len(keys) > 0 && strings.HasSuffix(file, ".conf") {
+		content, _ := text.ReadBytes(file, scheduler.MaxFile)
+		if keys := overrides(string(content)); len(keys) > 0 && strings.HasSuffix(file, ".conf") {
 			found = append(found, file+" sets "+strings.Join(keys, ", ")+", which only you can take out")
 		}
 	}

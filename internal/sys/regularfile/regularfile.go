@@ -1,52 +1,26 @@
 // Package regularfile opens and reads files that may have been damaged or replaced. It refuses
 // anything but a regular file, since opening a pipe blocks, and it reads only up to a limit.
+// To read a whole file, use [text.ReadBytes].
 package regularfile
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"syscall"
 
 	"github.com/gofrs/flock"
+
+	"nightledger.example/ledger/internal/text"
 )
-
-// ErrTooBig is the error of a file that is over its limit.
-var ErrTooBig = errors.New("it is too big")
-
-// Check returns an error that names the path, unless info is of a regular file of at most limit bytes.
-func Check(path string, info fs.FileInfo, limit int64) error {
-	switch {
-	case !info.Mode().IsRegular():
-		return notRegular(path)
-	case info.Size() > limit:
-		return fmt.Errorf("%s: %w (%d bytes; the limit is %g MiB)", path, ErrTooBig, info.Size(), float64(limit)/(1<<20))
-	}
-	return nil
-}
-
-func notRegular(path string) error { return fmt.Errorf("%s: it is not a file", path) }
 
 // Open is [os.OpenFile] for a regular file. A file that it creates is private to the user.
 func Open(path string, flag int) (*os.File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, notRegular(path)
+		return nil, fmt.Errorf("%s: it is not a file", path)
 	}
 	return os.OpenFile(path, flag, 0o600)
-}
-
-// Read returns a whole file of at most limit bytes. It refuses a bigger one without reading it.
-func Read(path string, limit int64) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if err := Check(path, info, limit); err != nil {
-		return nil, err
-	}
-	return ReadStart(path, limit)
 }
 
 // ReadStart returns at most the first limit bytes of a file.
@@ -76,7 +50,7 @@ func ReadEnd(path string, limit int64) (end []byte, cut bool, err error) {
 
 // Holds reports whether path is a regular file with exactly this content.
 func Holds(path string, content []byte) bool {
-	stored, err := Read(path, int64(len(content)))
+	stored, err := text.ReadBytes(path, int64(len(content)))
 	return err == nil && string(stored) == string(content)
 }
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/internal/sys/atomicfile"
-	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 // indexName is the file that lists the nights in each old block. It can be deleted at any time.
@@ -75,7 +75,7 @@ func (l nightList) bytesOf(night string) (total int) {
 // readIndex returns an empty index if the file is missing or damaged.
 func readIndex(dir string) map[blockID]nightList {
 	index := map[blockID]nightList{}
-	data, _ := regularfile.Read(filepath.Join(dir, indexName), maxStoreFile)
+	data, _ := text.ReadBytes(filepath.Join(dir, indexName), maxStoreFile)
 	sum, lines, _ := bytes.Cut(data, []byte("\n"))
 	if string(sum) != fmt.Sprint(crc32.ChecksumIEEE(lines)) {
 		return index

@@ -15,6 +15,7 @@ import (
 
 	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 var (
@@ -130,7 +131,7 @@ func serve(ctx context.Context, dir string, lock *flock.Flock, v *vetter) (*Conn
 }
 
 func dialSocket(ctx context.Context, dir string) (net.Conn, error) {
-	path, err := regularfile.Read(filepath.Join(dir, addressName), maxAddress)
+	path, err := text.ReadBytes(filepath.Join(dir, addressName), maxAddress)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 const (
@@ -27,7 +27,7 @@ func checkFiles(dir string) error {
 		if err != nil {
 			return nil //nolint:nilerr // The same.
 		}
-		if err := regularfile.Check(path, info, maxStoreFile); err != nil {
+		if err := text.CheckFile(path, info, maxStoreFile); err != nil {
 			return fmt.Errorf("%w: %w", ErrBroken, err)
 		}
 		return nil

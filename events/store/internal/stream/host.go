@@ -15,7 +15,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/nats-io/nats-server/v2/server"
 
-	"nightledger.example/ledger/internal/sys/regularfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 // The files in the log's folder. The locks are beside the store and not in it, so that a damaged store can
@@ -133,7 +133,7 @@ func (h *host) serve(outside net.Conn) {
 // removeSocket clears away the socket that the folder's last host published.
 func removeSocket(dir string) {
 	address := filepath.Join(dir, addressName)
-	if path, err := regularfile.Read(address, maxAddress); err == nil {
+	if path, err := text.ReadBytes(address, maxAddress); err == nil {
 		private := filepath.Dir(string(path))
 		// A copied home names the socket of the original, which may be in use.
 		if conn, err := dialSocket(context.Background(), dir); err == nil {
