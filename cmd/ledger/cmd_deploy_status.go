@@ -59,7 +59,7 @@ func runSelfTest(ctx context.Context, out *term.Out, w *workspace.Workspace, sta
 	out.Print("", say.F("Self-test of %s, with a scratch entry:", "%s のセルフテスト（一時的なタスクを使います）:", status.Scheduler))
 	passed = status.RunSelfTest(ctx, w, func(step app.Check) { out.Print(console.CheckLine(out, step)) })
 	if !passed {
-		out.Print("", say.F("A night may fail in the same way. Mend that, and test again. Linux has a second scheduler: see --scheduler.", "夜間も同じ理由で失敗するおそれがあります。原因を取り除いてから、もう一度お試しください。Linux では --scheduler で別のものも選べます。"))
+		out.Print("", say.F("A night may fail in the same way. Fix that, and test again. Linux has a second scheduler: see --scheduler.", "夜間も同じ理由で失敗するおそれがあります。原因を取り除いてから、もう一度お試しください。Linux では --scheduler で別のものも選べます。"))
 	}
 	return passed
 }

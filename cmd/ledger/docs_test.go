@@ -299,7 +299,7 @@ func TestDocsGiveEveryVerdictCodeItsHeadlineCauseAndFix(t *testing.T) {
 	for _, code := range codes {
 		row := page.row(code[1])
 		if len(row) != 4 || slices.Contains(row, "") {
-			t.Errorf("%s needs a row with its headline, cause and cure; it has %q", code[1], row)
+			t.Errorf("%s needs a row with its headline, cause and fix; it has %q", code[1], row)
 			continue
 		}
 		_, both, _ := strings.Cut(row[1], " ")

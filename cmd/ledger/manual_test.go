@@ -106,7 +106,7 @@ func TestNoCountOfArgumentsGetsTheParsersOwnError(t *testing.T) {
 			}
 			refused++
 			if !strings.Contains(err.Error(), "; ") && !strings.Contains(err.Error(), ", as in `") {
-				t.Errorf("%s with %d arguments names no cure: %v", cmd.CommandPath(), count, err)
+				t.Errorf("%s with %d arguments names no fix: %v", cmd.CommandPath(), count, err)
 			}
 		}
 	}

@@ -78,7 +78,7 @@ func TestANightCutByAPowerLossIsReportedByOneLaterNight(t *testing.T) {
 			s.ledger("verify", "--scheduled")
 			s.at(january(10, "00:30")).ledger("run")
 			s.ledger("verify")
-			s.same(len(s.reportingNights("The night of 2026-01-01 went badly (interrupted)")), "1")
+			s.same(len(s.reportingNights("The night of 2026-01-01 had a problem (interrupted)")), "1")
 			s.same(s.mentions("had no run"), "0")
 		})
 	}
@@ -98,7 +98,7 @@ func TestCutAndMissedNightsOfAnInstallAreReportedByOneLaterNight(t *testing.T) {
 		s.at(january(day, "00:30")).ledger("run", "--scheduled")
 		s.at(january(day, "07:45")).ledger("verify", "--scheduled")
 	}
-	for _, text := range []string{"2026-01-01 went badly", "2026-01-02 went badly", "from 2026-01-03 to 2026-01-04, had no run"} {
+	for _, text := range []string{"2026-01-01 had a problem", "2026-01-02 had a problem", "from 2026-01-03 to 2026-01-04, had no run"} {
 		s.same(s.reportingNights(text), "[2026-01-05]")
 	}
 }

@@ -59,7 +59,7 @@ func Install(ctx context.Context, w *workspace.Workspace, o InstallOptions) (Ins
 		return Installation{}, Usagef("`go run` deletes its program when it ends; run `go install ./cmd/ledger`, and then `ledger deploy install`")
 	}
 	if err := d.Install(ctx, o.Enable); err != nil {
-		return Installation{}, errors.New(words(w).F("%s did not take the entries: %v. Mend that, or on Linux choose another with --scheduler", "%s に登録できませんでした: %v。原因を取り除くか、Linux では --scheduler で別のものを選んでください", d.Scheduler, err))
+		return Installation{}, errors.New(words(w).F("%s did not take the entries: %v. Fix that, or on Linux choose another with --scheduler", "%s に登録できませんでした: %v。原因を取り除くか、Linux では --scheduler で別のものを選んでください", d.Scheduler, err))
 	}
 	deployment := readDeployment(ctx, w, d)
 	verifier.Announce(ctx, w)

@@ -53,7 +53,7 @@ func writeVerdictViews(ctx context.Context, w *workspace.Workspace, rebuild bool
 	atomicfile.Sweep(w.Home.Verdicts())
 	path := w.Home.State("verdicts-1.checkpoint")
 	var done viewsCheckpoint
-	data, _ := os.ReadFile(path)
+	data, _ := text.ReadBytes(path, 64<<20)
 	err = json.Unmarshal(data, &done)
 	if rebuild || err != nil || done.Host != w.Config.Host || done.Lang != w.Config.Lang || done.Nights == nil {
 		done = viewsCheckpoint{w.Config.Host, w.Config.Lang, map[string]viewMark{}}

@@ -37,7 +37,7 @@ func Parse(path string, raw []byte, checks Checks) (*File, error) {
 	var lines []string
 	for i, m := range r.mistakes {
 		if i == maxMistakes {
-			m.message = "there are more mistakes from here on; mend those above and check again"
+			m.message = "there are more mistakes from here on; fix those above and check again"
 		}
 		lines = append(lines, fmt.Sprintf("%s:%d: %s", path, m.line, m.message))
 	}

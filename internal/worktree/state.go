@@ -13,6 +13,7 @@ import (
 
 	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/sys/git"
+	"nightledger.example/ledger/internal/text"
 )
 
 // The files beside a worktree's folder have its name and one of these endings.
@@ -85,7 +86,7 @@ func load(ctx context.Context, path string, env []string, wait time.Duration) (*
 
 func readState(path string) state {
 	var s state
-	data, _ := os.ReadFile(path + stateSuffix)
+	data, _ := text.ReadBytes(path+stateSuffix, 64<<20)
 	if json.Unmarshal(data, &s) != nil {
 		return state{}
 	}

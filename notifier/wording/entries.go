@@ -36,7 +36,7 @@ func (w Words) entryNote(n events.Note) string {
 		return w.F("%d nights, from %s to %s, had no run and no verdict. The machine was probably off.", "%[2]s から %[3]s までの%[1]d晩は実行も判定もありませんでした。マシンが停止していた可能性があります。", n.Number, n.Subject, n.Detail)
 	case events.TopicUntold:
 		what := strings.TrimSuffix(w.code(events.Code(n.Reason))+": "+n.Detail, ": ")
-		return w.F("The night of %s went badly (%s), and was not reported. See `ledger verify --dry --night %[1]s`.", "%s の夜に問題がありました（%s）が、通知されていません。`ledger verify --dry --night %[1]s` で確認してください。", n.Subject, what)
+		return w.F("The night of %s had a problem (%s), and was not reported. See `ledger verify --dry --night %[1]s`.", "%s の夜に問題がありました（%s）が、通知されていません。`ledger verify --dry --night %[1]s` で確認してください。", n.Subject, what)
 	case events.TopicLostChannels:
 		return w.F("%s has no usable [[notify]] channel any more, so the last good channels are used. If the file was cut short, restore it. To remove every channel, write notify = [] on its first line.",
 			"%s に使える通知先 [[notify]] がなくなったため、最後に正常だった通知先を使っています。ファイルが途中で切れている場合は復元してください。通知先をすべて外すには、1行目に notify = [] と書いてください。", n.Subject)
