@@ -113,9 +113,9 @@ func (c *cli) observer(w *workspace.Workspace, show func(events.Event)) app.Obse
 	}
 }
 
-// hurry turns off the garbage collector, for a command that reads a night or two and exits. Such
+// disableGC turns off the garbage collector, for a command that reads a night or two and exits. Such
 // a command spends most of its time loading the store's index, where collecting is wasted work.
-func hurry() {
+func disableGC() {
 	debug.SetMemoryLimit(256 << 20)
 	debug.SetGCPercent(-1)
 }

@@ -99,7 +99,7 @@ func (c *cli) uninstall(ctx context.Context, options deploy.Options) error {
 		return err
 	}
 	if removal.WasInstalled {
-		c.out.Print(words(w).F("This home's entries are removed from %s. No night starts, and no morning tells.", "このホームのタスクを %s から削除しました。夜間の実行も朝の通知も行われません。", removal.Scheduler))
+		c.out.Print(words(w).F("This home's entries are removed from %s. No night starts, and no verdict is sent.", "このホームのタスクを %s から削除しました。夜間の実行も朝の通知も行われません。", removal.Scheduler))
 	} else {
 		c.out.Print(words(w).F("No install in %s is on record for this home.", "このホームには %s への登録記録がありません。", removal.Scheduler))
 	}

@@ -23,7 +23,7 @@ func (c *cli) execCommand() *cobra.Command {
 	var forget bool
 	cmd := &cobra.Command{
 		Use:   "exec --id ID [flags] -- COMMAND…",
-		Short: "Run and record any job, so that the morning tells if it fails or stops",
+		Short: "Run and record any job, so that the verdict reports if it fails or stops",
 		Long: "Run and record any job. A failure is a notice in the morning's verdict.\n\n" +
 			"Exits with the job's code; 0 if it is skipped, 9 if it cannot start, 124 after a timeout.",
 		Example: "  ledger exec --id report --retries 2 --once-per-day --every 24h -- python report.py",

@@ -23,7 +23,7 @@ func (c *cli) planCommand() *cobra.Command {
 }
 
 func (c *cli) plan(ctx context.Context, flags *nightFlags) error {
-	hurry()
+	disableGC()
 	w := c.openQuietly()
 	w.Log.Glance(w.Config.Host)
 	planned, err := app.Plan(ctx, w, flags.BatchOptions)

@@ -44,7 +44,7 @@ func addNightChoice(cmd *cobra.Command, options *app.NightOptions) {
 }
 
 func (c *cli) replay(ctx context.Context, flags replayFlags) error {
-	hurry()
+	disableGC()
 	w := c.open()
 	if flags.speed < 0 || math.IsNaN(flags.speed) {
 		return usagef("--speed must be above 0; 600 plays ten minutes in a second")

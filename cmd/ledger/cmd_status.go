@@ -19,7 +19,7 @@ func (c *cli) statusCommand() *cobra.Command {
 		Example: "  ledger status --json\n  ledger status --host laptop",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			hurry()
+			disableGC()
 			w := c.open()
 			if host != "" && host != w.Config.Host {
 				return c.hostStatus(cmd.Context(), w, host, asJSON)

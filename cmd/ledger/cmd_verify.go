@@ -36,7 +36,7 @@ func (c *cli) verify(ctx context.Context, options app.VerifyOptions, asJSON bool
 	}
 	w := c.open()
 	if options.Dry && !options.AllHosts {
-		hurry()
+		disableGC()
 		w.Log.Glance(w.Config.Host)
 	}
 	result, err := app.Verify(ctx, w, options)

@@ -195,18 +195,18 @@ func (a *audit) write(key journal.Key, frames []byte) (ok bool) {
 }
 
 func (a *audit) rebuild(ctx context.Context) error {
-	aside := ""
-	for n := 1; aside == ""; n++ {
+	backupPath := ""
+	for n := 1; backupPath == ""; n++ {
 		path := filepath.Join(a.log.dir, fmt.Sprintf("damaged-%d", n))
 		if _, err := os.Lstat(path); err != nil {
-			aside = path
+			backupPath = path
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, longWait)
 	defer cancel()
-	if err := a.log.link.Rebuild(ctx, aside); err != nil {
+	if err := a.log.link.Rebuild(ctx, backupPath); err != nil {
 		return err
 	}
-	a.report.Repairs = append(a.report.Repairs, events.Repair{Remedy: events.RemedyStore, Subject: aside, Events: a.report.Events})
+	a.report.Repairs = append(a.report.Repairs, events.Repair{Remedy: events.RemedyStore, Subject: backupPath, Events: a.report.Events})
 	return nil
 }

@@ -21,8 +21,8 @@ const (
 	// electionWait is the longest that a cluster is given to choose a leader. It takes 4 to 9 s,
 	// and twice that after a split vote.
 	electionWait = 20 * time.Second
-	// glanceWait replaces electionWait after [Log.Glance], because a person is waiting and can try again.
-	glanceWait = time.Second
+	// interactiveWait replaces electionWait after [Log.Glance], because a person is waiting and can try again.
+	interactiveWait = time.Second
 )
 
 // OpenCluster is [Open] for a home whose stream is on a cluster. It ships the nights of
@@ -55,8 +55,8 @@ func (l *Log) ownKeys(ctx context.Context, with access) []journal.Key {
 // failed it returns at once, until some other work succeeds.
 func (l *Log) withElectionWait(ctx context.Context, do work) error {
 	wait := electionWait
-	if l.glance != nil {
-		wait = glanceWait
+	if l.listingCache != nil {
+		wait = interactiveWait
 	}
 	for giveUp := time.After(wait); ; {
 		l.mu.Lock()

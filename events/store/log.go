@@ -38,10 +38,10 @@ const (
 
 // Log is a home's log. It is safe for concurrent use.
 type Log struct {
-	journal journal.Dir
-	dir     string
-	link    *stream.Link
-	glance  *glance
+	journal      journal.Dir
+	dir          string
+	link         *stream.Link
+	listingCache *listingCache
 	// own is this host's name on a cluster, and otherwise empty.
 	own string
 	// shortWait is how long a night waits for the stream.
@@ -115,8 +115,8 @@ type Size struct {
 
 // Sizes returns the Size of each of a host's nights that has a journal, oldest first.
 func (l *Log) Sizes(host string) []Size {
-	if l.glance != nil && l.glance.host == host {
-		return slices.Clone(l.glance.sizes())
+	if l.listingCache != nil && l.listingCache.host == host {
+		return slices.Clone(l.listingCache.sizes())
 	}
 	return l.sizes(host)
 }

@@ -28,7 +28,7 @@ func (d *doctor) heartbeat(ctx context.Context, ping bool) {
 	say := d.say
 	switch {
 	case d.Config.Heartbeat == "":
-		d.add("heartbeat", CheckNote, say.F("Without a heartbeat, a machine that stays off is told of only once it is back.", "heartbeat が未設定のため、マシンが止まったままの場合は復帰するまで通知されません。"))
+		d.add("heartbeat", CheckNote, say.F("Without a heartbeat, a machine that stays off is reported only after it restarts.", "heartbeat が未設定のため、マシンが止まったままの場合は復帰するまで通知されません。"))
 	case ping:
 		// A good ping would end the monitor's alarm about a verdict that is still owed.
 		settled := len(d.Config.Notify) == 0 || len(notifier.Owed(ctx, d.Workspace)) == 0

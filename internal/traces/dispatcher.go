@@ -47,10 +47,10 @@ type Holder struct {
 	PID int `json:"pid"`
 	// Overdue is when it counts as hung, unless it has made progress by then.
 	Overdue time.Time `json:"overdue,omitzero"`
-	// Patience is how long another should wait for it, in awake time.
-	Patience time.Duration `json:"patience,omitempty"`
-	Token    string        `json:"token,omitempty"`
-	Shifted  bool          `json:"shifted,omitempty"`
+	// MaxHold is how long another should wait for it, in awake time.
+	MaxHold time.Duration `json:"patience,omitempty"`
+	Token   string        `json:"token,omitempty"`
+	Shifted bool          `json:"shifted,omitempty"`
 }
 
 // Hung reports whether the holder is overdue. It is false if only one of the holder and the caller

@@ -54,7 +54,7 @@ func (w Words) entryNote(n events.Note) string {
 	case events.TopicStarts:
 		return w.F("Starts in the event log for this night: %d.", "イベントログ上のこの夜の起動回数: %d。", n.Number)
 	case events.TopicHindrance:
-		return w.F("event %d: %s", "イベント %d（%s）", n.Number, w.hindrance(n.Number))
+		return w.F("event %d: %s", "イベント %d（%s）", n.Number, w.schedulerEventCause(n.Number))
 	case events.TopicBooted:
 		if seconds < time.Minute {
 			return w.F("The machine last booted at %s.", "マシンの最終起動は %s です。", dayAndTime(n.At))

@@ -96,9 +96,9 @@ func (w Words) windowsResult(code uint32) string {
 	return ""
 }
 
-// hindrance explains a Task Scheduler event that records why a task did not start, or was
+// schedulerEventCause explains a Task Scheduler event that records why a task did not start, or was
 // stopped.
-func (w Words) hindrance(eventID int) string {
+func (w Words) schedulerEventCause(eventID int) string {
 	switch eventID {
 	case 101, 103, 203:
 		return w.F("the task could not be started; its last result gives the reason", "タスクを起動できませんでした。理由は前回の実行結果にあります")

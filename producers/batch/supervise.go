@@ -30,7 +30,7 @@ const (
 
 // Supervise runs a night in a batch process, started by argv, and passes its events
 // to the recorder's observer. If the batch dies, Supervise ends what it left running
-// and endsBatch its record. It reports whether the batch neither aborted nor was interrupted.
+// and closes its record. It reports whether the batch neither aborted nor was interrupted.
 func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Request) (ok bool) {
 	line, err := json.Marshal(job{Home: rec.Home, Settings: rec.Config.Source, Night: rec.NightName, Run: rec.Run, Request: r})
 	if err != nil {
@@ -129,7 +129,7 @@ func relay(ctx context.Context, rec *workspace.Recorder, eventLines io.Reader) (
 	}
 }
 
-// recordCrash endsBatch the record of a batch that died. The log is asked, since the batch
+// recordCrash closes the record of a batch that died. The log is asked, since the batch
 // may have recorded more than it printed.
 func recordCrash(ctx context.Context, rec *workspace.Recorder, how string) (ok bool) {
 	run := cmp.Or(night.Fold(rec.Night(context.WithoutCancel(ctx), rec.NightName)).Run(rec.Run), &night.Run{})

@@ -15,6 +15,7 @@ import (
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/timetable"
+	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/producers/internal/attempt"
 	"nightledger.example/ledger/producers/internal/item"
 	"nightledger.example/ledger/producers/internal/kinds"
@@ -22,6 +23,9 @@ import (
 
 // run runs an occurrence, and returns the exit of its last attempt, or nil if it had none.
 func (d *dispatcher) run(ctx context.Context, due Due) *events.Exit {
+	if ctx.Err() != nil || traces.Stopped(d.rec.Home) {
+		return nil
+	}
 	it := d.item(due)
 	for i, agent := range it.Agents {
 		it.Agents[i] = d.withTaskOptions(agent, due)

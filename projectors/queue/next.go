@@ -15,8 +15,9 @@ type State struct {
 	Cooldowns   []cooldown.Cooldown
 	// Missing holds the agents that are not installed, or have no key.
 	Missing map[string]bool
-	// Exhausted holds the accounts whose daily allowance is used up, with its renewal.
-	Exhausted map[string]time.Time
+	// Exhausted holds the accounts whose daily allowance is used up. Each hold names the agent
+	// that found it so, and the renewal.
+	Exhausted map[string]Hold
 	// Signalled is whether the run was told to stop, and Killswitch whether that is set.
 	Signalled, Killswitch bool
 }
@@ -132,8 +133,9 @@ func (q *Queue) pickAgent(e *entry, s State) (string, *Hold) {
 }
 
 func (q *Queue) blockedBy(e *entry, agent Agent, s State) *Hold {
-	if renewal, exhausted := s.Exhausted[agent.Account]; exhausted && agent.Tools {
-		return &Hold{Item: e.ID, Agent: agent.Name, Reason: events.ReasonBudget, Until: renewal}
+	if hold, exhausted := s.Exhausted[agent.Account]; exhausted && agent.Tools {
+		hold.Item = e.ID
+		return &hold
 	}
 	if reason := q.unusable[agent.Name]; reason != "" {
 		return &Hold{Item: e.ID, Agent: agent.Name, Reason: reason}

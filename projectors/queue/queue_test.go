@@ -29,7 +29,7 @@ func TestScenarios(t *testing.T) {
 		for _, block := range strings.Split("\n"+string(content), "\n== ")[1:] {
 			name, lines, _ := strings.Cut(block, "\n")
 			t.Run(name, func(t *testing.T) {
-				s := &scenario{T: t, state: State{Now: at("00:30"), FreeWorkers: 1, Missing: map[string]bool{}, Exhausted: map[string]time.Time{}}}
+				s := &scenario{T: t, state: State{Now: at("00:30"), FreeWorkers: 1, Missing: map[string]bool{}, Exhausted: map[string]Hold{}}}
 				for line := range strings.Lines(lines) {
 					if words := strings.Fields(line); len(words) > 0 {
 						s.play(words[0], words[1:])
@@ -94,8 +94,8 @@ func (s *scenario) play(verb string, args []string) {
 		s.state.FreeWorkers, _ = strconv.Atoi(args[0])
 	case "missing":
 		s.state.Missing[args[0]] = true
-	case "exhausted": // ACCOUNT TIME
-		s.state.Exhausted[args[0]] = at(args[1])
+	case "exhausted": // ACCOUNT TIME AGENT
+		s.state.Exhausted[args[0]] = Hold{Agent: args[2], Reason: events.ReasonBudget, Until: at(args[1])}
 	case "killswitch":
 		s.state.Killswitch = true
 	case "signal":

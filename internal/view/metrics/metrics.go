@@ -55,8 +55,8 @@ func (x *exposition) verdict(v events.Verdict) {
 		items(events.StatusSuccess, c.Success), items(events.StatusIncomplete, c.Incomplete), items(events.StatusEmpty, c.Empty),
 		items(events.StatusFailure, c.Failure), items(events.StatusTimeout, c.Timeout), items(events.StatusDeferred, c.Deferred),
 		items(events.StatusInterrupted, c.Interrupted), items(events.StatusRunning, c.Running), items(events.StatusUnprocessed, c.Unprocessed))
-	x.gauge("last_night_cost_usd", "What that night cost in US dollars, as far as the agents told.", number(math.Round(v.Spent.CostUSD*1e6)/1e6))
-	x.gauge("last_night_unpriced_attempts", "That night's attempts that told no cost.", number(v.Spent.Unpriced))
+	x.gauge("last_night_cost_usd", "What that night cost in US dollars, as reported by the agents.", number(math.Round(v.Spent.CostUSD*1e6)/1e6))
+	x.gauge("last_night_unpriced_attempts", "That night's attempts that reported no cost.", number(v.Spent.Unpriced))
 	x.gauge("last_night_tokens", "The tokens that the agents read and wrote that night.",
 		number(v.Spent.InputTokens, label{"direction", "input"}), number(v.Spent.OutputTokens, label{"direction", "output"}))
 	x.gauge("last_night_work_seconds", "How long that night's attempts took in all.", number(float64(v.Spent.ElapsedMS)/1000))

@@ -53,7 +53,7 @@ func (d apiDriver) Run(ctx context.Context, r Request) (Result, error) {
 	case bounded.Err() != nil:
 		result.Stop = TimedOut
 		result.Detail = lang.F("no answer within %s; raise agents.%s.timeout, or the work's own",
-			"%s以内に回答がありませんでした。agents.%s.timeout か、作業のタイムアウトを延ばしてください", lang.Duration(r.Limit-r.Timeout+result.Elapsed), d.agent.Name)
+			"%s以内に回答がありませんでした。agents.%s.timeout か、作業のタイムアウトを延ばしてください", lang.Duration(r.AttemptTimeout-r.Timeout+result.Elapsed), d.agent.Name)
 	default:
 		result.Stop = Failed
 		result.Failure = answer.Failure

@@ -13,7 +13,6 @@ import (
 
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/proc"
-	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/producers/internal/child"
 	"nightledger.example/ledger/producers/internal/pathmap"
 )
@@ -94,15 +93,11 @@ func (c *cliRun) start(ctx context.Context) (err error) {
 }
 
 func (c *cliRun) environ() []string {
-	own := slices.Concat(c.command.Own, c.request.Env)
+	own := c.command.Own
 	if c.agent.WSL {
-		own = append(own, c.wslMark())
+		own = append(slices.Clip(own), c.wslMark())
 	}
-	// An agent's login shell may reset PATH, and so lose `ledger emit`.
-	if self, err := os.Executable(); err == nil && !c.paths.Foreign() {
-		own = append(own, "LEDGER_PROGRAM="+self)
-	}
-	return slices.Concat(git.Unpinned(c.command.Inherited), c.request.HostEnv, c.paths.Environ(own, os.Getenv("WSLENV")))
+	return c.request.Environ(c.agent, c.command.Inherited, own)
 }
 
 // outputWatch ends a program whose output shows that there is no use in waiting for it.
@@ -138,8 +133,14 @@ func (w *outputWatch) tick(elapsed, _ time.Duration) error {
 // addPolicy writes Gemini CLI's policy file, and adds the arguments that load it.
 func (c *cliRun) addPolicy(policy string) error {
 	_ = os.Mkdir(c.request.Scratch, 0o700)
-	_ = os.Remove(policy) // An earlier run may have left a link there.
-	if err := os.WriteFile(policy, []byte(GeminiPolicy), 0o600); err != nil {
+	_ = os.Remove(policy)
+	// O_EXCL refuses a link that an earlier run left and that could not be removed.
+	file, err := os.OpenFile(policy, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(GeminiPolicy)
+	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
 	path := c.paths.ToAgent(policy)

@@ -33,7 +33,7 @@ func (c *cliRun) result(ctx context.Context) Result {
 	case errors.Is(ended, errLostAutoMode):
 		r.Stop, r.Failure = Failed, c.lostAutoMode()
 	case errors.Is(ended, proc.ErrTimeout):
-		r.Stop, r.Detail = TimedOut, child.Explain(out.Notice, child.TimedOut(lang, c.request.Limit))
+		r.Stop, r.Detail = TimedOut, child.Explain(out.Notice, child.TimedOut(lang, c.request.AttemptTimeout))
 	case errors.Is(ended, errStalled):
 		r.Stop, r.Detail = Stalled, child.Explain(out.Notice, lang.F("silent for %s", "%s応答がありませんでした", lang.Duration(c.request.Stall)))
 	case out.Error != "" || c.child.Code != 0 && !lingered:

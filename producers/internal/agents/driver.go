@@ -7,10 +7,14 @@ package agents
 
 import (
 	"context"
+	"os"
+	"slices"
 	"time"
 
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/producers/internal/child"
+	"nightledger.example/ledger/producers/internal/pathmap"
 )
 
 // Driver runs one agent.
@@ -40,8 +44,8 @@ type Request struct {
 	// Prompt has its paths as the agent spells them. Task is the user's own text in it, which
 	// is never taken for the agent's error if the agent repeats it.
 	Prompt, Task string
-	// Timeout is for this run. Limit is the whole attempt's, for messages.
-	Timeout, Limit time.Duration
+	// Timeout is for this run. AttemptTimeout is for all of the attempt's runs, and only for messages.
+	Timeout, AttemptTimeout time.Duration
 	// Child runs processes and keeps the output. It also has the clock and the masker.
 	Child child.Runner
 
@@ -50,12 +54,25 @@ type Request struct {
 	Dir string
 	// Stall is how long an agent that streams its progress may be silent.
 	Stall time.Duration
-	// Env is for the agent wherever it runs. HostEnv is not passed into WSL.
-	Env, HostEnv []string
+	// Env holds ledger's own variables, and GitEnv those for the agent's git. [Request.Environ]
+	// builds a process's whole environment from them.
+	Env, GitEnv []string
 	// Scratch is a folder that a sandboxed agent can read, for the driver's own files.
 	Scratch string
 	// Poll records the agent's progress messages. A driver calls it often while the agent runs.
 	Poll func()
+}
+
+// Environ returns the environment for an agent's process. inherited is normally
+// [config.Config.Environ], and own has the agent's variables from the settings.
+func (r Request) Environ(agent config.Agent, inherited, own []string) []string {
+	paths := pathmap.For(agent, r.Dir)
+	own = slices.Concat(own, r.Env)
+	// An agent's login shell may reset PATH, and so lose `ledger emit`.
+	if self, err := os.Executable(); err == nil && !paths.Foreign() {
+		own = append(own, "LEDGER_PROGRAM="+self)
+	}
+	return slices.Concat(git.Unpinned(inherited), r.GitEnv, paths.Environ(own, os.Getenv("WSLENV")))
 }
 
 // Stop is why a run ended.
@@ -84,7 +101,7 @@ type Result struct {
 	Reply string
 	// Detail explains a timeout or a stall, or why a reply is empty or cut short.
 	Detail string
-	// Failure is set with Failed. With Finished it applies only if the agent wrote no result file.
+	// Failure must be set with Failed, and a limit must have its Until. With Finished it applies only if the agent wrote no result file.
 	Failure *Failure
 	// Session is the session's ID. ResumeCommand, followed by such an ID, continues it by hand.
 	Session       string
@@ -94,7 +111,8 @@ type Result struct {
 	Unfinished string
 	// MayBeFinished is set with Unfinished if a wrapper may only have left out the last event.
 	MayBeFinished bool
-	// Plain is the end of the output of a program that printed text and no events, or nil.
+	// Plain is the end of the output of a program that printed text and no events, or nil. With no
+	// result file, such text counts as a success.
 	Plain *string
 	// Mentions are pieces of the agent's text that may name its result file, oldest first.
 	Mentions []string

@@ -83,8 +83,8 @@ func (r ParsedOutput) finalError(out Output) (shown, own string) {
 	// Codex repeats the prompt on stderr, on lines of their own.
 	echoed := func(line string) bool { return slices.Contains(lines(out.Prompt), line) }
 	stderrLines := lines(text.LastLines(out.Stderr, 12))
-	if told := slices.DeleteFunc(slices.Clone(stderrLines), recoveredLine().MatchString); len(told) > 0 || r.Structured {
-		stderrLines = told
+	if errorLines := slices.DeleteFunc(slices.Clone(stderrLines), recoveredLine().MatchString); len(errorLines) > 0 || r.Structured {
+		stderrLines = errorLines
 	}
 	own = text.LastLines(strings.Join(slices.DeleteFunc(stderrLines, func(line string) bool { return echoed(line) || unrelatedLine().MatchString(line) }), "\n"), 6)
 	if r.Structured {

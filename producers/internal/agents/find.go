@@ -48,6 +48,9 @@ func places(agent config.Agent) (all [][]string) {
 			return all
 		}
 	}
+	if known == nil {
+		return nil
+	}
 	all = append(all, []string{known.program})
 	for _, folder := range usualFolders() {
 		all = append(all, []string{filepath.Join(folder, known.program)})

@@ -21,8 +21,8 @@ import (
 type AgentOptions struct {
 	// Stall is night.stall.
 	Stall time.Duration
-	// HostEnv is [agents.Request.HostEnv].
-	HostEnv []string
+	// GitEnv is [agents.Request.GitEnv].
+	GitEnv []string
 	// Commits lists the agent's commits in a worktree, where the other branches move with the user's work.
 	Commits func(context.Context) []string
 	// UsedResults is shared by the attempts of a run.
@@ -36,7 +36,7 @@ func (a *Attempt) RunAgent(ctx context.Context, driver agents.Driver, options Ag
 	defer slot.close()
 	before := watchChanges(ctx, a.rec.Workspace, a.Work.Dir, options.Commits)
 	request := agents.Request{
-		Prompt: a.agentPrompt(slot), Dir: a.Work.Dir, Stall: options.Stall, Env: a.workerVariables(slot), HostEnv: options.HostEnv,
+		Prompt: a.agentPrompt(slot), Dir: a.Work.Dir, Stall: options.Stall, Env: a.workerVariables(slot), GitEnv: options.GitEnv,
 		Scratch: filepath.Dir(slot.path), Poll: func() { a.recordProgress(slot.spool, false) },
 	}
 	a.retryTransient(ctx, driver, request, func(result agents.Result) {
@@ -86,10 +86,10 @@ func (a *Attempt) retryTransient(ctx context.Context, driver agents.Driver, requ
 	request.Attempt = a.Exit.Attempt
 	request.Task = a.Work.Prompt
 	request.Child = childRunner(a.rec, a.Exit.Attempt, a.Work.ID)
-	request.Limit = min(a.Work.Timeout, cmp.Or(driver.Capabilities().Timeout, a.Work.Timeout))
+	request.AttemptTimeout = min(a.Work.Timeout, cmp.Or(driver.Capabilities().Timeout, a.Work.Timeout))
 	first := min(backoff, allWaits/time.Duration(max(1, 1<<a.Work.Retries-1)))
 	for retry := 0; ; retry++ {
-		request.Timeout = request.Limit - a.elapsed
+		request.Timeout = request.AttemptTimeout - a.elapsed
 		result, err := driver.Run(ctx, request)
 		if err != nil {
 			a.FailToLaunch(err)
@@ -101,7 +101,7 @@ func (a *Attempt) retryTransient(ctx context.Context, driver agents.Driver, requ
 			return
 		}
 		wait := max(0, first<<retry*time.Duration(75+rand.IntN(50))/100-result.Elapsed, result.Failure.RetryAfter)
-		if wait >= request.Limit-a.elapsed-time.Second {
+		if wait >= request.AttemptTimeout-a.elapsed-time.Second {
 			return
 		}
 		a.elapsed += wait

@@ -86,7 +86,7 @@ func (r *Runner) try(ctx context.Context, it *Item, work attempt.Work, agent con
 			return
 		}
 		defer tree.Close()
-		options.HostEnv = tree.Environ()
+		options.GitEnv = tree.Environ()
 		options.Commits = tree.Commits
 	}
 

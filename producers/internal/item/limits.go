@@ -10,6 +10,7 @@ import (
 	"nightledger.example/ledger/producers/internal/agents"
 	"nightledger.example/ledger/projectors/budget"
 	"nightledger.example/ledger/projectors/cooldown"
+	"nightledger.example/ledger/projectors/queue"
 )
 
 // refresh finds out which of some agents are missing, and reads the limits that any process has
@@ -85,7 +86,8 @@ func (n *run) claimAllowance(ctx context.Context, it *Item, agent config.Agent) 
 	}
 	n.claimed[agent.Account] = granted
 	if !granted {
-		n.exhausted[agent.Account] = calendar.TimeOfDay(0).After(n.rec.Now(), n.rec.Config.Zone)
+		midnight := calendar.TimeOfDay(0).After(n.rec.Now(), n.rec.Config.Zone)
+		n.exhausted[agent.Account] = queue.Hold{Agent: agent.Name, Reason: events.ReasonBudget, Until: midnight}
 	}
 	return granted
 }

@@ -64,13 +64,13 @@ type run struct {
 	// claimed holds the accounts on which the run has a call of the daily allowance.
 	// exhausted holds those that had none left, with the renewal.
 	claimed   map[string]bool
-	exhausted map[string]time.Time
+	exhausted map[string]queue.Hold
 }
 
 func (r *Runner) newRun(items []*Item, options Options) *run {
 	n := &run{
 		Runner: r, Options: options, items: map[string]*Item{}, agents: map[string]config.Agent{},
-		claimed: map[string]bool{}, exhausted: map[string]time.Time{},
+		claimed: map[string]bool{}, exhausted: map[string]queue.Hold{},
 	}
 	if n.HighestUSD == nil {
 		n.HighestUSD = map[string]float64{}
@@ -163,8 +163,8 @@ func (n *run) state(ctx context.Context) queue.State {
 // ending reports whether the queue would end the run now.
 func (n *run) ending(ctx context.Context) bool { return n.queue.Next(n.state(ctx)).Action == queue.End }
 
-// start makes the attempt that the queue chose, unless the choice is out of date by the time
-// the work lock is free.
+// start makes the attempt that the queue chose. Unattended work first takes the work lock, and
+// then asks the queue again.
 func (n *run) start(ctx context.Context, decision queue.Decision) {
 	it := n.items[decision.Item]
 	if n.Unattended {
@@ -181,9 +181,11 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 		if waited {
 			n.refresh(ctx, n.agents)
 		}
-		if now := n.queue.Next(n.state(ctx)); now.Action != queue.Start || now.Item != decision.Item || now.Agent != decision.Agent {
+		decision = n.queue.Next(n.state(ctx))
+		if decision.Action != queue.Start {
 			return
 		}
+		it = n.items[decision.Item]
 	}
 	agent, work := it.agent(decision.Agent), it.Work
 	work.Deadline = n.rec.Now().Add(work.Timeout)
@@ -244,7 +246,7 @@ func (n *run) sleep(ctx context.Context, wait queue.Decision) {
 		if meter.Elapsed() >= looked+lookEvery && n.rec.Now().Before(wait.Until) {
 			looked = meter.Elapsed()
 			decision := n.decide(ctx)
-			if decision.Action == queue.Start {
+			if decision.Action == queue.Start || decision.Action == queue.End {
 				return
 			}
 		}

@@ -28,14 +28,14 @@ func (r *Runner) acquireWorkLock(ctx context.Context, maxHold time.Duration, sto
 		lock, err := traces.Acquire(ctx, dir, workLock, 0)
 		if !errors.Is(err, traces.ErrHeld) {
 			// The extra time is for git, and for ending a child.
-			traces.Describe(dir, workLock, traces.Holder{PID: os.Getpid(), Patience: maxHold + 10*time.Minute, Token: events.NewID()})
+			traces.Describe(dir, workLock, traces.Holder{PID: os.Getpid(), MaxHold: maxHold + 10*time.Minute, Token: events.NewID()})
 			return lock.Release, waited
 		}
 		if now := traces.HolderOf(dir, workLock); now.Token != holder.Token && now.Token != "" {
 			holder = now
 			meter = clock.NewMeter(r.rec.Clock)
 		}
-		if holder.Token != "" && holder.Token == r.frozenHolder || meter.Elapsed() > max(holder.Patience, time.Minute) {
+		if holder.Token != "" && holder.Token == r.frozenHolder || meter.Elapsed() > max(holder.MaxHold, time.Minute) {
 			r.frozenHolder = holder.Token
 			return func() {}, waited
 		}

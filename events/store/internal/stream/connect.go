@@ -58,14 +58,14 @@ func connect(ctx context.Context, dir string, v *vetter) (*Conn, error) {
 	return serve(ctx, dir, lock, v)
 }
 
-// rebuild takes the store from whoever hosts it, moves it to aside, and hosts an
+// rebuild takes the store from whoever hosts it, moves it to backupPath, and hosts an
 // empty one.
-func rebuild(ctx context.Context, dir, aside string, v *vetter) (*Conn, error) {
+func rebuild(ctx context.Context, dir, backupPath string, v *vetter) (*Conn, error) {
 	lock, err := takeHostLock(ctx, dir, nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := atomicfile.Rename(filepath.Join(dir, storeName), aside); err != nil {
+	if err := atomicfile.Rename(filepath.Join(dir, storeName), backupPath); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	return serve(ctx, dir, lock, v)

@@ -85,14 +85,14 @@ func (l *Link) Quick() bool {
 	return err != nil || index.Size() <= quickIndex
 }
 
-// Rebuild moves the store to aside and leaves an empty one in its place.
-func (l *Link) Rebuild(ctx context.Context, aside string) error {
+// Rebuild moves the store to backupPath and leaves an empty one in its place.
+func (l *Link) Rebuild(ctx context.Context, backupPath string) error {
 	if err := l.take(ctx); err != nil {
 		return err
 	}
 	defer func() { <-l.turn }()
 	l.drop()
-	conn, err := rebuild(ctx, l.dir, aside, l.vetter)
+	conn, err := rebuild(ctx, l.dir, backupPath, l.vetter)
 	if err == nil {
 		l.keep(conn)
 	}
