@@ -78,7 +78,7 @@ func vetBlock(path string, r *bufio.Reader) (nights map[string]int, err error) {
 		case last > 0 && seq&sequenceMask > last+maxLeap:
 			last++
 			if err := overwrite(path, at+sequenceAt, binary.LittleEndian.AppendUint64(nil, last)); err != nil {
-				return nil, err
+				return nights, err
 			}
 		default:
 			last = max(last, seq&sequenceMask)
