@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync"
-	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/clock"
@@ -80,49 +78,4 @@ func Serve(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer, repo
 	default:
 	}
 	return nil
-}
-
-// feed writes event lines without ever making the batch wait: a launcher that is
-// left on Ctrl-Z reads nothing.
-type feed struct {
-	mu      sync.Mutex
-	waiting []eventLine
-	wake    chan struct{}
-	done    chan struct{}
-}
-
-func newFeed(out io.Writer) *feed {
-	f := &feed{wake: make(chan struct{}, 1), done: make(chan struct{})}
-	go func() {
-		defer close(f.done)
-		enc := json.NewEncoder(out)
-		for range f.wake {
-			f.mu.Lock()
-			next := f.waiting
-			f.waiting = nil
-			f.mu.Unlock()
-			for _, line := range next {
-				_ = enc.Encode(line) // A dead launcher shows on the input.
-			}
-		}
-	}()
-	return f
-}
-
-func (f *feed) add(e events.Event, err error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.waiting = append(f.waiting, eventLine{e, err != nil})
-	select {
-	case f.wake <- struct{}{}:
-	default:
-	}
-}
-
-func (f *feed) close() {
-	close(f.wake)
-	select {
-	case <-f.done:
-	case <-time.After(5 * time.Second):
-	}
 }
