@@ -143,6 +143,9 @@ func TestOutsideClaudeCodeWorksThroughANight(t *testing.T) {
 	b := newBench(t, claudeCode, diligent)
 	b.table += "max_budget_usd = 5"
 	b.configure("")
+	// The plan has the shape of a spec-kit tasks.md: only its two open boxes are work.
+	b.write("todo.md", "# Tasks: Two files\n\n## Format\n- **[P]**: may run beside others\n\n## Phase 1: Setup\n- [X] T001 Make the repository\n"+
+		"- [ ] T002 Create one.txt\n\n## Phase 2: Polish\n- [ ] T003 [P] Create two.txt\n\n## Implementation Strategy\n1. Finish phase 1 first\n")
 	t.Log(b.ledger("run"))
 	b.made("one.txt", "two.txt")
 	b.night(b.wasDiligent)

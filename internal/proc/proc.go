@@ -179,13 +179,11 @@ func (c *Child) Wait(ctx context.Context, w Watch) (r Result) {
 	return r
 }
 
-// exitsWithin waits up to limit for the child, and reports whether it has exited.
-func (c *Child) exitsWithin(limit time.Duration) bool {
+// awaitExit gives the child its grace period to exit.
+func (c *Child) awaitExit() {
 	select {
 	case <-c.exited:
-		return true
-	case <-time.After(limit):
-		return false
+	case <-time.After(grace):
 	}
 }
 
@@ -195,11 +193,11 @@ func (c *Child) stop() {
 		// Windows cannot send the signal, and returns an error.
 		err := c.cmd.Process.Signal(os.Interrupt)
 		if err == nil {
-			c.exitsWithin(grace)
+			c.awaitExit()
 		}
 	}
 	c.tree.interrupt()
-	c.exitsWithin(grace)
+	c.awaitExit()
 }
 
 func (c *Child) finish() {

@@ -134,7 +134,7 @@ func (t *Tree) stageEdited(ctx context.Context, path string) error {
 	}
 	if err != nil || !strings.HasPrefix(mode, "100") {
 		t.state.Conflict = true
-		return nil //nolint:nilerr // The other files are still committed.
+		return nil // The other files are still committed.
 	}
 	blob, err := g.Run(ctx, "hash-object", "-w", "--path", path, merged)
 	if err != nil {

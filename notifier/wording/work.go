@@ -49,7 +49,7 @@ func (w Words) branch(b events.Branch, withRepo bool) string {
 	}
 	switch {
 	case b.Repo == "":
-		return w.F("• branch %s: not measured; `git worktree list` shows where the work is", "• ブランチ %s: 未集計（作業場所は `git worktree list` で確認できます）", name)
+		return w.F("• branch %s: not measured; the work is on it, or on a branch whose name begins with it. `git worktree list` shows the folder", "• ブランチ %s: 未集計（成果はこのブランチか、この名前で始まるブランチにあります。作業場所は `git worktree list` で確認できます）", name)
 	case b.Uncommitted != "":
 		return line + w.F("; files that git did not take are in %s", "。git に入らなかったファイルが %s にあります", b.Uncommitted)
 	}

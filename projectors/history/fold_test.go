@@ -29,15 +29,15 @@ func planOf(file string, ids ...string) events.Manifest {
 	return m
 }
 
-func exitOf(id string, status events.Status) events.Exit {
-	return events.Exit{Source: events.SourceNight, Item: id, Status: status}
+func exitOfA(status events.Status) events.Exit {
+	return events.Exit{Source: events.SourceNight, Item: "a", Status: status}
 }
 
 func TestFoldRemembersOpenItems(t *testing.T) {
 	type records = map[string]history.Record
 	plan := planOf("todo", "a")
-	failed := exitOf("a", events.StatusFailure)
-	succeeded := exitOf("a", events.StatusSuccess)
+	failed := exitOfA(events.StatusFailure)
+	succeeded := exitOfA(events.StatusSuccess)
 	finished := []events.Dropped{{ID: "a", Reason: events.ReasonFinished}}
 	dropsFinished := planOf("todo")
 	dropsFinished.Dropped = finished
@@ -54,11 +54,11 @@ func TestFoldRemembersOpenItems(t *testing.T) {
 		{"two failures in a night count once", onNight("1", plan, failed, failed), records{"a": {Tried: 1, Night: "1"}}},
 		{
 			"each night without a success counts",
-			slices.Concat(onNight("1", plan, failed), onNight("2", plan, exitOf("a", events.StatusTimeout)), onNight("3", plan, exitOf("a", events.StatusIncomplete))),
+			slices.Concat(onNight("1", plan, failed), onNight("2", plan, exitOfA(events.StatusTimeout)), onNight("3", plan, exitOfA(events.StatusIncomplete))),
 			records{"a": {Tried: 3, Night: "3"}},
 		},
-		{"a deferral does not count", onNight("1", plan, exitOf("a", events.StatusDeferred)), nil},
-		{"a newer build's status counts", onNight("1", plan, exitOf("a", "paused")), records{"a": {Tried: 1, Night: "1"}}},
+		{"a deferral does not count", onNight("1", plan, exitOfA(events.StatusDeferred)), nil},
+		{"a newer build's status counts", onNight("1", plan, exitOfA("paused")), records{"a": {Tried: 1, Night: "1"}}},
 		{"a success resets the count", slices.Concat(onNight("1", plan, failed), onNight("2", plan, succeeded)), records{"a": {Finished: true}}},
 		{"a finished item that stays in the file", slices.Concat(onNight("1", plan, succeeded), onNight("2", dropsFinished)), records{"a": {Finished: true}}},
 		{

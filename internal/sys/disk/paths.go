@@ -24,7 +24,7 @@ func realPath(path string, linksLeft *int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+string(os.PathSeparator)))
+	dir, name := filepath.Split(strings.TrimRightFunc(path, func(r rune) bool { return r == '/' || r == os.PathSeparator }))
 	if dir == "" || name == "" {
 		return filepath.Clean(path)
 	}

@@ -38,7 +38,7 @@ func vetBlock(path string, r *bufio.Reader) (nights map[string]int, err error) {
 	nights = map[string]int{}
 	block, err := regularfile.Open(path, os.O_RDONLY)
 	if err != nil {
-		return map[string]int{anyNight: 1}, nil //nolint:nilerr // The server cannot load it either.
+		return map[string]int{anyNight: 1}, nil // The server cannot load it either.
 	}
 	defer block.Close()
 	r.Reset(block)
