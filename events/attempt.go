@@ -86,6 +86,8 @@ type Spawn struct {
 	EstimatedUSD float64 `json:"estimated_usd,omitempty"`
 	// Slot is set for a scheduled task.
 	Slot *Occurrence `json:"slot,omitempty"`
+	// Round counts the fix rounds from 1. It is 0 for the attempt before them.
+	Round int `json:"round,omitempty"`
 }
 
 // Exit closes an attempt.
@@ -120,6 +122,21 @@ type Exit struct {
 	Branch *Branch `json:"branch,omitempty"`
 	// Slot is set for a scheduled task.
 	Slot *Occurrence `json:"slot,omitempty"`
+
+	// Round is that of the spawn. Continued means that a fix round is to follow this exit.
+	Round     int  `json:"round,omitempty"`
+	Continued bool `json:"continued,omitempty"`
+	// Proof is set for the success of a night's item.
+	Proof Proof       `json:"proof,omitempty"`
+	Check CheckResult `json:"check,omitempty"`
+	// Flags are read after an item's last round, however that ended. A [Flagged] has their causes.
+	Flags    Flags  `json:"flags,omitempty"`
+	Question string `json:"question,omitempty"`
+	// Repo is the git checkout that holds the item's working folder. Change is nil if nothing in it changed.
+	Repo   string  `json:"repo,omitempty"`
+	Change *Change `json:"change,omitempty"`
+	// MovedAside means that the item worked in place and broke night.check, so its changes are now on Branch only.
+	MovedAside bool `json:"moved_aside,omitempty"`
 }
 
 // Deferred says that work was postponed for an external reason, such as a usage limit.

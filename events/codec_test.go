@@ -22,6 +22,10 @@ func sample(data Data) Event {
 
 // fill gives every field a value that is not its zero.
 func fill(v reflect.Value) {
+	if v.Type() == reflect.TypeFor[Flags]() {
+		v.SetString(string(FlagsOf(FlagSecret, "from-a-later-release", FlagBulk)))
+		return
+	}
 	switch v.Kind() {
 	case reflect.String:
 		v.SetString("夜 \"x\"\\\n\x1b\u2028")

@@ -89,6 +89,10 @@ type Options struct {
 	Agents    []string `json:"agents,omitempty"`
 	Redo      bool     `json:"redo,omitempty"`
 	Scheduled bool     `json:"scheduled,omitempty"`
+	// Graded is set by a build that gives each success a [Proof]. A night without it is judged
+	// by the rules of format 1, so that it replays to its recorded verdict.
+	Graded      bool `json:"graded,omitempty"`
+	TrustClaims bool `json:"trust_claims,omitempty"`
 }
 
 // Item is a piece of work that a run planned.
@@ -111,11 +115,16 @@ const (
 
 // Dropped is a line of the TODO file that a run did not plan.
 type Dropped struct {
-	// ID is set while the item is still open: for blocked, count and finished.
+	// ID is set while the item is still open: for blocked, count, finished, question and parked.
 	ID     string `json:"id,omitempty"`
 	Title  string `json:"title"`
 	Reason Reason `json:"reason"`
 	Line   int    `json:"line"`
+	// Tried is as in [Item]. Question is the one that waits for an answer.
+	Tried    int    `json:"tried,omitempty"`
+	Question string `json:"question,omitempty"`
+	// NewlyParked is set in the plans of the first night that drops the item as parked.
+	NewlyParked bool `json:"newly_parked,omitempty"`
 }
 
 // Why a list of the TODO file gave no item.

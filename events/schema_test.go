@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,9 +16,13 @@ var update = flag.Bool("update", false, "rewrite docs/event.schema.json")
 
 const schemaFile = "../docs/event.schema.json"
 
+// sinceFormat1 are the fields that a verdict's item always has now, and that earlier exports lack.
+var sinceFormat1 = []string{"proof", "rounds", "flags", "question"}
+
 func schemaOf(t *testing.T, value any) *jsonschema.Schema {
 	s, err := jsonschema.ForType(reflect.TypeOf(value), &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[Time](): {Type: "string", Format: "date-time"},
+		reflect.TypeFor[Time]():  {Type: "string", Format: "date-time"},
+		reflect.TypeFor[Flags](): {Type: "array", Items: &jsonschema.Schema{Type: "string"}},
 	}})
 	if err != nil {
 		t.Fatal(err)
@@ -26,6 +31,7 @@ func schemaOf(t *testing.T, value any) *jsonschema.Schema {
 	var open func(*jsonschema.Schema)
 	open = func(s *jsonschema.Schema) {
 		s.AdditionalProperties = nil
+		s.Required = slices.DeleteFunc(s.Required, func(name string) bool { return s.Properties["proof"] != nil && slices.Contains(sinceFormat1, name) })
 		if s.Items != nil {
 			open(s.Items)
 		}

@@ -32,6 +32,11 @@ const (
 	TypeRetired      Type = "retired"
 	TypeCutOff       Type = "cut-off"
 	TypeHeartbeat    Type = "heartbeat"
+	TypeChecked      Type = "checked"
+	TypeFlagged      Type = "flagged"
+	TypeWithheld     Type = "withheld"
+	TypeDestroyed    Type = "destroyed"
+	TypeAnswer       Type = "answer"
 )
 
 // bodies holds an empty body of every type that this build knows.
@@ -39,6 +44,7 @@ var bodies = []Data{
 	Boot{}, Manifest{}, ManifestPart{}, Spawn{}, Exit{}, Deferred{}, Sleep{}, DeadlineCut{},
 	BatchEnd{}, Progress{}, Probe{}, Repair{}, Loss{}, Verdict{}, Notified{}, Wait{}, Cleared{}, Claim{}, Trigger{},
 	Missed{}, Seen{}, Schedule{}, Key{}, Request{}, Decided{}, Snag{}, Times{}, Retired{}, CutOff{}, Heartbeat{},
+	Checked{}, Flagged{}, Withheld{}, Destroyed{}, Answer{},
 }
 
 // Bodies returns an empty body of every type that this build knows.
@@ -74,6 +80,11 @@ func (Times) Type() Type        { return TypeTimes }
 func (Retired) Type() Type      { return TypeRetired }
 func (CutOff) Type() Type       { return TypeCutOff }
 func (Heartbeat) Type() Type    { return TypeHeartbeat }
+func (Checked) Type() Type      { return TypeChecked }
+func (Flagged) Type() Type      { return TypeFlagged }
+func (Withheld) Type() Type     { return TypeWithheld }
+func (Destroyed) Type() Type    { return TypeDestroyed }
+func (Answer) Type() Type       { return TypeAnswer }
 
 // Reason says in one word why something happened. Later releases add reasons.
 type Reason string

@@ -89,9 +89,16 @@ type Outcome struct {
 	Detail string `json:"detail,omitempty"`
 	Until  *Time  `json:"until,omitempty"`
 	// These are as in the attempt's [Exit].
-	Answered bool    `json:"answered,omitempty"`
-	Resume   string  `json:"resume,omitempty"`
-	Branch   *Branch `json:"branch,omitempty"`
+	Answered   bool        `json:"answered,omitempty"`
+	Resume     string      `json:"resume,omitempty"`
+	Branch     *Branch     `json:"branch,omitempty"`
+	Proof      Proof       `json:"proof"`
+	Check      CheckResult `json:"check,omitempty"`
+	Flags      Flags       `json:"flags"`
+	Question   string      `json:"question"`
+	MovedAside bool        `json:"moved_aside,omitempty"`
+	// Rounds is how many fix rounds were used.
+	Rounds int `json:"rounds"`
 }
 
 // Topic is what a [Note] is about.

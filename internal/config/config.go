@@ -61,6 +61,16 @@ type Night struct {
 	Worktree, Route, WaitForReset bool
 	// BudgetUSD is budget.night_usd; 0 is none.
 	BudgetUSD float64
+	// FixRounds is how often an agent may try again after a failed check or an objection.
+	FixRounds int
+	// Breaker is how many equal failures in a row close a folder, and MaxTries after how many
+	// nights without a success an item is parked. 0 turns either off.
+	Breaker, MaxTries int
+	TrustClaims       bool
+	// Reviewer is the name of the agent that reviews each change, or empty.
+	Reviewer string
+	// Protect holds gitignore patterns. A change to a path that matches raises a flag.
+	Protect []string
 }
 
 // Step is a shell command that prepares the night.

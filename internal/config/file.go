@@ -39,6 +39,12 @@ type file struct {
 		WorktreeSetup string   `toml:"worktree_setup" example:"\"npm ci\""`
 		Route         bool     `toml:"route" example:"false"`
 		WaitForReset  *bool    `toml:"wait_for_reset" example:"true"`
+		FixRounds     *int     `toml:"fix_rounds" example:"2"`
+		Breaker       *int     `toml:"breaker" example:"3"`
+		MaxTries      *int     `toml:"max_tries" example:"5"`
+		TrustClaims   bool     `toml:"trust_claims" example:"false"`
+		Reviewer      string   `toml:"reviewer" example:"\"codex\""`
+		Protect       []string `toml:"protect" example:"[\"migrations/\"]"`
 	} `toml:"night"`
 	Delegate struct {
 		Agents []string `toml:"agents" example:"[\"codex\", \"claude\"]"`

@@ -144,6 +144,18 @@ func value[T any](r *reader, key string, s *scalar, parse func(string) (T, error
 	return v
 }
 
+// number reads an optional whole number from 0 to most.
+func (r *reader) number(key string, typed *int, otherwise, most int) int {
+	if typed == nil {
+		return otherwise
+	}
+	if *typed < 0 || *typed > most {
+		r.fail(key, fmt.Errorf("write a number from 1 to %d, or 0 to turn it off", most))
+		return otherwise
+	}
+	return *typed
+}
+
 // word reads one of a few words, in any case.
 func (r *reader) word(key, typed string, choices ...string) string {
 	word := strings.TrimSpace(text.Fold(typed))
@@ -206,6 +218,14 @@ func (r *reader) night(f file) {
 		WorktreeSetup: strings.TrimSpace(typed.WorktreeSetup),
 		Route:         typed.Route,
 		WaitForReset:  typed.WaitForReset == nil || *typed.WaitForReset,
+		FixRounds:     r.number("night.fix_rounds", typed.FixRounds, 2, 20),
+		Breaker:       r.number("night.breaker", typed.Breaker, 3, 1000),
+		MaxTries:      r.number("night.max_tries", typed.MaxTries, 5, 1000),
+		TrustClaims:   typed.TrustClaims,
+		Protect:       typed.Protect,
+	}
+	if strings.TrimSpace(typed.Reviewer) != "" {
+		n.Reviewer = strings.Join(r.agentList("night.reviewer", []string{typed.Reviewer}), "")
 	}
 	if typed.Workdir != "" {
 		n.Workdir = r.path("night.workdir", typed.Workdir)

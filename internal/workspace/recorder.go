@@ -66,7 +66,7 @@ func (r *Recorder) Show(data events.Data) {
 var references = map[string]bool{
 	"ID": true, "TodoID": true, "Item": true, "Attempt": true, "Run": true, "Night": true, "After": true, "Through": true,
 	"Verdict": true, "Channel": true, "Channels": true, "Target": true, "Agent": true, "Agents": true, "Limits": true, "Hash": true,
-	"Host": true, "Account": true,
+	"Host": true, "Account": true, "Change": true, "Ref": true,
 }
 
 // mask masks the free text in v. Statuses, reasons and codes have types of their

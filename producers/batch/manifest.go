@@ -53,7 +53,7 @@ func (b *batch) recordManifest(late bool) {
 		Options: events.Options{
 			Todo: b.plan.Todo, TodoID: b.plan.sourceID, Workdir: b.request.Workdir(), Count: settings.Count, Agents: settings.Agents,
 			TimeoutMS: settings.Timeout.Milliseconds(), MinSlotMS: settings.MinSlot.Milliseconds(),
-			Redo: b.request.Redo, Scheduled: b.request.Scheduled,
+			Redo: b.request.Redo, Scheduled: b.request.Scheduled, Graded: true, TrustClaims: settings.TrustClaims,
 		},
 		Count: len(b.plan.Items), Items: parts[0].Items, Dropped: parts[0].Dropped,
 		Unread: unread, UnreadCount: len(b.plan.Unread), Empty: b.plan.Empty,

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -68,20 +69,27 @@ func (d Dir) Run(ctx context.Context, args ...string) (string, error) {
 
 // Pipe gives a command its standard input, and returns exactly what it printed.
 func (d Dir) Pipe(ctx context.Context, input string, args ...string) (string, error) {
+	var stdout strings.Builder
+	err := d.Stream(ctx, strings.NewReader(input), &stdout, args...)
+	return stdout.String(), err
+}
+
+// Stream runs a command whose input or output may be too large to hold in memory.
+func (d Dir) Stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
 	argv := []string{"git", "--no-optional-locks"}
 	for _, setting := range overrides {
 		argv = append(argv, "-c", setting)
 	}
-	var stdout, stderr strings.Builder
+	var stderr strings.Builder
 	spec := proc.Spec{
 		Argv: slices.Concat(argv, d.Options, args), Dir: d.Path, Env: Unpinned(d.Env),
-		Stdin: strings.NewReader(input), Stdout: &stdout, Stderr: &stderr,
+		Stdin: stdin, Stdout: stdout, Stderr: &stderr,
 	}
 	result, err := proc.Run(ctx, spec, proc.Watch{Clock: clock.System{}, Timeout: timeout})
 	if err == nil && result.Code != 0 {
 		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(text.LastLines(stderr.String(), 2), result.State))
 	}
-	return stdout.String(), err
+	return err
 }
 
 // List runs a command that ends each entry with NUL, and returns the entries.

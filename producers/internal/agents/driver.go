@@ -35,6 +35,8 @@ type Capabilities struct {
 	ReportsCost bool
 	// Timeout, if set, bounds all of an attempt's runs.
 	Timeout time.Duration
+	// Resume is whether it can go on in an earlier session.
+	Resume bool
 }
 
 // Request is one run of an agent.
@@ -61,6 +63,15 @@ type Request struct {
 	Scratch string
 	// Poll records the agent's progress messages. A driver calls it often while the agent runs.
 	Poll func()
+	// Session, if set, is the session to go on in. It needs [Capabilities.Resume], and the same Dir.
+	Session *Session
+}
+
+// Session is an agent's conversation, after some runs.
+type Session struct {
+	ID string
+	// Used is the sum of those runs' [Result.Usage].
+	Used Usage
 }
 
 // Environ returns the environment for an agent's process. inherited is normally
@@ -96,7 +107,10 @@ type Result struct {
 	// Code is the exit code, or -1 for a process that was killed.
 	Code    int
 	Elapsed time.Duration
-	Usage   Usage
+	// Usage is this run's alone, also in a resumed session.
+	Usage Usage
+	// SessionLost means that the agent could not resume [Request.Session], and did no work.
+	SessionLost bool
 	// Reply is the agent's last answer.
 	Reply string
 	// Detail explains a timeout or a stall, or why a reply is empty or cut short.

@@ -42,7 +42,22 @@ type Work struct {
 	Branch string
 	// Slot is the occurrence of a scheduled task.
 	Slot *events.Occurrence
+	// Memory is what earlier nights left for the item.
+	Memory Memory
 }
+
+// Memory is what an item's earlier attempts left, and what a person has said since.
+type Memory struct {
+	// Summary is the agent's last summary, and Failure the last error or check output.
+	Summary, Failure string
+	// Branch in Repo holds the unfinished work.
+	Branch, Repo string
+	// Answers are oldest first.
+	Answers []Answer
+}
+
+// Answer is a person's answer. Question is empty for a hint.
+type Answer struct{ Question, Text string }
 
 // DefaultRetries is [Work.Retries] unless the user chose another number.
 const DefaultRetries = 2

@@ -30,6 +30,8 @@ type Item struct {
 	Worktree bool
 	// Check is a shell command that must pass after such an agent's success.
 	Check string
+	// OwnCheck is the item's own check. It runs before and after the agent.
+	OwnCheck string
 	// Fault is why no agent can do the work as it is written.
 	Fault error
 

@@ -1,0 +1,114 @@
+package events
+
+// Proof is what shows that a success is real.
+type Proof string
+
+// The levels of proof. A success has the first that fits.
+const (
+	// ProofProven means that the item's own check failed before the agent, and passes after it.
+	ProofProven Proof = "proven"
+	// ProofChecked means that it changed a git repository, and a check passes.
+	ProofChecked Proof = "checked"
+	// ProofChanged means that it changed a git repository, and there is no check.
+	ProofChanged Proof = "changed"
+	// ProofAnswered means that it asked for words or for a test run, and there is an answer.
+	ProofAnswered Proof = "answered"
+	// ProofClaimed means that there is only the agent's word.
+	ProofClaimed Proof = "claimed"
+)
+
+// CheckResult is whether the checks passed on an attempt's work. It is empty if none ran.
+type CheckResult string
+
+// The results.
+const (
+	CheckPassed CheckResult = "passed"
+	CheckFailed CheckResult = "failed"
+)
+
+// CheckStage says which check ran, and when.
+type CheckStage string
+
+// The stages.
+const (
+	StageBaseline  CheckStage = "baseline"   // night.check, before the first agent at a starting point
+	StageOwnBefore CheckStage = "own-before" // the item's own check, before the agent
+	StageOwn       CheckStage = "own"        // the item's own check, after the agent
+	StageNight     CheckStage = "night"      // night.check, after the agent
+)
+
+// Checked is one run of a check. It is recorded between an attempt's spawn and its exit.
+type Checked struct {
+	Item    string     `json:"item"`
+	Attempt string     `json:"attempt"`
+	Stage   CheckStage `json:"stage"`
+	Command string     `json:"command"`
+	// Folder is the item's working folder, also where the check ran in a worktree.
+	Folder string      `json:"folder"`
+	Result CheckResult `json:"result"`
+	// Detail quotes a failed check's output, and says how it ended.
+	Detail    string `json:"detail,omitempty"`
+	ElapsedMS int64  `json:"elapsed_ms"`
+}
+
+// Change is an attempt's work in a git repository, as two commits of that repository.
+// It covers all of the item's rounds, and the work of earlier nights that it went on from.
+type Change struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// SourceReview marks the attempt of night.reviewer at an item. It lies between the spawn and
+// the exit of the attempt that it reviews. Its cost counts for the night, and its status does not:
+// success is an approval, and incomplete an objection.
+const SourceReview Source = "review"
+
+// More reasons for an attempt's status, and for a plan to drop an item.
+const (
+	// ReasonQuestion is for an incomplete attempt whose agent asked a question, and for an item that waits for the answer.
+	ReasonQuestion Reason = "question"
+	// ReasonReviewer is for an incomplete attempt that the reviewer objected to. A fix round follows it.
+	ReasonReviewer Reason = "reviewer"
+	// ReasonParked drops an item that had no success on night.max_tries nights.
+	ReasonParked Reason = "parked"
+)
+
+// Why an item is not started.
+const (
+	// ReasonBreaker follows night.breaker failures in a row with the same text, which is the Detail.
+	ReasonBreaker Reason = "breaker"
+	// ReasonMidMerge is for a checkout in the middle of a git operation, which is the Detail.
+	ReasonMidMerge Reason = "mid-merge"
+	// ReasonLeftRed is for a checkout whose check an item broke, where the item's changes could not
+	// be moved away. Detail says why not.
+	ReasonLeftRed Reason = "left-red"
+)
+
+// Withheld says that a planned item will not be started in this run. It stays unprocessed.
+type Withheld struct {
+	Item   string `json:"item"`
+	Reason Reason `json:"reason"`
+	Folder string `json:"folder,omitempty"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Destroyed says that an item which worked in place destroyed uncommitted work.
+type Destroyed struct {
+	Item string `json:"item"`
+	Repo string `json:"repo"`
+	// Ref is the commit under refs/nightledger/ that holds the files as they were before the item.
+	Ref string `json:"ref"`
+	// Paths are the first of Count files.
+	Paths []string `json:"paths"`
+	Count int      `json:"count"`
+}
+
+// Answer is a person's answer to an item's question, or a hint for an item that has none.
+type Answer struct {
+	Item string `json:"item"`
+	// TodoID is that of the item's source, as in [Options].
+	TodoID   string `json:"todo_id"`
+	Title    string `json:"title"`
+	Question string `json:"question,omitempty"`
+	Text     string `json:"text"`
+}
