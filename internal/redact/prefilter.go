@@ -91,15 +91,15 @@ func hashStart(s string) uint32 {
 	return (uint32(s[0])<<16 | uint32(s[1])<<8 | uint32(s[2])) * 0x9e3779b1 >> 20
 }
 
-// candidates yields the shapes whose patterns may match a line.
-func candidates(line string) iter.Seq[shape] {
+// candidates yields the shapes whose patterns may match a line. shapes is allShapes, or its start.
+func candidates(line string, shapes []shape) iter.Seq[shape] {
 	return func(yield func(shape) bool) {
 		lower := strings.ToLower(line)
 		var hinted uint32
 		for at := range len(lower) - 2 {
 			hinted |= hintTable[hashStart(lower[at:])]
 		}
-		for i, s := range allShapes {
+		for i, s := range shapes {
 			if hinted&(1<<i) != 0 && s.mayMatch(lower) && !yield(s) {
 				return
 			}
@@ -113,7 +113,7 @@ func Cost(line string) (bytes int) {
 	if hasEscapes(line) {
 		line += unescape(line).text
 	}
-	for range candidates(line) {
+	for range candidates(line, allShapes) {
 		bytes += len(line)
 	}
 	return bytes

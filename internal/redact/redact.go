@@ -73,19 +73,31 @@ func (l *Lines) Mask(line string) string {
 		return Mask
 	}
 	l.inKey = strings.Contains(line, "PRIVATE KEY") && keyOpens().MatchString(line)
-	spans := l.masker.find(line)
+	spans := l.masker.find(line, allShapes)
 	if hasEscapes(line) {
 		decoded := unescape(line)
-		for _, s := range l.masker.find(decoded.text) {
+		for _, s := range l.masker.find(decoded.text, allShapes) {
 			spans = append(spans, span{decoded.original(s.start), decoded.original(s.end)})
 		}
 	}
 	return maskSpans(line, spans)
 }
 
+// Keys returns the known values and the well-known keys in a line of a file. Unlike masking, it
+// does not go by labels, as source code is full of `token = …`.
+func (m *Masker) Keys(line string) (keys []string) {
+	for _, s := range m.find(line, keyShapes) {
+		keys = append(keys, line[s.start:s.end])
+	}
+	if strings.Contains(line, "PRIVATE KEY") && keyOpens().MatchString(line) {
+		keys = append(keys, strings.TrimSpace(line))
+	}
+	return keys
+}
+
 // find returns where a line holds a known value, or the shape of a secret.
-func (m *Masker) find(line string) []span {
-	spans := findShapes(line)
+func (m *Masker) find(line string, shapes []shape) []span {
+	spans := findShapes(line, shapes)
 	if m == nil {
 		return spans
 	}

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -46,21 +47,25 @@ const (
 	assign = `\s*(?:=>|:=|[:=：＝])[\s　]*`
 )
 
-var allShapes = []shape{
+// keyShapes are secrets wherever they stand. The other shapes go by a label beside the value.
+var keyShapes = []shape{
 	newShape("sk- sk_ rk_ gsk_ xai- aiza ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox xapp- akia asia npm_ hf_ pypi- ya29.",
 		wordStart+`((?:sk-|[sr]k_(?:live|test)_|gsk_|xai-|AIza|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|npm_|hf_|pypi-|ya29\.)[A-Za-z0-9_-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)`,
 		func(v string) bool { return prose().MatchString(v) }).onlyIf(hasLongWord),
 	newShape("eyj", `(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, nil),
 	newShape("-----begin", `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:(?:Proc-Type|DEK-Info): [\w,-]+|[A-Za-z0-9+/= ]|\\+[nr/]){16,})`, nil),
-	newShape("authorization", `(?i)authorization\\*["']?`+assign+`\\*["']?(?:(?:bearer|basic|token|bot|digest)\s+(`+bare+`)|([\w.~+/=-]{16,}))`, isPlaceholder).onlyIf(assignsTo("authorization")),
-	newShape("bearer", `(?i)\bbearer\s+([\w.~+/=-]{12,})`, isWordlike),
-	newShape("cookie", `(?i)\bcookie\\*["']?\s*:\s*\\*["']?([^\s="'\\]+=[^"'\\]+)`, nil).onlyIf(assignsTo("cookie")),
-	newShape("://", `://[^\s/:@"']*:([^\s/"']+)@`, func(v string) bool { return isPlaceholder(v) || portAndQuery().MatchString(v) }).onlyIf(hasUserInfo),
 	newShape("hooks.slack.com", `hooks\.slack\.com/(?:services|workflows|triggers)/(`+inURL+`)`, nil),
 	newShape("/webhooks/", `discord(?:app)?\.com/api/(?:v\d+/)?webhooks/(`+inURL+`)`, nil),
 	newShape("office.com", `office\.com/webhook(?:b2)?/(`+inURL+`)`, nil),
 	newShape("hc-ping.com", `hc-ping\.com/(`+inURL+`)`, nil),
 	newShape(":aa", `\d{6,}:(AA[\w-]{20,})`, nil),
+}
+
+var allShapes = slices.Concat(keyShapes, []shape{
+	newShape("authorization", `(?i)authorization\\*["']?`+assign+`\\*["']?(?:(?:bearer|basic|token|bot|digest)\s+(`+bare+`)|([\w.~+/=-]{16,}))`, isPlaceholder).onlyIf(assignsTo("authorization")),
+	newShape("bearer", `(?i)\bbearer\s+([\w.~+/=-]{12,})`, isWordlike),
+	newShape("cookie", `(?i)\bcookie\\*["']?\s*:\s*\\*["']?([^\s="'\\]+=[^"'\\]+)`, nil).onlyIf(assignsTo("cookie")),
+	newShape("://", `://[^\s/:@"']*:([^\s/"']+)@`, func(v string) bool { return isPlaceholder(v) || portAndQuery().MatchString(v) }).onlyIf(hasUserInfo),
 	newShape("key= sig= token= signature= secret= password= auth=",
 		`(?i)(?:[?&]|\\u0026)(?:[\w-]*[_-])?(?:key|apikey|sig|signature|token|secret|password|auth)=([^\s&"'<>\\#]{4,})`, isPlaceholder),
 	// A quoted value may hold spaces. Inside JSON text its quotes are escaped.
@@ -71,7 +76,7 @@ var allShapes = []shape{
 	newShape("_key _token _secret _password", `[A-Z0-9]_(?:KEY|TOKEN|SECRET|PASSWORD)(?:=|\s{2,}|\t)(`+bare+`)`, func(v string) bool { return len(v) < 8 || isPlaceholder(v) }),
 	newShape(japaneseHints,
 		`(?:キー|トークン|パスワード|シークレット|合言葉|秘密鍵)(?:`+assign+`|は\s*)[「『"']?(`+bare+`)`, isWordlike).onlyIf(assignsInJapanese),
-}
+})
 
 var (
 	// colours is how JSON spells a colour, which may stand between a label and its value.
@@ -102,8 +107,8 @@ func isWordlike(v string) bool {
 	return len(v) < 20 && !strings.ContainsAny(v, "!#$%@^~") || strings.ContainsAny(v, "(.") || v == strings.ToLower(v) && strings.ContainsAny(v, "_/")
 }
 
-func findShapes(line string) (spans []span) {
-	for s := range candidates(line) {
+func findShapes(line string, shapes []shape) (spans []span) {
+	for s := range candidates(line, shapes) {
 		for _, match := range s.pattern().FindAllStringSubmatchIndex(line, -1) {
 			for match[len(match)-1] < 0 {
 				match = match[:len(match)-2]

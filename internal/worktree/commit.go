@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -23,18 +22,9 @@ func (t *Tree) commit(ctx context.Context) error {
 	if tree == g.Resolve(ctx, "HEAD^{tree}") {
 		return nil
 	}
-	args := []string{"commit-tree", tree}
 	merged := g.Resolve(ctx, "MERGE_HEAD")
-	for _, parent := range []string{g.Resolve(ctx, "HEAD"), merged} {
-		if parent != "" {
-			args = append(args, "-p", parent)
-		}
-	}
-	if _, err := g.Run(ctx, "var", "GIT_COMMITTER_IDENT"); err != nil {
-		g.Env = append(slices.Clip(g.Env), "GIT_AUTHOR_NAME=Nightledger", "GIT_AUTHOR_EMAIL=ledger@localhost",
-			"GIT_COMMITTER_NAME=Nightledger", "GIT_COMMITTER_EMAIL=ledger@localhost")
-	}
-	id, err := g.Pipe(ctx, cmp.Or(t.state.Message, leftoverMessage), args...)
+	g = g.Named(ctx)
+	id, err := g.Commit(ctx, tree, cmp.Or(t.state.Message, leftoverMessage), g.Resolve(ctx, "HEAD"), merged)
 	if err != nil {
 		return err
 	}
@@ -42,7 +32,7 @@ func (t *Tree) commit(ctx context.Context) error {
 	if on, _ := g.Run(ctx, "symbolic-ref", "--quiet", "HEAD"); on != t.ref() {
 		move = append(move, "--no-deref")
 	}
-	_, err = g.Run(ctx, append(move, "HEAD", strings.TrimSpace(id))...)
+	_, err = g.Run(ctx, append(move, "HEAD", id)...)
 	if err == nil && merged != "" {
 		_, err = g.Run(ctx, "merge", "--quit")
 	}

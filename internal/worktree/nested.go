@@ -29,7 +29,7 @@ func (t *Tree) nestedRepositories(ctx context.Context, changes []git.Change) (al
 		}
 	}
 	entries, _ := t.indexEntries(ctx)
-	entries = slices.DeleteFunc(entries, func(entry indexEntry) bool { return entry.mode != modeSubmodule })
+	entries = slices.DeleteFunc(entries, func(entry indexEntry) bool { return entry.mode != git.ModeSubmodule })
 	if len(entries) == 0 {
 		return all
 	}

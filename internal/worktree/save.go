@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"strconv"
-	"strings"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/sys/git"
 )
 
 // Save commits what an agent left, and returns where its work is, or nil if there is none.
@@ -29,7 +28,8 @@ func (t *Tree) Save(ctx context.Context) *events.Branch {
 	}
 	if len(held) > 0 {
 		b.Name, b.Others = held[0], held[1:]
-		t.measure(ctx, b)
+		change := t.Change(ctx, b.Name)
+		t.repo().Measure(ctx, change.From, change.To, b)
 	}
 	return b
 }
@@ -58,22 +58,17 @@ func (t *Tree) noteCommitted() (err error) {
 	return err
 }
 
-// measure counts the files and lines that a branch changes.
-func (t *Tree) measure(ctx context.Context, b *events.Branch) {
-	tip := "refs/heads/" + b.Name
+// Change returns the commits between which a branch's work lies.
+func (t *Tree) Change(ctx context.Context, branch string) events.Change {
+	tip := t.repo().Resolve(ctx, "refs/heads/"+branch)
 	from, err := t.repo().Run(ctx, "merge-base", t.state.Base, tip)
 	if err != nil {
 		from = t.state.Base
 	}
-	changes, _ := t.repo().Run(ctx, "diff-tree", "-r", "--numstat", "--find-renames", from, tip, "--")
-	for line := range strings.Lines(changes) {
-		// A binary file has "-" for both.
-		if fields := strings.Fields(line); len(fields) > 2 {
-			added, _ := strconv.Atoi(fields[0])
-			removed, _ := strconv.Atoi(fields[1])
-			b.Files++
-			b.Added += added
-			b.Removed += removed
-		}
-	}
+	return events.Change{From: from, To: tip}
+}
+
+// Describe puts the agent's summary in the message of the next commit. The texts must be masked.
+func (t *Tree) Describe(title, summary, agent string) {
+	t.state.Message = git.Message(title, summary, agent)
 }

@@ -127,7 +127,7 @@ func (t *Tree) hideEditedFiles(ctx context.Context) error {
 			paths = append(paths, entry.path)
 		}
 	}
-	return errors.Join(err, t.updateIndex(ctx, paths, "--assume-unchanged"))
+	return errors.Join(err, t.git().UpdateIndex(ctx, paths, "--assume-unchanged"))
 }
 
 var patternSyntax = regexp.MustCompile(`[\\*?\[ ]`)

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -39,10 +38,10 @@ func (t *Tree) stage(ctx context.Context) error {
 			add = append(add, change.Path)
 		}
 	}
-	if err := t.updateIndex(ctx, remove, "--force-remove"); err != nil {
+	if err := t.git().UpdateIndex(ctx, remove, "--force-remove"); err != nil {
 		return err
 	}
-	if err := t.updateIndex(ctx, add, "--add", "--remove", "--replace"); err != nil {
+	if err := t.git().UpdateIndex(ctx, add, "--add", "--remove", "--replace"); err != nil {
 		return err
 	}
 	// A link to a repository that .gitmodules does not name breaks `git submodule` for everyone.
@@ -52,7 +51,7 @@ func (t *Tree) stage(ctx context.Context) error {
 			links = append(links, n.path)
 		}
 	}
-	err = t.updateIndex(ctx, links, "--force-remove")
+	err = t.git().UpdateIndex(ctx, links, "--force-remove")
 	maps.DeleteFunc(moved, func(_, from string) bool { return t.state.Edited[from] == "" })
 	for path := range t.state.Edited {
 		err = errors.Join(err, t.stageEdited(ctx, path))
@@ -106,7 +105,7 @@ func (t *Tree) revealHiddenFiles(ctx context.Context) error {
 			skipped = append(skipped, entry.path)
 		}
 	}
-	return errors.Join(err, t.updateIndex(ctx, hidden, "--no-assume-unchanged"), t.updateIndex(ctx, skipped, "--no-skip-worktree"))
+	return errors.Join(err, t.git().UpdateIndex(ctx, hidden, "--no-assume-unchanged"), t.git().UpdateIndex(ctx, skipped, "--no-skip-worktree"))
 }
 
 // stageEdited stages the agent's change to a tracked file that the setup changed too,
@@ -119,7 +118,7 @@ func (t *Tree) stageEdited(ctx context.Context, path string) error {
 	}
 	if now == "" {
 		delete(t.state.Edited, path)
-		return t.updateIndex(ctx, []string{path}, "--force-remove")
+		return t.git().UpdateIndex(ctx, []string{path}, "--force-remove")
 	}
 	entry, _ := g.Run(ctx, "ls-files", "--stage", "--", ":(literal)"+path)
 	mode, _, _ := strings.Cut(entry, " ")
@@ -144,8 +143,6 @@ func (t *Tree) stageEdited(ctx context.Context, path string) error {
 	return err
 }
 
-const modeSubmodule = "160000"
-
 type indexEntry struct {
 	mode, path                string
 	assumedUnchanged, skipped bool
@@ -164,12 +161,4 @@ func (t *Tree) indexEntries(ctx context.Context) ([]indexEntry, error) {
 		}
 	}
 	return entries, err
-}
-
-func (t *Tree) updateIndex(ctx context.Context, paths []string, options ...string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	_, err := t.git().Pipe(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, options, []string{"-z", "--stdin"})...)
-	return err
 }

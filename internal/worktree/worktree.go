@@ -1,7 +1,8 @@
 // Package worktree gives an item a git worktree and a branch of its own.
 //
 // An attempt calls, in order: [Open]; the setup and [Tree.EndSetup], if the tree is Fresh;
-// [Tree.BeginAgent] and [Tree.Save]; [Tree.BeginCheck] and [Tree.EndCheck]; and [Tree.Close].
+// [Tree.Continue], if an earlier night left work; [Tree.BeginAgent] and [Tree.Save] for each
+// round; and [Tree.Close]. [Tree.BeginCheck] and [Tree.EndCheck] go around each check.
 // Each step is recorded in a state file before it starts. After a kill, [Recover] or the
 // next Open reads that file to learn who wrote the files in the folder.
 //
@@ -157,9 +158,19 @@ func (t *Tree) reattach() error {
 
 // BeginAgent records that the changes from now on are an agent's. The title must be masked.
 func (t *Tree) BeginAgent(ctx context.Context, title, agent string) error {
-	t.state.Message = fmt.Sprintf("%s\n\nLeft uncommitted by %s.\n", text.Line(title), agent)
+	t.Describe(title, "", agent)
 	t.branchesBefore = t.branchNames(ctx)
 	return t.begin(stepAgent)
+}
+
+// Base returns the commit that the item's work starts from.
+func (t *Tree) Base() string { return t.state.Base }
+
+// Head returns the commit that is checked out in the worktree, and its tree.
+func (t *Tree) Head(ctx context.Context) (commit, tree string) {
+	ids, _ := t.git().Run(ctx, "rev-parse", "HEAD", "HEAD^{tree}")
+	commit, tree, _ = strings.Cut(ids, "\n")
+	return commit, tree
 }
 
 // Close lets other processes use the worktree.

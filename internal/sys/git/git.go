@@ -2,6 +2,7 @@
 package git
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -51,6 +52,8 @@ var overrides = []string{
 	"core.logAllRefUpdates=true",
 	// Git does not sync loose objects by default, so a power cut could empty a new commit.
 	"core.fsync=committed", "core.fsyncMethod=batch",
+	// Git streams a file above the threshold, and maps packs in small windows. Both bound its memory.
+	"core.bigFileThreshold=4m", "core.packedGitWindowSize=4m", "core.packedGitLimit=16m", "core.deltaBaseCacheLimit=16m",
 }
 
 // Dir is a folder to run git in, and the environment for it.
@@ -59,6 +62,8 @@ type Dir struct {
 	Env  []string
 	// Options go before the subcommand, such as --git-dir.
 	Options []string
+	// Index, if set, is the index file to use in place of the checkout's.
+	Index string
 }
 
 // Run returns what a command printed, without its last newline.
@@ -80,9 +85,13 @@ func (d Dir) Stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args
 	for _, setting := range overrides {
 		argv = append(argv, "-c", setting)
 	}
+	env := Unpinned(d.Env)
+	if d.Index != "" {
+		env = append(env, "GIT_INDEX_FILE="+d.Index)
+	}
 	var stderr strings.Builder
 	spec := proc.Spec{
-		Argv: slices.Concat(argv, d.Options, args), Dir: d.Path, Env: Unpinned(d.Env),
+		Argv: slices.Concat(argv, d.Options, args), Dir: d.Path, Env: env,
 		Stdin: stdin, Stdout: stdout, Stderr: &stderr,
 	}
 	result, err := proc.Run(ctx, spec, proc.Watch{Clock: clock.System{}, Timeout: timeout})
@@ -90,6 +99,19 @@ func (d Dir) Stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args
 		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(text.LastLines(stderr.String(), 2), result.State))
 	}
 	return err
+}
+
+// Read runs a command, and gives read its output as it comes. read need not read to the end.
+func (d Dir) Read(ctx context.Context, input string, read func(*bufio.Reader) error, args ...string) error {
+	from, to := io.Pipe()
+	ended := make(chan error, 1)
+	go func() {
+		ended <- d.Stream(ctx, strings.NewReader(input), to, args...)
+		_ = to.Close()
+	}()
+	err := read(bufio.NewReaderSize(from, 64<<10))
+	_, _ = io.Copy(io.Discard, from)
+	return cmp.Or(<-ended, err)
 }
 
 // List runs a command that ends each entry with NUL, and returns the entries.

@@ -1,0 +1,255 @@
+package checkout
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/sys/git"
+)
+
+// Why [Checkout.MoveAside] moves nothing.
+var (
+	ErrPushed  = errors.New("its commits were pushed")
+	ErrUnsaved = errors.New("it changed a nested repository, or files that are too large to save")
+)
+
+// MoveAside puts the changes between two snapshots on a new branch, and takes the checkout back to
+// the first, which must come from [Checkout.Start]. now must be the present state. If the branch's
+// name is taken, it adds a number. With an error and a branch, the checkout is only partly restored.
+func (c *Checkout) MoveAside(ctx context.Context, start, now *State, branch, message string) (*events.Branch, error) {
+	if !maps.Equal(start.unsaved, now.unsaved) {
+		return nil, ErrUnsaved
+	}
+	var changes []git.FileChange
+	err := c.Git.Diff(ctx, start.Commit, now.Commit, func(change git.FileChange) { changes = append(changes, change) })
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		if change.Old.Mode == git.ModeSubmodule || change.New.Mode == git.ModeSubmodule {
+			return nil, ErrUnsaved
+		}
+	}
+	// The agent may have committed on the user's branch, and then left it.
+	var tip string
+	if start.branch != "" {
+		tip = c.Git.Resolve(ctx, "refs/heads/"+start.branch)
+	}
+	if c.pushed(ctx, start, tip) || c.pushed(ctx, start, now.head) {
+		return nil, ErrPushed
+	}
+	b, err := c.createBranch(ctx, start, changes, branch, message, tip, now.head)
+	if err != nil {
+		return nil, err
+	}
+	// The index goes first. If another git has locked it, nothing has changed yet.
+	if err := c.restoreIndex(start); err != nil {
+		return b, err
+	}
+	return b, errors.Join(c.restoreHead(ctx, start, now, tip), c.restoreFiles(ctx, start, changes))
+}
+
+// pushed reports whether a remote-tracking branch has one of the commits that were made since a snapshot.
+func (c *Checkout) pushed(ctx context.Context, start *State, tip string) bool {
+	if tip == "" || tip == start.head {
+		return false
+	}
+	known := "^" + strings.Join(append([]string{start.Commit}, start.tips...), "\n^") + "\n"
+	made, err := c.Git.Pipe(ctx, known, "rev-list", "--count", "--stdin", tip)
+	local, _ := c.Git.Pipe(ctx, known, "rev-list", "--count", "--stdin", tip, "--not", "--remotes")
+	return err != nil || made != local
+}
+
+// createBranch commits the changes on top of the snapshot's HEAD. If the changed files had
+// uncommitted content, a commit with that comes first. The agent's own commits are further parents.
+func (c *Checkout) createBranch(ctx context.Context, start *State, changes []git.FileChange, name, message string, agents ...string) (*events.Branch, error) {
+	g, done, err := c.scratchIndex()
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	g.Env = c.Git.Named(ctx).Env
+	if _, err := g.Run(ctx, "read-tree", cmp.Or(start.head, "--empty")); err != nil {
+		return nil, err
+	}
+	var before, removals, after strings.Builder
+	uncommitted := start.head == ""
+	for _, change := range changes {
+		_, wasDirty := start.dirty[change.Old.Path]
+		_, wasDeleted := start.dirty[change.New.Path]
+		uncommitted = uncommitted || wasDirty || wasDeleted
+		if change.New.Path != "" {
+			fmt.Fprintf(&after, "%s %s\t%s\x00", change.New.Mode, change.New.ID, change.New.Path)
+		}
+		if change.New.Path != "" && change.New.Path != change.Old.Path {
+			fmt.Fprintf(&before, "0 %s\t%s\x00", change.New.ID, change.New.Path)
+		}
+		if change.Old.Path != "" {
+			fmt.Fprintf(&before, "%s %s\t%s\x00", change.Old.Mode, change.Old.ID, change.Old.Path)
+			fmt.Fprintf(&removals, "0 %s\t%s\x00", change.Old.ID, change.Old.Path)
+		}
+	}
+	commit := func(entries, message string, parents ...string) (string, error) {
+		if _, err := g.Pipe(ctx, entries, "update-index", "--add", "--replace", "-z", "--index-info"); err != nil {
+			return "", err
+		}
+		return commitIndex(ctx, g, message, parents...)
+	}
+	base := start.head
+	if uncommitted {
+		if base, err = commit(before.String(), "Uncommitted work that the next commit builds on\n", start.head); err != nil {
+			return nil, err
+		}
+	}
+	agents = slices.DeleteFunc(agents, func(id string) bool { return id == start.head || slices.Contains(start.tips, id) })
+	tip, err := commit(removals.String()+after.String(), message, append([]string{base}, agents...)...)
+	if err != nil {
+		return nil, err
+	}
+	b := &events.Branch{Name: name, Repo: c.Git.Path}
+	for n := 2; c.Git.Resolve(ctx, "refs/heads/"+b.Name) != ""; n++ {
+		b.Name = fmt.Sprintf("%s-%d", name, n)
+	}
+	if _, err := g.Run(ctx, "update-ref", "refs/heads/"+b.Name, tip, ""); err != nil {
+		return nil, err
+	}
+	c.Git.Measure(ctx, base, tip, b)
+	return b, nil
+}
+
+// restoreIndex replaces the index as git does, through its lock file.
+func (c *Checkout) restoreIndex(start *State) error {
+	if _, err := os.Stat(start.index()); errors.Is(err, fs.ErrNotExist) {
+		return os.RemoveAll(c.index())
+	}
+	lock := c.index() + ".lock"
+	err := copyIndex(start.index(), lock)
+	if err == nil {
+		err = os.Rename(lock, c.index())
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		_ = os.Remove(lock)
+	}
+	return err
+}
+
+// restoreHead ends an operation that the agent left halfway, and takes back its commits and its
+// switch of branch. tip is where the user's branch stands now. If that moves meanwhile, git refuses.
+func (c *Checkout) restoreHead(ctx context.Context, start, now *State, tip string) (err error) {
+	g, ref := c.Git.Named(ctx), "refs/heads/"+start.branch
+	run := func(args ...string) {
+		if err == nil {
+			_, err = g.Run(ctx, args...)
+		}
+	}
+	if operation := c.Unfinished(ctx); operation != "" {
+		run(operation, "--quit")
+	}
+	const why = "ledger: move an item's commits to its own branch"
+	switch {
+	case start.branch == "":
+		run("update-ref", "-m", why, "--no-deref", "HEAD", start.head)
+	case tip == start.head:
+	case start.head == "":
+		run("update-ref", "-d", ref, tip)
+	default:
+		run("update-ref", "-m", why, ref, start.head, tip)
+	}
+	if start.branch != "" && now.branch != start.branch {
+		run("symbolic-ref", "-m", why, "HEAD", ref)
+	}
+	return err
+}
+
+func (c *Checkout) restoreFiles(ctx context.Context, start *State, changes []git.FileChange) (err error) {
+	for made := range c.byChecks {
+		if _, known := start.byChecks[made]; !known && start.dirty[made] == (entry{}) {
+			_ = c.remove(made) // A check's file is nobody's work.
+		}
+	}
+	var restore []string
+	for _, change := range changes {
+		// A file that git ignored was there before, though no snapshot has it.
+		if added := change.New.Path; added != "" && added != change.Old.Path && !start.wasIgnored(added) {
+			err = errors.Join(err, c.remove(added))
+		}
+		if change.Old.Path != "" {
+			restore = append(restore, change.Old.Path)
+		}
+	}
+	if err != nil || len(restore) == 0 {
+		return err
+	}
+	g, done, err := c.scratchIndex()
+	if err != nil {
+		return err
+	}
+	defer done()
+	if _, err := g.Run(ctx, "read-tree", start.Commit); err != nil {
+		return err
+	}
+	if _, err := g.Pipe(ctx, strings.Join(restore, "\x00")+"\x00", "checkout-index", "--force", "-z", "--stdin"); err != nil {
+		return err
+	}
+	return c.restoreVerbatim(ctx, start, restore)
+}
+
+// restoreVerbatim gives the files that were dirty their exact bytes and permissions.
+func (c *Checkout) restoreVerbatim(ctx context.Context, start *State, paths []string) (err error) {
+	paths = slices.DeleteFunc(paths, func(path string) bool { return start.verbatim[path] == "" })
+	var ids []string
+	for _, path := range paths {
+		ids = append(ids, start.verbatim[path])
+	}
+	readErr := c.Git.ReadBlobs(ctx, ids, func(i int, _ int64, content io.Reader) {
+		name := c.file(paths[i])
+		file, openErr := os.Create(name)
+		if openErr != nil {
+			err = errors.Join(err, openErr)
+			return
+		}
+		_, copyErr := io.Copy(file, content)
+		err = errors.Join(err, copyErr, file.Close(), os.Chmod(name, start.dirty[paths[i]].mode.Perm()))
+	})
+	return errors.Join(err, readErr)
+}
+
+// remove deletes a file, and the folders that this leaves empty.
+func (c *Checkout) remove(file string) error {
+	err := os.Remove(c.file(file))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+		if os.Remove(c.file(folder)) != nil {
+			break
+		}
+	}
+	return nil
+}
+
+// Reapply brings the change that [Checkout.MoveAside] put on a branch back into the folder. It
+// changes nothing unless all of it applies. found is false if the branch is gone or merged.
+func (c *Checkout) Reapply(ctx context.Context, branch string) (found bool, err error) {
+	tip := c.Git.Resolve(ctx, "refs/heads/"+branch)
+	if tip == "" {
+		return false, nil
+	}
+	if _, err := c.Git.Run(ctx, "merge-base", "--is-ancestor", tip, "HEAD"); err == nil {
+		return false, nil
+	}
+	return true, c.Git.Read(ctx, "", func(patch *bufio.Reader) error {
+		return c.Git.Stream(ctx, patch, io.Discard, "apply", "--whitespace=nowarn")
+	}, "diff-tree", "-p", "--binary", tip+"^", tip)
+}
