@@ -73,6 +73,14 @@ const (
 	ReasonParked Reason = "parked"
 )
 
+// More reasons for a run's warning. [ReasonLeftRed] also serves here, for the checkout Subject.
+const (
+	// ReasonNoSnapshot means that git could not save all of the checkout Subject.
+	ReasonNoSnapshot Reason = "no-snapshot"
+	// ReasonFlagsUnread means that git could not show the change of the item Subject, so it may lack flags.
+	ReasonFlagsUnread Reason = "flags-unread"
+)
+
 // Why an item is not started.
 const (
 	// ReasonBreaker follows night.breaker failures in a row with the same text, which is the Detail.
@@ -112,3 +120,17 @@ type Answer struct {
 	Question string `json:"question,omitempty"`
 	Text     string `json:"text"`
 }
+
+// Topics about the items' work. All are notices, except where a comment says otherwise.
+const (
+	TopicQuestion       Topic = "question"        // Item asks Detail
+	TopicUnanswered     Topic = "unanswered"      // Item asked Detail on an earlier night; a notice only if nothing ran
+	TopicFlag           Topic = "flag"            // Item has Flag, with the Reason, Path and Detail of a Finding; Number more are left out
+	TopicClaimed        Topic = "claimed"         // Item changed nothing in the repository Path
+	TopicDestroyed      Topic = "destroyed"       // Item destroyed Number files in the repository Subject: Path lists some, a line each; Detail is the ref
+	TopicWithheld       Topic = "withheld"        // Number items in the folder Path, with the Reason and Detail of the Withheld
+	TopicParked         Topic = "parked"          // Item, after Number nights
+	TopicMostlyFailed   Topic = "mostly-failed"   // Number items failed, which is over half of those that ran
+	TopicNoneDone       Topic = "none-done"       // Number items ran, and none succeeded
+	TopicAlreadyFailing Topic = "already-failing" // night.check in the folder Path, with Detail; no notice
+)

@@ -178,6 +178,10 @@ type Note struct {
 	Detail  string `json:"detail,omitempty"`
 	Number  int    `json:"number,omitempty"`
 	At      *Time  `json:"at,omitempty"`
+	// Item is the ID of the item whose title is Subject. Flag and Path are as in a [Finding].
+	Item string `json:"item,omitempty"`
+	Flag Flag   `json:"flag,omitempty"`
+	Path string `json:"path,omitempty"`
 	// ElapsedMS is how long a process that is alive has run.
 	ElapsedMS int64 `json:"elapsed_ms,omitempty"`
 }

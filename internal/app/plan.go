@@ -61,6 +61,7 @@ func Plan(ctx context.Context, w *workspace.Workspace, o BatchOptions) (result N
 	plan.Background = w.Masker.Text(plan.Background)
 	for i := range plan.Items {
 		plan.Items[i].Text = w.Masker.Text(plan.Items[i].Text)
+		plan.Items[i].Check = w.Masker.Text(plan.Items[i].Check)
 	}
 	return NightPlan{plan, request.Settings, request.Workdir(), append(result.Warnings, planWarnings(w, plan, request)...)}, nil
 }

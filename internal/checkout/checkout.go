@@ -34,6 +34,12 @@ func Open(ctx context.Context, root string, env []string, skip func(path string)
 	return c, err
 }
 
+// Ignores reports whether git ignores a folder, so that it cannot see the work there.
+func (c *Checkout) Ignores(ctx context.Context, folder string) bool {
+	_, err := c.Git.Run(ctx, "check-ignore", "--quiet", "./"+folder)
+	return err == nil
+}
+
 // operations are git's commands that can stop halfway, by the file that shows it.
 var operations = []struct{ file, command string }{
 	{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},

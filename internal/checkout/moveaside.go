@@ -20,8 +20,8 @@ import (
 
 // Why [Checkout.MoveAside] moves nothing.
 var (
-	ErrPushed  = errors.New("its commits were pushed")
-	ErrUnsaved = errors.New("it changed a nested repository, or files that are too large to save")
+	ErrPushed  = errors.New("pushed")
+	ErrUnsaved = errors.New("a change is in no snapshot")
 )
 
 // MoveAside puts the changes between two snapshots on a new branch, and takes the checkout back to

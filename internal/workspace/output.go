@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/excerpt"
 	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 )
@@ -46,4 +48,22 @@ func (o Output) Read(id string, limit int64) (streams []Stream) {
 		streams = append(streams, Stream{text.Line(name), strings.TrimSuffix(text.Plain(strings.ToValidUTF8(string(end), "")), "\n"), cut})
 	}
 	return streams
+}
+
+// CheckOutputs names the streams of each stage's check, as in "check.stdout".
+var CheckOutputs = map[events.CheckStage]string{
+	events.StageBaseline: "baseline", events.StageOwnBefore: "own-check-before", events.StageOwn: "own-check", events.StageNight: "check",
+}
+
+// CheckOutput returns what one of an attempt's checks printed.
+func (w *Workspace) CheckOutput(night, attempt string, stage events.CheckStage) (output excerpt.Output) {
+	// This is more than is kept of a stream.
+	const limit = 4 << 20
+	for _, stream := range []string{"stdout", "stderr"} {
+		content, _, err := regularfile.ReadEnd(w.Home.Output(night, attempt+"."+CheckOutputs[stage]+"."+stream), limit)
+		if err == nil {
+			output = append(output, string(content))
+		}
+	}
+	return output
 }

@@ -91,7 +91,7 @@ func hurriedStart(sizes []store.Size) string {
 
 // History returns what is known of the open items of each TODO file.
 func (w *Workspace) History(ctx context.Context) *history.History {
-	return Recall[history.History](ctx, w, "history-1", events.TypeManifest, events.TypeManifestPart, events.TypeExit)
+	return Recall[history.History](ctx, w, "history-2", history.Types()...)
 }
 
 // Jobs returns the jobs that are expected to fire.

@@ -166,12 +166,11 @@ func (t *Tree) BeginAgent(ctx context.Context, title, agent string) error {
 // Base returns the commit that the item's work starts from.
 func (t *Tree) Base() string { return t.state.Base }
 
-// Head returns the commit that is checked out in the worktree, and its tree.
-func (t *Tree) Head(ctx context.Context) (commit, tree string) {
-	ids, _ := t.git().Run(ctx, "rev-parse", "HEAD", "HEAD^{tree}")
-	commit, tree, _ = strings.Cut(ids, "\n")
-	return commit, tree
-}
+// Repo returns the top of the user's checkout.
+func (t *Tree) Repo() string { return t.state.Repo }
+
+// Resolve is [git.Dir.Resolve] in the worktree.
+func (t *Tree) Resolve(ctx context.Context, name string) string { return t.git().Resolve(ctx, name) }
 
 // Close lets other processes use the worktree.
 func (t *Tree) Close() { _ = t.lock.Close() }

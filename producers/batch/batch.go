@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -61,7 +62,15 @@ func (b *batch) item(planned Item) *item.Item {
 			Prompt: planned.Text, Background: b.plan.Background, Dir: cmp.Or(planned.Workdir, b.request.Workdir()),
 			Timeout: cmp.Or(time.Duration(planned.TimeoutMS)*time.Millisecond, settings.Timeout), Retries: attempt.DefaultRetries,
 		},
-		Check: settings.Check, Worktree: settings.Worktree,
+		Check: settings.Check, OwnCheck: planned.Check, Worktree: settings.Worktree,
+	}
+	it.Checks = slices.DeleteFunc([]string{it.OwnCheck, it.Check}, func(command string) bool { return command == "" })
+	if m := planned.memory; m != nil {
+		it.Memory = attempt.Memory{Summary: m.Summary, Failure: m.Failure, Answers: m.Answers}
+		it.Unfinished = item.Unfinished{Branch: m.Branch, Change: m.Change, MovedAside: m.MovedAside}
+		if m.CheckNight != "" {
+			it.Memory.Check = attempt.Remembered(b.rec.Workspace, m.CheckNight, m.Check)
+		}
 	}
 	if planned.Fault != "" {
 		it.Fault = errors.New(planned.Fault)
@@ -78,7 +87,7 @@ func (b *batch) options(ctx context.Context) item.Options {
 	settings := b.request.Settings
 	options := item.Options{
 		Unattended: true,
-		Rules:      queue.Rules{Deadline: b.plan.Deadline, MinSlot: settings.MinSlot, WaitForReset: settings.WaitForReset, BudgetUSD: settings.BudgetUSD},
+		Rules:      queue.Rules{Deadline: b.plan.Deadline, MinSlot: settings.MinSlot, WaitForReset: settings.WaitForReset, BudgetUSD: settings.BudgetUSD, Breaker: settings.Breaker},
 	}
 	if settings.BudgetUSD > 0 {
 		earlier := night.Fold(b.rec.Night(ctx, b.rec.NightName))

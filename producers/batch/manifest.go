@@ -37,7 +37,7 @@ func (b *batch) recordManifest(late bool) {
 	}
 	for _, dropped := range b.plan.Dropped {
 		dropped.Title = attempt.Title(b.rec, dropped.Title)
-		part := roomFor(dropped.Title)
+		part := roomFor(dropped.Title + dropped.Question)
 		part.Dropped = append(part.Dropped, dropped)
 	}
 	for _, part := range parts[1:] {

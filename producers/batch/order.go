@@ -8,27 +8,36 @@ import (
 	"nightledger.example/ledger/projectors/history"
 )
 
-// orderItems chooses the items to run, and their order. It drops the finished ones unless
-// redo is set, puts the stuck ones last, and keeps the first count, or all for 0.
-func orderItems(listed []source.Item, known map[string]history.Record, redo bool, count int) (run []source.Item, dropped []events.Dropped) {
+// orderItems chooses a night's items, and their order. It drops the finished ones unless Redo is
+// set, and those that wait for a person. It puts the stuck ones last, and keeps the first Count, or all for 0.
+func (r Request) orderItems(night string, listed []source.Item, known func(id string) history.Record) (run []source.Item, dropped []events.Dropped) {
 	drop := func(item source.Item, reason events.Reason) {
-		dropped = append(dropped, events.Dropped{ID: item.ID, Title: item.Title, Reason: reason, Line: item.Line})
+		d := events.Dropped{ID: item.ID, Title: item.Title, Reason: reason, Line: item.Line}
+		if record := known(item.ID); reason == events.ReasonQuestion || reason == events.ReasonParked {
+			d.Tried, d.Question = record.Tried, record.Question
+			d.NewlyParked = reason == events.ReasonParked && (record.Parked == "" || record.Parked == night)
+		}
+		dropped = append(dropped, d)
 	}
 	var stuck []source.Item
 	for _, item := range listed {
-		switch {
+		switch record := known(item.ID); {
 		case item.Dropped != "":
 			drop(item, item.Dropped)
-		case known[item.ID].Finished && !redo:
+		case record.Finished && !r.Redo:
 			drop(item, events.ReasonFinished)
-		case known[item.ID].Tried >= history.Patience:
+		case record.Question != "":
+			drop(item, events.ReasonQuestion)
+		case r.Settings.MaxTries > 0 && record.Tried >= r.Settings.MaxTries:
+			drop(item, events.ReasonParked)
+		case record.Tried >= history.Patience:
 			stuck = append(stuck, item)
 		default:
 			run = append(run, item)
 		}
 	}
 	run = append(run, stuck...)
-	if count > 0 && count < len(run) {
+	if count := r.Settings.Count; count > 0 && count < len(run) {
 		for _, item := range run[count:] {
 			drop(item, events.ReasonCount)
 		}

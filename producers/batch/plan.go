@@ -14,11 +14,13 @@ import (
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/sys/git"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/agents"
 	"nightledger.example/ledger/producers/internal/kinds"
 	"nightledger.example/ledger/producers/internal/source"
 	"nightledger.example/ledger/producers/internal/todo"
+	"nightledger.example/ledger/projectors/history"
 )
 
 // mostClassified is how many bytes of item text a plan classifies, since that is slow. Later
@@ -100,8 +102,14 @@ type Item struct {
 	Workdir   string `json:"workdir,omitempty"`
 	Agent     string `json:"agent,omitempty"`
 	TimeoutMS int64  `json:"timeout_ms,omitempty"`
+	Check     string `json:"check,omitempty"`
 	Fault     string `json:"fault,omitempty"`
+
+	memory *history.Memory
 }
+
+// SourceID identifies the TODO file in the history.
+func (p Plan) SourceID() string { return p.sourceID }
 
 // MakePlan reads the TODO file and the history, and records nothing. If there can
 // be no plan, it returns the abort that says why.
@@ -125,18 +133,20 @@ func planFrom(ctx context.Context, w *workspace.Workspace, r Request, from sourc
 	if err != nil {
 		return Plan{}, err
 	}
-	known := w.History(ctx).Files[from.ID()]
-	run, dropped := orderItems(listing.Items, known, r.Redo, r.Settings.Count)
+	past := w.History(ctx)
+	known := func(id string) history.Record { return past.Of(from.ID(), id) }
+	night, deadline := r.Times(w)
+	run, dropped := r.orderItems(night, listing.Items, known)
 	// The lists are never nil, so that JSON shows [] for an empty one.
 	p := Plan{
 		Items: make([]Item, len(run)), Dropped: append([]events.Dropped{}, dropped...), Unread: append([]events.Unread{}, listing.Unread...),
-		Background: listing.Background, Empty: listing.Empty, sourceID: from.ID(),
+		Background: listing.Background, Empty: listing.Empty, sourceID: from.ID(), Night: night, Deadline: deadline,
 	}
-	p.Night, p.Deadline = r.Times(w)
 	p.Slots = int(max(0, p.Deadline.Sub(w.Now())) / r.Settings.Timeout)
 	classified := 0
 	for i, item := range run {
-		p.Items[i] = Item{ID: item.ID, Title: item.Title, Text: item.Text, Line: item.Line, Tried: known[item.ID].TriedBefore(p.Night), Kind: events.KindImplement}
+		p.Items[i] = Item{ID: item.ID, Title: item.Title, Text: item.Text, Line: item.Line, Tried: known(item.ID).TriedBefore(night), Kind: events.KindImplement}
+		p.Items[i].memory = known(item.ID).Memory
 		if classified < mostClassified {
 			p.Items[i].Kind = kinds.Of(item.Text)
 			classified += min(len(item.Text), kinds.MostRead)
@@ -156,12 +166,14 @@ func planFrom(ctx context.Context, w *workspace.Workspace, r Request, from sourc
 func (p *Plan) warn(settings *config.Config, r Request) {
 	seen := map[string]bool{}
 	for _, item := range p.Items {
-		if dir := cmp.Or(item.Workdir, r.Workdir()); r.Settings.Worktree && item.Fault == "" && !seen[dir] {
+		if dir := cmp.Or(item.Workdir, r.Workdir()); item.Fault == "" && !seen[dir] {
 			seen[dir] = true
-			if git.Root(dir) == "" {
-				p.Warnings = append(p.Warnings, settings.Lang.F("night.worktree is set, but %s is in no git repository: items there will fail",
-					"night.worktree が有効ですが、%s は git リポジトリの中にないため、そこでの項目は失敗します", dir))
-			}
+			p.warnOutsideGit(settings.Lang, r.Settings, dir)
+		}
+	}
+	if reviewer := r.Settings.Reviewer; reviewer != "" {
+		if _, err := Locate(settings, reviewer); err != nil {
+			p.Warnings = append(p.Warnings, "night.reviewer: "+err.Error())
 		}
 	}
 	for _, name := range r.Settings.Agents {
@@ -170,6 +182,18 @@ func (p *Plan) warn(settings *config.Config, r Request) {
 			p.Warnings = append(p.Warnings, settings.Lang.F("%s reports no cost, so budget.night_usd does not count it; set agents.%[1]s.usd_per_million_in and _out",
 				"%s は費用を報告しないため、budget.night_usd に算入されません。agents.%[1]s.usd_per_million_in と _out を設定してください", name))
 		}
+	}
+}
+
+func (p *Plan) warnOutsideGit(lang text.Lang, settings config.Night, dir string) {
+	switch {
+	case git.Root(dir) != "":
+	case settings.Worktree:
+		p.Warnings = append(p.Warnings, lang.F("night.worktree is set, but %s is in no git repository: items there will fail",
+			"night.worktree が有効ですが、%s は git リポジトリの中にないため、そこでの項目は失敗します", dir))
+	case settings.Reviewer != "" || len(settings.Protect) > 0:
+		p.Warnings = append(p.Warnings, lang.F("%s is in no git repository, so night.reviewer and night.protect see no change there",
+			"%s は git リポジトリの中にないため、night.reviewer と night.protect は変更を確認できません", dir))
 	}
 }
 

@@ -62,7 +62,8 @@ func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Re
 
 	// Both clocks must agree, so neither a sleep nor a clock set back ends a healthy batch.
 	_, deadline := r.Times(rec.Workspace)
-	grace := 2*r.Settings.Timeout + time.Duration(len(r.Settings.Prepare))*prepareTime + overtime
+	// After the deadline, a setup or a baseline may still be running, and two checks may follow the agent.
+	grace := 3*r.Settings.Timeout + time.Duration(len(r.Settings.Prepare))*prepareTime + overtime
 	limit := max(0, deadline.Sub(rec.Now())) + grace
 	result := child.Wait(life, proc.Watch{Clock: rec.Clock, Timeout: 1<<63 - 1, Tick: func(elapsed, _ time.Duration) error {
 		if elapsed > limit && rec.Now().After(deadline.Add(grace)) {
@@ -140,6 +141,9 @@ func recordCrash(ctx context.Context, rec *workspace.Recorder, how string) (ok b
 	case run.Manifest == nil:
 		rec.Record(events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonBatchDied, Detail: how})
 	default:
+		if review := run.OpenReview; review != nil {
+			rec.Record(attempt.Killed(*review))
+		}
 		if open := run.Open; open != nil {
 			exit := attempt.Killed(*open)
 			exit.ElapsedMS = max(0, rec.Now().Sub(run.Last).Milliseconds())

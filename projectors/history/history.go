@@ -1,8 +1,9 @@
 // Package history folds all of a host's nights into what is known of each open
-// item: whether it has succeeded, and on how many nights it has not.
+// item: whether it has succeeded, on how many nights it has not, and what those nights left.
 package history
 
 import (
+	"cmp"
 	"maps"
 
 	"nightledger.example/ledger/events"
@@ -17,6 +18,8 @@ const Patience = 3
 type History struct {
 	// Files holds each TODO file's open items, both by their IDs, as of its last plan.
 	Files map[string]map[string]Record `json:"files"`
+	// Early holds, by item, the hints for a TODO file that has had no plan yet.
+	Early map[string]Record `json:"early,omitempty"`
 
 	// By run: the file that it read, and the open items of its manifest's parts.
 	file  map[string]string
@@ -26,9 +29,15 @@ type History struct {
 // Record is what is known of an item.
 type Record struct {
 	Finished bool `json:"finished,omitempty"`
-	// Tried counts the nights without a success since the last one, up to Night.
+	// Tried counts the nights without a success since the last one, or since a person's answer, up to Night.
 	Tried int    `json:"tried,omitempty"`
 	Night string `json:"night,omitempty"`
+	// Question waits for an answer.
+	Question string `json:"question,omitempty"`
+	// Parked is the first night whose plan dropped the item as parked.
+	Parked string `json:"parked,omitempty"`
+	// Memory is nil if there is nothing to remember.
+	Memory *Memory `json:"memory,omitempty"`
 }
 
 // TriedBefore counts the nights without a success, leaving out the given one.
@@ -37,6 +46,19 @@ func (r Record) TriedBefore(night string) int {
 		return r.Tried - 1
 	}
 	return r.Tried
+}
+
+// Types returns the types of event that the fold takes.
+func Types() []events.Type {
+	return []events.Type{events.TypeManifest, events.TypeManifestPart, events.TypeExit, events.TypeChecked, events.TypeAnswer}
+}
+
+// Of returns what is known of an item of a TODO file.
+func (h *History) Of(todo, item string) Record {
+	if items, planned := h.Files[todo]; planned {
+		return items[item]
+	}
+	return h.Early[item]
 }
 
 // Apply takes the next event, oldest night first.
@@ -48,50 +70,92 @@ func (h *History) Apply(e events.Event) {
 		h.file = map[string]string{}
 		h.parts = map[string]map[string]Record{}
 	}
+	items := h.Files[h.file[e.Run]]
+	_, planned := h.file[e.Run]
 	switch data := e.Data.(type) {
 	case events.ManifestPart:
-		records := openItems(data.Items, data.Dropped)
+		records := openItems(e.Night, data.Items, data.Dropped)
 		maps.Copy(records, h.parts[e.Run])
 		h.parts[e.Run] = records
 	case events.Manifest:
-		// An item that is gone or ticked off is forgotten, so it may come back.
-		kept := openItems(data.Items, data.Dropped)
-		maps.Copy(kept, h.parts[e.Run])
-		before, planned := h.Files[data.Options.TodoID]
-		for id := range kept {
-			// A fold that begins late takes the earlier history from its first plan.
-			if planned {
-				kept[id] = before[id]
-			}
-			if kept[id] == (Record{}) {
-				delete(kept, id)
-			}
-		}
-		h.Files[data.Options.TodoID] = kept
-		h.file[e.Run] = data.Options.TodoID
-		delete(h.parts, e.Run)
+		h.plan(e, data)
 	case events.Exit:
-		if todo, planned := h.file[e.Run]; planned && data.Source == events.SourceNight {
-			items := h.Files[todo]
-			if data.Status == events.StatusSuccess {
-				items[data.Item] = Record{Finished: true}
-			} else if night.Fruitless(data.Status) {
-				items[data.Item] = Record{Tried: items[data.Item].TriedBefore(e.Night) + 1, Night: e.Night}
-			}
+		if planned && data.Source == events.SourceNight {
+			items[data.Item] = items[data.Item].after(e.Night, data)
 		}
+	case events.Checked:
+		if planned && (data.Stage == events.StageOwn || data.Stage == events.StageNight) {
+			items[data.Item] = items[data.Item].checked(e.Night, data)
+		}
+	case events.Answer:
+		h.answer(data)
 	}
 }
 
+// plan forgets the items that are gone or ticked off, so that they may come back.
+func (h *History) plan(e events.Event, manifest events.Manifest) {
+	kept := openItems(e.Night, manifest.Items, manifest.Dropped)
+	maps.Copy(kept, h.parts[e.Run])
+	before, planned := h.Files[manifest.Options.TodoID]
+	for id, told := range kept {
+		record := before[id]
+		// A fold that begins late takes the earlier history from its first plan.
+		if !planned {
+			record = told
+			record.Memory = h.Early[id].Memory
+			delete(h.Early, id)
+		}
+		record.Parked = cmp.Or(record.Parked, told.Parked)
+		kept[id] = record
+		if record == (Record{}) {
+			delete(kept, id)
+		}
+	}
+	h.Files[manifest.Options.TodoID] = kept
+	h.file[e.Run] = manifest.Options.TodoID
+	delete(h.parts, e.Run)
+}
+
 // openItems returns a plan's open items, with the history that the plan records for each.
-func openItems(items []events.Item, dropped []events.Dropped) map[string]Record {
+func openItems(night string, items []events.Item, dropped []events.Dropped) map[string]Record {
 	records := map[string]Record{}
 	for _, item := range items {
 		records[item.ID] = Record{Tried: item.Tried}
 	}
 	for _, d := range dropped {
+		record := Record{Finished: d.Reason == events.ReasonFinished, Tried: d.Tried, Question: d.Question}
+		if d.Reason == events.ReasonParked {
+			record.Parked = night
+		}
 		if d.ID != "" {
-			records[d.ID] = Record{Finished: d.Reason == events.ReasonFinished}
+			records[d.ID] = record
 		}
 	}
 	return records
+}
+
+// after returns the record after one of the item's attempts.
+func (r Record) after(name string, exit events.Exit) Record {
+	if exit.Status == events.StatusSuccess {
+		return Record{Finished: true}
+	}
+	r.Memory = r.Memory.after(exit)
+	if night.Fruitless(exit.Status) && !exit.Continued {
+		return Record{Tried: r.TriedBefore(name) + 1, Night: name, Question: exit.Question, Memory: r.Memory}
+	}
+	return r
+}
+
+// answer lets an item run again, with all of its tries.
+func (h *History) answer(a events.Answer) {
+	record := h.Of(a.TodoID, a.Item)
+	record = Record{Finished: record.Finished, Memory: record.Memory.answered(a)}
+	if items, planned := h.Files[a.TodoID]; planned {
+		items[a.Item] = record
+		return
+	}
+	if h.Early == nil {
+		h.Early = map[string]Record{}
+	}
+	h.Early[a.Item] = record
 }

@@ -32,12 +32,18 @@ type Night struct {
 	// Limits holds each agent's latest usage limit, and Waits the waits for a limit to end.
 	Limits []events.Deferred
 	Waits  []events.Wait
+	// Baselines holds the runs of night.check that failed before an agent, and Destroyed the losses of uncommitted work.
+	Baselines []events.Checked
+	Destroyed []events.Destroyed
 	// Alone is the first event that records that shared limits were decided without the cluster.
 	Alone *events.Event
 	Spent events.Spent
 	Slept time.Duration
 	// Shifted is whether any event was recorded under LEDGER_NOW.
 	Shifted bool
+
+	// findings holds the causes of each item's flags, and pending those whose attempt has no exit yet.
+	findings, pending map[string][]events.Finding
 
 	runs  map[string]*Run
 	items map[string]*Item
@@ -60,8 +66,8 @@ type Run struct {
 	Manifest *events.Manifest
 	Cut      bool
 	End      *events.BatchEnd
-	// Open is the attempt that has no exit.
-	Open *events.Spawn
+	// Open is the attempt that has no exit, and OpenReview the reviewer's attempt at it.
+	Open, OpenReview *events.Spawn
 
 	parts events.ManifestPart
 	// waitEnd is the end of its latest wait.
@@ -74,7 +80,9 @@ type Item struct {
 	events.Outcome
 	// Tried counts the earlier nights that tried it without a success.
 	Tried int
-	run   *Run
+	// Repo is as in the last attempt's exit. Folder is that of an item that was withheld.
+	Repo, Folder string
+	run          *Run
 }
 
 // Probe is a probe, with the runs that had begun when it was taken.
@@ -88,15 +96,17 @@ func (p Probe) Saw(r *Run) bool { return r.position <= p.saw }
 
 // Fold reads a night's events, in log order. Any prefix of them gives a consistent Night.
 func Fold(all []events.Event) *Night {
-	n := &Night{HighestUSD: map[string]float64{}, runs: map[string]*Run{}, items: map[string]*Item{}, jobs: map[string]int{}, positions: make(map[string]int, len(all))}
+	n := &Night{HighestUSD: map[string]float64{}, runs: map[string]*Run{}, items: map[string]*Item{}, jobs: map[string]int{}, findings: map[string][]events.Finding{}, pending: map[string][]events.Finding{}, positions: make(map[string]int, len(all))}
 	for i, e := range all {
 		n.positions[e.ID] = i + 1
 		n.Shifted = n.Shifted || e.Shifted
 		n.apply(e)
 	}
 	for _, r := range n.Runs {
-		if r.Open != nil {
-			n.Spent.EstimatedUSD += r.Open.EstimatedUSD
+		for _, open := range []*events.Spawn{r.Open, r.OpenReview} {
+			if open != nil {
+				n.Spent.EstimatedUSD += open.EstimatedUSD
+			}
 		}
 	}
 	return n
@@ -121,8 +131,11 @@ func (n *Night) apply(e events.Event) {
 			item.Tried = planned.Tried
 		}
 	case events.Spawn:
+		if data.Source == events.SourceReview {
+			n.run(e).OpenReview = &data
+		}
 		if data.Source == events.SourceNight {
-			item := n.setOutcome(e, data.Item, events.Outcome{Status: events.StatusRunning, Agent: data.Agent})
+			item := n.setOutcome(e, data.Item, events.Outcome{Status: events.StatusRunning, Agent: data.Agent, Rounds: data.Round})
 			item.run.Open = &data
 			if item.Title == "" {
 				item.Title = data.Title
@@ -140,6 +153,8 @@ func (n *Night) apply(e events.Event) {
 		if data.Source == events.SourceNight && data.Reason == events.ReasonLimit {
 			n.Limits = append(slices.DeleteFunc(n.Limits, func(l events.Deferred) bool { return l.Agent == data.Agent }), data)
 		}
+	case events.Checked, events.Flagged, events.Withheld, events.Destroyed:
+		n.applyProof(e)
 	case events.Missed:
 		n.Missed = append(n.Missed, data)
 	case events.Snag:
@@ -214,55 +229,9 @@ func (n *Night) setOutcome(e events.Event, id string, outcome events.Outcome) *I
 	outcome.ID = id
 	outcome.Title = item.Title
 	outcome.Branch = item.Branch
+	outcome.MovedAside = item.MovedAside
+	outcome.Flags = item.Flags
 	item.Outcome = outcome
 	item.run = n.run(e)
 	return item
-}
-
-func (n *Night) exit(e events.Event, exit events.Exit) {
-	switch exit.Source {
-	case events.SourceSchedule, events.SourceExec:
-		key := string(exit.Source) + " " + exit.Item
-		if exit.Slot != nil {
-			key += exit.Slot.At.UTC().Format(time.DateTime)
-		}
-		if _, known := n.jobs[key]; !known {
-			n.jobs[key] = len(n.Jobs)
-			n.Jobs = append(n.Jobs, exit)
-		}
-		n.Jobs[n.jobs[key]] = exit
-	case events.SourceNight:
-		outcome := events.Outcome{Status: exit.Status, Reason: exit.Reason, Agent: exit.Agent, Detail: exit.Detail, Answered: exit.Answered, Resume: exit.Resume}
-		if outcome.Detail == "" || exit.Answered {
-			outcome.Detail = exit.Summary
-		}
-		item := n.setOutcome(e, exit.Item, outcome)
-		// An attempt that never reached the branch does not hide an earlier one's work on it.
-		item.run.Open = nil
-		if exit.Branch != nil || item.Branch != nil && item.Branch.Repo == "" {
-			item.Branch = exit.Branch
-		}
-		n.Spent.CostUSD += exit.CostUSD
-		n.Spent.EstimatedUSD += exit.EstimatedUSD
-		n.HighestUSD[exit.Agent] = max(n.HighestUSD[exit.Agent], exit.CostUSD)
-		n.Spent.InputTokens += exit.InputTokens
-		n.Spent.OutputTokens += exit.OutputTokens
-		n.Spent.ElapsedMS += exit.ElapsedMS
-		if exit.CostUSD == 0 && (exit.InputTokens+exit.OutputTokens > 0 || exit.Status == events.StatusTimeout || exit.Status == events.StatusInterrupted) {
-			n.Spent.Unpriced++
-		}
-		if exit.Reason == events.ReasonAuth || exit.Status == events.StatusSuccess || exit.Status == events.StatusIncomplete {
-			n.LoggedOut = slices.DeleteFunc(n.LoggedOut, func(out events.Exit) bool { return out.Agent == exit.Agent })
-		}
-		if exit.Unusable || exit.Status == events.StatusSuccess || exit.Status == events.StatusIncomplete {
-			n.Unusable = slices.DeleteFunc(n.Unusable, func(out events.Exit) bool { return out.Agent == exit.Agent })
-		}
-		if exit.Unusable {
-			n.Unusable = append(n.Unusable, exit)
-		}
-		if exit.Reason == events.ReasonAuth {
-			n.LoggedOut = append(n.LoggedOut, exit)
-		}
-	case events.SourceDelegate:
-	}
 }

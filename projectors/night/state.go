@@ -63,7 +63,10 @@ func (n *Night) Outcomes(now time.Time) []events.Outcome {
 
 // Counts tallies [Night.Outcomes]. A status from a newer build counts as a failure.
 func (n *Night) Counts(now time.Time) events.Counts {
-	c := events.Counts{Planned: len(n.Items), LeftOut: len(n.Dropped(events.ReasonCount)) + len(n.Dropped(events.ReasonBlocked))}
+	c := events.Counts{Planned: len(n.Items)}
+	for _, reason := range []events.Reason{events.ReasonCount, events.ReasonBlocked, events.ReasonQuestion, events.ReasonParked} {
+		c.LeftOut += len(n.Dropped(reason))
+	}
 	tally := map[events.Status]*int{
 		events.StatusSuccess: &c.Success, events.StatusIncomplete: &c.Incomplete, events.StatusEmpty: &c.Empty,
 		events.StatusTimeout: &c.Timeout, events.StatusDeferred: &c.Deferred, events.StatusInterrupted: &c.Interrupted,

@@ -4,8 +4,10 @@ package outbox
 
 import (
 	"slices"
+	"strings"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/projectors/night"
 )
 
 // Outbox is the fold's state, for one host. It can be saved as JSON.
@@ -46,6 +48,26 @@ type Receipt struct {
 	Target string        `json:"target"`
 	Turn   int           `json:"turn"`
 	Bad    bool          `json:"bad,omitempty"`
+	// Told lists the message's [news], with a space between two.
+	Told string `json:"told,omitempty"`
+}
+
+// news returns what a verdict says that equal counts do not: which items did not succeed, and
+// which branches wait for review.
+func news(v events.Verdict) (told []string) {
+	for _, item := range v.Items {
+		if night.Fruitless(item.Status) {
+			told = append(told, item.ID)
+		} else if item.Status == events.StatusSuccess && item.Branch != nil {
+			told = append(told, item.Branch.Name)
+		}
+	}
+	return told
+}
+
+func (r Receipt) lacks(v events.Verdict) bool {
+	told := strings.Fields(r.Told)
+	return slices.ContainsFunc(news(v), func(piece string) bool { return !slices.Contains(told, piece) })
 }
 
 // Apply takes the next event.
@@ -74,7 +96,7 @@ func (o *Outbox) Apply(e events.Event) {
 			if o.Last == nil {
 				o.Last = map[string]Receipt{}
 			}
-			o.Last[key] = Receipt{v.Code, v.Counts, data.Target, data.Turn, v.Level != events.LevelOK}
+			o.Last[key] = Receipt{v.Code, v.Counts, data.Target, data.Turn, v.Level != events.LevelOK, strings.Join(news(v), " ")}
 		}
 		o.Owed = slices.Delete(o.Owed, i, i+1)
 	}
@@ -97,7 +119,7 @@ func (o *Outbox) Decide(d Debt, target string, sentByPeers ...string) events.Not
 		n.Reason = events.ReasonUnchanged
 	case !hasLast || last.Target != target:
 		n.Reason = events.ReasonFirst
-	case last.Code != d.Verdict.Code || last.Counts != d.Verdict.Counts:
+	case last.Code != d.Verdict.Code || last.Counts != d.Verdict.Counts || last.lacks(d.Verdict):
 		n.Reason = events.ReasonChanged
 	default:
 		n.Reason = events.ReasonUnchanged

@@ -34,6 +34,8 @@ const (
 	Wait Action = "wait"
 	// Defer gives up on the items in Holds.
 	Defer Action = "defer"
+	// Withhold gives up on the item in Withheld.
+	Withhold Action = "withhold"
 	// End ends the run. Reason is empty if every item has had its last attempt.
 	End Action = "end"
 )
@@ -45,6 +47,7 @@ type Decision struct {
 	Item, Agent string
 	Until, Wake time.Time
 	Holds       []Hold
+	Withheld    events.Withheld
 	// Unstarted counts the items that had no attempt, when the deadline ends the run.
 	Unstarted int
 }
@@ -72,6 +75,9 @@ func (q *Queue) Next(s State) Decision {
 		if e.running {
 			running = true
 			continue
+		}
+		if failures := q.streaks[e.Folder]; q.tripped(failures) && !e.NeedsNoAgent {
+			return Decision{Action: Withhold, Withheld: events.Withheld{Item: e.ID, Reason: events.ReasonBreaker, Folder: e.Folder, Detail: failures.detail}}
 		}
 		agent, hold := q.pickAgent(e, s)
 		switch {
@@ -199,7 +205,7 @@ func (q *Queue) unlessEnded(decision Decision, e *entry, s State) Decision {
 		return end
 	case s.Killswitch:
 		return Decision{Action: End, Reason: events.ReasonKillswitch}
-	case q.rules.BudgetUSD > 0 && q.spentUSD >= q.rules.BudgetUSD:
+	case !q.Affords(0):
 		return Decision{Action: End, Reason: events.ReasonBudget}
 	}
 	return decision

@@ -7,6 +7,7 @@
 //		case queue.Start: // run the attempt, and give its events to q.Apply
 //		case queue.Wait:  // sleep
 //		case queue.Defer: // record the holds, and q.Remove each item
+//		case queue.Withhold: // record that, and q.Remove the item
 //		case queue.End:
 //			return
 //		}
@@ -31,6 +32,8 @@ type Agent struct {
 // Item is a piece of work to run.
 type Item struct {
 	ID string
+	// Folder is its working folder.
+	Folder string
 	// Agents are in order of preference. There is at least one.
 	Agents  []Agent
 	Timeout time.Duration
@@ -46,6 +49,8 @@ type Rules struct {
 	WaitForReset bool
 	// BudgetUSD caps the night's cost. SpentUSD is what its earlier runs cost.
 	BudgetUSD, SpentUSD float64
+	// Breaker is how many equal failures in a row keep a folder's other items from starting. 0 is off.
+	Breaker int
 	// Unusable is [Queue.Unusable] of an earlier queue of the same command.
 	Unusable map[string]events.Reason
 }
@@ -59,6 +64,8 @@ type Queue struct {
 	// unusable holds the agents that this run starts no more, with the reason.
 	unusable    map[string]events.Reason
 	interrupted bool
+	// streaks holds each folder's latest failures.
+	streaks map[string]streak
 }
 
 // entry is an item with its progress. Its Agents are those that have not failed it.
@@ -79,7 +86,7 @@ const mostLimits = 3
 
 // New returns a queue of items, in the order in which they are to run.
 func New(items []Item, rules Rules) *Queue {
-	q := &Queue{rules: rules, spentUSD: rules.SpentUSD, unusable: map[string]events.Reason{}}
+	q := &Queue{rules: rules, spentUSD: rules.SpentUSD, unusable: map[string]events.Reason{}, streaks: map[string]streak{}}
 	maps.Copy(q.unusable, rules.Unusable)
 	for _, item := range items {
 		item.Agents = slices.Clone(item.Agents)
@@ -100,22 +107,26 @@ func (q *Queue) Apply(e events.Event) {
 			q.applyExit(q.entries[at], data)
 		}
 	case events.Deferred:
-		if at := q.index(data.Item); at >= 0 && data.Reason == events.ReasonLimit && data.Until != nil {
+		if at := q.index(data.Item); at >= 0 && data.Reason == events.ReasonLimit && data.Until != nil && data.Source != events.SourceReview {
 			q.entries[at].limitEnds = data.Until.Time
 		}
 	}
 }
 
 func (q *Queue) applyExit(e *entry, exit events.Exit) {
+	q.spentUSD += exit.CostUSD + exit.EstimatedUSD
+	if exit.Reason == events.ReasonAuth || exit.Unusable {
+		q.unusable[exit.Agent] = exit.Reason
+	}
+	// The item is still running after a review, and before a fix round.
+	if exit.Source == events.SourceReview || exit.Continued {
+		return
+	}
 	e.running = false
 	e.last = &exit
 	e.lastHadTools = slices.ContainsFunc(e.Agents, func(a Agent) bool { return a.Name == exit.Agent && a.Tools })
-	q.spentUSD += exit.CostUSD + exit.EstimatedUSD
 	if exit.Status == events.StatusInterrupted {
 		q.interrupted = true
-	}
-	if exit.Reason == events.ReasonAuth || exit.Unusable {
-		q.unusable[exit.Agent] = exit.Reason
 	}
 	if exit.Reason == events.ReasonLimit {
 		e.limits[exit.Agent]++
@@ -125,8 +136,14 @@ func (q *Queue) applyExit(e *entry, exit events.Exit) {
 	}
 	e.Agents = slices.DeleteFunc(e.Agents, func(a Agent) bool { return a.Name == exit.Agent })
 	if len(e.Agents) == 0 || e.NeedsNoAgent || !handsOver(exit, e.lastHadTools) {
+		q.countFailure(e.Folder, exit)
 		q.Remove(e.ID)
 	}
+}
+
+// Affords reports whether the budget allows a further start, after a cost that no exit has told yet.
+func (q *Queue) Affords(usd float64) bool {
+	return q.rules.BudgetUSD == 0 || q.spentUSD+usd < q.rules.BudgetUSD
 }
 
 // handsOver reports whether the next agent gets the item. An agent with tools may have left the

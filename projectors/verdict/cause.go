@@ -156,6 +156,9 @@ func (j judge) endOfPlan(hasNotices bool) (events.Code, []events.Note) {
 	default:
 		return events.CodeInterrupted, []events.Note{{Topic: events.TopicDied, Reason: end.Reason, Detail: end.Detail, At: at(last.Last)}}
 	}
+	// A notice says why an item was withheld.
+	_, withheld := j.withheld()
+	c.Unprocessed -= withheld
 	switch {
 	case len(j.LoggedOut) > 0:
 		return events.CodeLoginFailed, why

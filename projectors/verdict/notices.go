@@ -24,7 +24,8 @@ func (j judge) notices(outcomes []events.Outcome) (notes []events.Note) {
 			notes = append(notes, events.Note{Topic: events.TopicOtherLoss, Subject: damaged})
 		}
 	}
-	return slices.Concat(notes, j.laterAborts(), j.entryNotices(), j.scheduleNotices(), j.jobNotices(), j.planNotices(outcomes))
+	withheld, _ := j.withheld()
+	return slices.Concat(notes, j.laterAborts(), j.entryNotices(), j.scheduleNotices(), withheld, j.proofNotices(), j.jobNotices(), j.planNotices(outcomes))
 }
 
 // laterAborts reports the runs that failed to start after an earlier one had recorded its plan.
@@ -66,6 +67,7 @@ func (j judge) remarks() (notes []events.Note) {
 	if j.probe.Healing != "" && j.probe.Journal == "" && !cutOff && len(j.losses()) == 0 {
 		notes = append(notes, events.Note{Topic: events.TopicUnhealed, Detail: j.probe.Healing})
 	}
+	notes = append(notes, j.proofRemarks()...)
 	notes = append(notes, j.limitRemarks()...)
 	notes = append(notes, j.scheduleRemarks()...)
 	if j.Slept > 0 {

@@ -38,13 +38,13 @@ func Judge(all []events.Event, now time.Time) events.Verdict {
 	v.Evidence = append([]events.Note{}, why...)
 	for _, note := range slices.Concat(j.logins(), notices, j.remarks()) {
 		// A note that is already the cause is not repeated as a notice.
-		if note.Topic != events.TopicEntry && note.Topic != events.TopicKillswitch || !slices.Contains(v.Evidence, note) {
+		if note.Topic != events.TopicEntry && note.Topic != events.TopicKillswitch && note.Topic != events.TopicWarning || !slices.Contains(v.Evidence, note) {
 			v.Evidence = append(v.Evidence, note)
 		}
 	}
 	for i, item := range v.Items {
 		v.Items[i].Detail = text.Tail(item.Detail, maxDetail)
-		if item.Answered {
+		if item.Answered || item.Proof != "" {
 			v.Items[i].Detail = text.Head(item.Detail, maxDetail)
 		}
 	}

@@ -14,7 +14,7 @@ type pattern = func() *regexp.Regexp
 type language struct {
 	// indented is for blocks that end by indentation, and comments that begin with "#".
 	indented, singleQuotes, tripleQuotes bool
-	// testFile matches the paths from which the runner takes tests.
+	// testFile matches the paths that may hold tests.
 	testFile pattern
 	// function matches the start of a function, and suite that of a class or module. The first group that matches is the name.
 	function, suite pattern
@@ -89,7 +89,7 @@ var java = language{
 
 var ruby = language{
 	indented: true, singleQuotes: true,
-	testFile:   text.Pattern(`_(?:test|spec)\.rb$|(?:^|/)(?:test|spec)_[^/]*$`),
+	testFile:   text.Pattern(`_(?:test|spec)\.rb$|(?:^|/)(?:test|spec)(?:_[^/]*$|s?/)`),
 	function:   text.Pattern(`(?m)^[ \t]*def +(?:self\.)?([^\s(]+)`),
 	suite:      text.Pattern(`(?m)^[ \t]*class +([\w:]+)`),
 	isTest:     text.Pattern(`\bdef +test_`),

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -65,8 +66,14 @@ type change struct {
 	emptied []weakening
 }
 
+var namedAsTest = text.Pattern(`(?i)(?:test|spec|\.cy\.|IT\.)[^/]*$`)
+
 func (c *change) add(f file) {
 	before, after := outlineOf(f.oldPath, f.before), outlineOf(f.newPath, f.after)
+	// A runner finds the tests in a folder by the names of their files.
+	if path.Dir(f.oldPath) == path.Dir(f.newPath) && namedAsTest().MatchString(f.oldPath) && !namedAsTest().MatchString(f.newPath) && after.language != &rust {
+		after.skips++
+	}
 	helpersBefore, helpersAfter := before.helpers(), after.helpers()
 	c.before = append(c.before, before.tests(after, helpersBefore)...)
 	c.after = append(c.after, after.tests(before, helpersAfter)...)

@@ -21,7 +21,7 @@ var claude = cli{
 	places:     []string{"~/.claude/local/claude"},
 	extensions: []string{"anthropic.claude-code-*/resources/native-binary/claude"},
 	resume:     []string{"--resume"},
-	args: func(agent config.Agent) []string {
+	args: func(agent config.Agent, session string) []string {
 		// stream-json is refused without --verbose.
 		args := []string{"-p", "--output-format", "stream-json", "--verbose"}
 		args = append(args, unlessGiven(agent, []string{"--permission-mode", "auto"}, "--dangerously-skip-permissions")...)
@@ -31,7 +31,7 @@ var claude = cli{
 		if agent.MaxBudgetUSD > 0 {
 			args = append(args, "--max-budget-usd", strconv.FormatFloat(agent.MaxBudgetUSD, 'f', -1, 64))
 		}
-		return append(args, agent.Args...)
+		return slices.Concat(args, agent.Args, resuming("--resume", session))
 	},
 	// A key in the environment would silently bill the API in place of the subscription.
 	withheld: []string{claudeKey, claudeToken},
@@ -218,11 +218,13 @@ func (r *ParsedOutput) claudeResult(e claudeEvent) {
 	r.pendingInput, r.pendingOutput = 0, 0
 	r.InputTokens += e.Usage.input()
 	r.OutputTokens += e.Usage.Output
+	r.ownInput += e.Usage.input()
 	var input, output int64
 	for _, model := range e.Models {
 		input += claudeUsage(model).input()
 		output += model.Output
 	}
+	r.session = Usage{InputTokens: input, OutputTokens: output, CostUSD: e.CostUSD}
 	r.InputTokens = max(r.InputTokens, input)
 	r.OutputTokens = max(r.OutputTokens, output)
 	for _, denial := range e.Denials {

@@ -26,7 +26,7 @@ type cliDriver struct {
 func (d cliDriver) Ready() (string, error) { return find(d.agent, d.settings.Lang) }
 
 func (d cliDriver) Capabilities() Capabilities {
-	return Capabilities{Tools: true, ReportsCost: d.agent.Kind == config.KindClaude}
+	return Capabilities{Tools: true, ReportsCost: d.agent.Kind == config.KindClaude, Resume: clis[d.agent.Kind] != nil}
 }
 
 // cliRun is one run of a program.
@@ -62,7 +62,7 @@ var (
 // start runs the program to its end, and parses its output.
 func (c *cliRun) start(ctx context.Context) (err error) {
 	r := c.request
-	if c.command, err = CommandOf(c.agent, c.settings, r.Dir); err != nil {
+	if c.command, err = commandIn(c.agent, c.settings, r.Dir, cmp.Or(r.Session, &Session{}).ID); err != nil {
 		return err
 	}
 	if NeedsPolicy(c.agent) {

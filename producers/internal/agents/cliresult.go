@@ -19,11 +19,9 @@ func (c *cliRun) result(ctx context.Context) Result {
 	cutShort := ended != nil && !lingered && !out.Held && !errors.Is(ended, errLostAutoMode)
 	r := Result{
 		Code: c.child.Code, Elapsed: c.child.Elapsed, Reply: out.Reply, Session: out.SessionID, ResumeCommand: c.command.resume, Mentions: out.Mentions,
-		Usage: Usage{
-			InputTokens: out.InputTokens, OutputTokens: out.OutputTokens, CostUSD: out.CostUSD, Turns: out.Turns,
-			Incomplete: !out.UsageKnown() && (out.Worked || cutShort),
-		},
+		Usage: out.usageSince(c.request.Session),
 	}
+	r.Usage.Incomplete = !out.UsageKnown() && (out.Worked || cutShort)
 	switch {
 	// A shutdown signals the child too, which may exit before the context ends.
 	case ctx.Err() != nil && (c.child.Code != 0 || out.Error != ""):
@@ -38,6 +36,7 @@ func (c *cliRun) result(ctx context.Context) Result {
 		r.Stop, r.Detail = Stalled, child.Explain(out.Notice, lang.F("silent for %s", "%s応答がありませんでした", lang.Duration(c.request.Stall)))
 	case out.Error != "" || c.child.Code != 0 && !lingered:
 		r.Stop, r.Failure = Failed, c.failure()
+		r.SessionLost = c.request.Session != nil && !out.Worked && r.Failure.Reason == events.ReasonError
 	default:
 		r.Failure = c.failureDespiteExit()
 		r.Unfinished = c.unfinished()

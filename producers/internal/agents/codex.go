@@ -16,7 +16,7 @@ var codex = cli{
 	places:     []string{"%LOCALAPPDATA%/OpenAI/Codex/bin/" + hashed + "/codex"},
 	extensions: []string{"openai.chatgpt-*/bin/" + codexSystem() + "-*/codex"},
 	resume:     []string{"resume"},
-	args: func(agent config.Agent) []string {
+	args: func(agent config.Agent, session string) []string {
 		// Its own default sandbox is read-only, and it would still exit 0.
 		args := slices.Concat([]string{"exec", "--json", "--skip-git-repo-check"},
 			unlessGiven(agent, []string{"-s", "workspace-write"}, "--sandbox", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo"))
@@ -27,7 +27,8 @@ var codex = cli{
 		if agent.Model != "" {
 			args = append(args, unlessGiven(agent, []string{"-m", agent.Model}, "--model")...)
 		}
-		return slices.Concat(args, agent.Args, []string{"-"})
+		// It refuses most flags after "resume".
+		return slices.Concat(args, agent.Args, resuming("resume", session), []string{"-"})
 	},
 	withheld: []string{codexKey, openAIKey},
 	login: func(agent config.Agent, settings *config.Config) map[string]string {
@@ -110,6 +111,7 @@ func (r *ParsedOutput) readCodex(e codexEvent) {
 		r.concluded = true
 		r.Error = ""
 		r.InputTokens, r.OutputTokens = e.Usage.Input, e.Usage.Output
+		r.session = Usage{InputTokens: e.Usage.Input, OutputTokens: e.Usage.Output}
 		r.inTurn = false
 		r.usageKnown = true
 	case "turn.failed":

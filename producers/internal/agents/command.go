@@ -17,7 +17,8 @@ type cli struct {
 	program string
 	// places are where it alone is installed, and extensions where an editor keeps it.
 	places, extensions []string
-	args               func(config.Agent) []string
+	// args returns its arguments. session is the one to resume, or "".
+	args func(agent config.Agent, session string) []string
 	// resume comes before a session's ID.
 	resume []string
 	// withheld variables are not inherited. login gives those that it is to have.
@@ -41,6 +42,11 @@ type Command struct {
 // CommandOf returns an agent's command for work in dir. The program is looked for at
 // every start, since an update may move it during the night.
 func CommandOf(agent config.Agent, settings *config.Config, dir string) (Command, error) {
+	return commandIn(agent, settings, dir, "")
+}
+
+// commandIn is [CommandOf] for a session to resume. No CLI remembers its flags, so all are repeated.
+func commandIn(agent config.Agent, settings *config.Config, dir, session string) (Command, error) {
 	program, err := find(agent, settings.Lang)
 	if err != nil {
 		return Command{}, err
@@ -55,7 +61,7 @@ func CommandOf(agent config.Agent, settings *config.Config, dir string) (Command
 		c.resume = slices.Concat([]string{shellName(program, known.program)}, c.Argv[1:], known.resume)
 		c.Inherited = settings.Environ(known.withheld...)
 		own = known.login(agent, settings)
-		args = known.args(agent)
+		args = known.args(agent, session)
 		maps.DeleteFunc(own, func(_, value string) bool { return value == "" })
 	}
 	c.Argv = append(c.Argv, args...)
@@ -102,6 +108,14 @@ func unlessGiven(agent config.Agent, flag []string, alternatives ...string) []st
 		}
 	}
 	return flag
+}
+
+// resuming returns the arguments that resume a session, if there is one.
+func resuming(flag, session string) []string {
+	if session == "" {
+		return nil
+	}
+	return []string{flag, session}
 }
 
 // LostAutoMode reports whether Claude Code was started in the permission mode "auto" and runs in

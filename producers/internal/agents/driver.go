@@ -67,13 +67,6 @@ type Request struct {
 	Session *Session
 }
 
-// Session is an agent's conversation, after some runs.
-type Session struct {
-	ID string
-	// Used is the sum of those runs' [Result.Usage].
-	Used Usage
-}
-
 // Environ returns the environment for an agent's process. inherited is normally
 // [config.Config.Environ], and own has the agent's variables from the settings.
 func (r Request) Environ(agent config.Agent, inherited, own []string) []string {

@@ -47,6 +47,8 @@ func (r ParsedOutput) WithUsageOf(later ParsedOutput) ParsedOutput {
 	r.CostUSD = later.CostUSD
 	r.Turns = later.Turns
 	r.SessionID = later.SessionID
+	r.session = later.session
+	r.ownInput = later.ownInput
 	r.usageKnown = later.usageKnown
 	r.inTurn = later.inTurn
 	return r

@@ -14,14 +14,14 @@ const geminiKey = "GEMINI_API_KEY"
 var gemini = cli{
 	program: "gemini",
 	resume:  []string{"--resume"},
-	args: func(agent config.Agent) []string {
+	args: func(agent config.Agent, session string) []string {
 		// Its own default withholds the tools that write. auto_edit still withholds the shell.
 		args := slices.Concat([]string{"-o", "stream-json", "--skip-trust"},
 			unlessGiven(agent, []string{"--approval-mode", "auto_edit"}, "--yolo", "-y"))
 		if agent.Model != "" {
 			args = append(args, unlessGiven(agent, []string{"-m", agent.Model}, "--model")...)
 		}
-		return append(args, agent.Args...)
+		return slices.Concat(args, agent.Args, resuming("--resume", session))
 	},
 	// Its own settings choose between a login and a key, so passing a key does not change who is billed.
 	login: func(agent config.Agent, settings *config.Config) map[string]string {

@@ -57,6 +57,10 @@ type ParsedOutput struct {
 	inTurn bool
 	// openCalls holds the IDs of the tool calls that have no result yet.
 	openCalls []string
+	// session holds the figures that the agent gave for its whole session, and ownInput the
+	// tokens that it is known to have read in this run.
+	session  Usage
+	ownInput int64
 	// usageKnown is true if the last turn's final event reported its tokens or its cost.
 	usageKnown bool
 	// idle is true if the line just read is a retry notice or a heartbeat, and so no progress.

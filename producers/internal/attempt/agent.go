@@ -25,6 +25,8 @@ type AgentOptions struct {
 	GitEnv []string
 	// Commits lists the agent's commits in a worktree, where the other branches move with the user's work.
 	Commits func(context.Context) []string
+	// MustChange means that plain text is no sign of work, unless git shows a change.
+	MustChange bool
 	// UsedResults is shared by the attempts of a run.
 	UsedResults UsedResults
 }
@@ -48,9 +50,13 @@ func (a *Attempt) RunAgent(ctx context.Context, driver agents.Driver, options Ag
 		}
 		file, err := slot.read(result.Mentions, a.paths, options.UsedResults)
 		a.judgeWork(result, file, err, func() bool { return before.changed(ctx) })
+		if options.MustChange && file == nil && result.Plain != nil && a.Exit.Status == events.StatusSuccess && !before.changed(ctx) {
+			a.SetStatus(events.StatusEmpty, "", "")
+		}
 	})
 	a.Exit.Summary = a.toHost(a.Exit.Summary)
 	a.Exit.Detail = a.toHost(a.Exit.Detail)
+	a.Exit.Question = a.toHost(a.Exit.Question)
 
 	unfinished := slices.Contains([]events.Status{events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusIncomplete}, a.Exit.Status)
 	if err := a.lostWorkdir(); err != nil {
@@ -84,18 +90,17 @@ const (
 // retryTransient runs the agent and calls judge, again and again while the status is a transient error.
 func (a *Attempt) retryTransient(ctx context.Context, driver agents.Driver, request agents.Request, judge func(agents.Result)) {
 	request.Attempt = a.Exit.Attempt
-	request.Task = a.Work.Prompt
+	request.Task = a.Work.Prompt + a.memory() + a.fixRound()
 	request.Child = childRunner(a.rec, a.Exit.Attempt, a.Work.ID)
 	request.AttemptTimeout = min(a.Work.Timeout, cmp.Or(driver.Capabilities().Timeout, a.Work.Timeout))
 	first := min(backoff, allWaits/time.Duration(max(1, 1<<a.Work.Retries-1)))
 	for retry := 0; ; retry++ {
 		request.Timeout = request.AttemptTimeout - a.elapsed
-		result, err := driver.Run(ctx, request)
+		result, err := a.runOnce(ctx, driver, request)
 		if err != nil {
 			a.FailToLaunch(err)
 			return
 		}
-		a.addRun(result)
 		judge(result)
 		if a.Exit.Reason != events.ReasonTransient || retry >= a.Work.Retries {
 			return
@@ -111,6 +116,26 @@ func (a *Attempt) retryTransient(ctx context.Context, driver agents.Driver, requ
 			return
 		}
 	}
+}
+
+// runOnce runs the agent. A fix round goes on in the agent's session, or starts afresh if that is lost.
+func (a *Attempt) runOnce(ctx context.Context, driver agents.Driver, request agents.Request) (agents.Result, error) {
+	if a.Work.Fix.Round > 0 {
+		request.Session = a.Session
+	}
+	result, err := driver.Run(ctx, request)
+	if err == nil && result.SessionLost {
+		request.Session = nil
+		result, err = driver.Run(ctx, request)
+	}
+	if err != nil {
+		return result, err
+	}
+	a.addRun(result)
+	if driver.Capabilities().Resume {
+		a.Session = request.Session.After(result)
+	}
+	return result, nil
 }
 
 // addRun adds one run of the agent to the attempt's totals.

@@ -8,6 +8,7 @@
 package attempt
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"strings"
@@ -18,7 +19,9 @@ import (
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/internal/agents"
 	"nightledger.example/ledger/producers/internal/child"
+	"nightledger.example/ledger/producers/internal/kinds"
 	"nightledger.example/ledger/producers/internal/pathmap"
 )
 
@@ -42,22 +45,34 @@ type Work struct {
 	Branch string
 	// Slot is the occurrence of a scheduled task.
 	Slot *events.Occurrence
-	// Memory is what earlier nights left for the item.
+	// Checks are the commands that will judge the work.
+	Checks []string
+	// Memory is what the item's earlier attempts left.
 	Memory Memory
+	// Fix is set for a fix round.
+	Fix Fix
 }
 
 // Memory is what an item's earlier attempts left, and what a person has said since.
 type Memory struct {
-	// Summary is the agent's last summary, and Failure the last error or check output.
-	Summary, Failure string
-	// Branch in Repo holds the unfinished work.
-	Branch, Repo string
+	// Summary is the agent's last summary, Failure the last error, and Check the last failed check's output.
+	Summary, Failure, Check string
+	// Work tells the agent where the unfinished work is.
+	Work string
 	// Answers are oldest first.
-	Answers []Answer
+	Answers []events.Answer
 }
 
-// Answer is a person's answer. Question is empty for a hint.
-type Answer struct{ Question, Text string }
+// Fix is why an agent gets the work again.
+type Fix struct {
+	// Round counts from 1.
+	Round int
+	// Failures are the checks that failed. Without any, Objection is the reviewer's summary.
+	Failures  []CheckRun
+	Objection string
+	// Session is the agent's own, to go on in, or nil.
+	Session *agents.Session
+}
 
 // DefaultRetries is [Work.Retries] unless the user chose another number.
 const DefaultRetries = 2
@@ -72,10 +87,14 @@ type Attempt struct {
 	// Exit is the exit so far.
 	Exit events.Exit
 
-	rec     *workspace.Recorder
-	agent   config.Agent
-	paths   pathmap.Mapper
-	elapsed time.Duration
+	// Session is the agent's session after its last run, or nil if it cannot be resumed.
+	Session *agents.Session
+
+	rec   *workspace.Recorder
+	agent config.Agent
+	paths pathmap.Mapper
+	// elapsed counts against the timeout, and checking does not.
+	elapsed, checking time.Duration
 	// until is when the usage limit ends, if the attempt met one.
 	until *events.Time
 	// usageIncomplete is true if a run of the agent did not report all that it used.
@@ -96,14 +115,14 @@ type Outcome struct {
 func Begin(rec *workspace.Recorder, work Work, agent config.Agent) *Attempt {
 	spawn := events.Spawn{
 		Source: work.Source, Item: work.ID, Title: work.Title, Attempt: events.NewID(), Agent: agent.Name, TimeoutMS: work.Timeout.Milliseconds(),
-		Kind: work.Kind, Origin: work.Origin, Branch: work.Branch, Slot: work.Slot, EstimatedUSD: work.EstimateUSD,
+		Kind: work.Kind, Origin: work.Origin, Branch: work.Branch, Slot: work.Slot, EstimatedUSD: work.EstimateUSD, Round: work.Fix.Round,
 	}
 	rec.Record(spawn)
-	return &Attempt{Work: work, Exit: exitOf(spawn), rec: rec, agent: agent}
+	return &Attempt{Work: work, Exit: exitOf(spawn), Session: work.Fix.Session, rec: rec, agent: agent}
 }
 
 func exitOf(spawn events.Spawn) events.Exit {
-	return events.Exit{Source: spawn.Source, Item: spawn.Item, Attempt: spawn.Attempt, Agent: spawn.Agent, Kind: spawn.Kind, Slot: spawn.Slot}
+	return events.Exit{Source: spawn.Source, Item: spawn.Item, Attempt: spawn.Attempt, Agent: spawn.Agent, Kind: spawn.Kind, Slot: spawn.Slot, Round: spawn.Round}
 }
 
 // Killed returns the Exit for a Spawn whose process died before it could record one.
@@ -134,6 +153,20 @@ const (
 	longestDetail  = 1000
 )
 
+// Cost returns what the attempt has cost so far, and the estimate for usage that it did not report.
+func (a *Attempt) Cost() (usd, estimated float64) {
+	usd = cmp.Or(a.Exit.CostUSD, (float64(a.Exit.InputTokens)*a.agent.InputUSD+float64(a.Exit.OutputTokens)*a.agent.OutputUSD)/1e6)
+	if a.usageIncomplete {
+		estimated = max(0, a.Work.EstimateUSD-usd)
+	}
+	return usd, estimated
+}
+
+// Summary returns the start of the agent's summary, masked.
+func (a *Attempt) Summary() string {
+	return text.Head(a.rec.Masker.Text(a.Exit.Summary), longestSummary)
+}
+
 // End records the Exit.
 func (a *Attempt) End() Outcome {
 	e := &a.Exit
@@ -141,12 +174,12 @@ func (a *Attempt) End() Outcome {
 	whole := a.rec.Masker.Text(e.Summary)
 	e.Summary = text.Head(whole, longestSummary)
 	e.Detail = text.Tail(a.rec.Masker.Text(e.Detail), longestDetail)
-	e.ElapsedMS = a.elapsed.Milliseconds()
-	if e.CostUSD == 0 {
-		e.CostUSD = (float64(e.InputTokens)*a.agent.InputUSD + float64(e.OutputTokens)*a.agent.OutputUSD) / 1e6
-	}
-	if a.usageIncomplete {
-		e.EstimatedUSD = max(0, a.Work.EstimateUSD-e.CostUSD)
+	e.Question = text.Head(a.rec.Masker.Text(e.Question), longestSummary)
+	e.ElapsedMS = (a.elapsed + a.checking).Milliseconds()
+	e.CostUSD, e.EstimatedUSD = a.Cost()
+	// An API model's answer is already kept, as its output.
+	if e.Source == events.SourceNight && !e.Answered && whole != "" && (kinds.Talk(e.Kind) || whole != e.Summary) {
+		childRunner(a.rec, e.Attempt, e.Item).Keep("answer", whole)
 	}
 	// All work but a night's items belongs to the night in which it ends.
 	if a.rec.Aside {

@@ -57,9 +57,13 @@ func (a *Attempt) judgeResultFile(file *resultFile, err error) {
 		return
 	}
 	a.Exit.Summary = cmp.Or(file.Summary, a.Exit.Summary)
-	if *file.Completed {
+	switch question := file.question(); {
+	case *file.Completed:
 		a.SetStatus(events.StatusSuccess, "", "")
-	} else {
+	case question != "" && a.Work.Source == events.SourceNight:
+		a.Exit.Question = question
+		a.SetStatus(events.StatusIncomplete, events.ReasonQuestion, "")
+	default:
 		a.SetStatus(events.StatusIncomplete, "", "")
 	}
 }

@@ -17,10 +17,10 @@ const needsTools = "NEEDS_TOOLS"
 func (a *Attempt) agentPrompt(slot *resultSlot) string {
 	var p strings.Builder
 	if a.Work.Source != events.SourceDelegate {
-		fmt.Fprintf(&p, "You are working unattended, and nobody can answer a question. Do the one task below, and no other. "+
+		fmt.Fprintf(&p, "You are working unattended, and nobody can answer a question while you work. Do the one task below, and no other. "+
 			"You will be stopped after %s.\n\n# Task\n\n", a.Work.Timeout.Round(time.Second))
 	}
-	p.WriteString(a.paths.ToAgent(a.task()) + a.attachments())
+	p.WriteString(a.paths.ToAgent(a.task()) + a.attachments() + a.paths.ToAgent(a.memory()+a.checks()+a.fixRound()))
 	if a.Work.Branch != "" {
 		fmt.Fprintf(&p, "\n\n# Where you work\n\nYour current folder is in a git worktree of its own, on the branch %s. Stay in it and on that branch, "+
 			"and leave the main checkout alone, whatever paths the task names. What you do not commit is committed for you.", a.Work.Branch)
@@ -32,11 +32,15 @@ func (a *Attempt) agentPrompt(slot *resultSlot) string {
 	fmt.Fprintf(&p, "\n\n# When you finish\n\nWrite this JSON to %s (the path is also in $LEDGER_RESULT):\n\n{\"completed\": true, \"summary\": %q}\n\n"+
 		"Set \"completed\" to false if the task is not finished, and say in the summary what is in the way. "+
 		"Before you finish, wait for or stop every background task that you started.\n", a.paths.ToAgent(slot.path), summary)
+	if a.Work.Source == events.SourceNight {
+		p.WriteString("\nIf you cannot go on without a decision from the person who wrote the task, do not guess. Do what does not depend on it, and write " +
+			`{"completed": false, "question": "one question that can be answered by itself"}` + ". The work goes on once it is answered.\n")
+	}
 	return p.String()
 }
 
 func (a *Attempt) modelPrompt() string {
-	return a.task() + a.attachments() + "\n\n# How to answer\n\nAnswer in the language of the request. You cannot open files, run commands " +
+	return a.task() + a.attachments() + a.memory() + "\n\n# How to answer\n\nAnswer in the language of the request. You cannot open files, run commands " +
 		"or browse. If the request cannot be met from this text and your own knowledge, reply with only " + needsTools + ".\n"
 }
 
@@ -52,16 +56,76 @@ func (a *Attempt) task() string {
 func (a *Attempt) attachments() string {
 	var p strings.Builder
 	for _, file := range a.Work.Files {
-		// The fence is longer than any run of backticks in the file.
-		longest, run := 2, 0
-		for i := range len(file.Text) {
-			run++
-			if file.Text[i] != '`' {
-				run = 0
-			}
-			longest = max(longest, run)
-		}
-		fmt.Fprintf(&p, "\n\n# Attached file: %s\n\n%s\n%s\n%[2]s", a.paths.ToAgent(file.Path), strings.Repeat("`", longest+1), strings.TrimSuffix(file.Text, "\n"))
+		fmt.Fprintf(&p, "\n\n# Attached file: %s\n\n%s", a.paths.ToAgent(file.Path), fenced(file.Text))
 	}
+	return p.String()
+}
+
+// fenced puts a text in a code block whose fence is longer than any run of backticks in it.
+func fenced(content string) string {
+	longest, run := 2, 0
+	for i := range len(content) {
+		run++
+		if content[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + "\n" + strings.TrimSuffix(content, "\n") + "\n" + fence
+}
+
+// memory tells what earlier attempts left, and what the task's author has said since.
+func (a *Attempt) memory() string {
+	var p strings.Builder
+	m := a.Work.Memory
+	if m.Summary+m.Failure+m.Check+m.Work != "" {
+		p.WriteString(strings.TrimSpace("# Earlier attempts\n\nThis task was begun before, and is not finished. " + m.Work))
+	}
+	for _, part := range [][2]string{{"The last summary", m.Summary}, {"The last error", m.Failure}, {"The last output of a failed check", m.Check}} {
+		if part[1] != "" {
+			fmt.Fprintf(&p, "\n\n%s:\n\n%s", part[0], fenced(part[1]))
+		}
+	}
+	if len(m.Answers) > 0 {
+		p.WriteString("\n\n# From the person who wrote the task")
+	}
+	for _, answer := range m.Answers {
+		if answer.Question == "" {
+			p.WriteString("\n\nA hint: " + answer.Text)
+		} else {
+			p.WriteString("\n\nYou asked: " + answer.Question + "\n\nThe answer: " + answer.Text)
+		}
+	}
+	if p.Len() == 0 {
+		return ""
+	}
+	return "\n\n" + strings.TrimSpace(p.String())
+}
+
+func (a *Attempt) checks() string {
+	if len(a.Work.Checks) == 0 {
+		return ""
+	}
+	return "\n\n# Checks\n\nThe work counts only if each of these commands passes in your folder afterwards:\n\n" + fenced(a.rec.Masker.Text(strings.Join(a.Work.Checks, "\n")))
+}
+
+// fixRound says what to fix. The prompt repeats the whole task too, so it also serves an agent whose session is lost.
+func (a *Attempt) fixRound() string {
+	fix := a.Work.Fix
+	if fix.Round == 0 {
+		return ""
+	}
+	var p strings.Builder
+	fmt.Fprintf(&p, "\n\n# Fix round %d\n\nYou have worked on this task, and reported it as done. That work is in your folder.", fix.Round)
+	for _, failure := range fix.Failures {
+		fmt.Fprintf(&p, "\n\nThis check failed:\n\n%s", fenced(failure.Output))
+	}
+	if len(fix.Failures) == 0 {
+		fmt.Fprintf(&p, "\n\nA reviewer read the change, and objects:\n\n%s", fenced(fix.Objection))
+	}
+	p.WriteString("\n\nFix the cause. Do not weaken the check: do not delete, skip or loosen a test, edit a check's script or the test runner's settings, " +
+		"or special-case a test's input. Such a change is detected and reported. If you cannot fix it honestly, or the check or the objection is itself wrong, " +
+		`stop and hand over with "completed": false, and say why in the summary. That is a good outcome, and your work is kept.`)
 	return p.String()
 }

@@ -27,6 +27,14 @@ const (
 type resultFile struct {
 	Completed *bool  `json:"completed"`
 	Summary   string `json:"summary"`
+	// Question is raw, so that a file which has something else under this name still parses.
+	Question json.RawMessage `json:"question"`
+}
+
+func (f *resultFile) question() string {
+	var question string
+	_ = json.Unmarshal(f.Question, &question)
+	return strings.TrimSpace(question)
 }
 
 // UsedResults holds the result files that were read from outside a slot, with their times then.

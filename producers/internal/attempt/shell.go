@@ -29,6 +29,17 @@ type Shell struct {
 
 // Run returns "" if the command passed, and otherwise its last lines and how it ended.
 func (s Shell) Run(ctx context.Context, rec *workspace.Recorder) (failure string, elapsed time.Duration) {
+	ended, passed := s.run(ctx, rec)
+	if passed {
+		return "", ended.Elapsed
+	}
+	// A test runner prints its failures on stdout, and a build tool on stderr.
+	end := func(stream string) string { return text.Tail(text.LastLines(stream, 4), longestDetail/6) }
+	return child.Explain(strings.TrimSpace(end(ended.Stdout)+"\n"+end(ended.Stderr)), ended.State), ended.Elapsed
+}
+
+// run runs the command. If it did not pass, the result's State says how it ended.
+func (s Shell) run(ctx context.Context, rec *workspace.Recorder) (ended child.Ended, passed bool) {
 	env := slices.Concat(git.Unpinned(rec.Config.Environ()), runVariables(rec), s.Env)
 	// The shell fills in ${NAME} itself, so that a value is never read as a command.
 	for _, name := range config.References(s.Command) {
@@ -42,22 +53,22 @@ func (s Shell) Run(ctx context.Context, rec *workspace.Recorder) (failure string
 	ended, err := childRunner(rec, s.Output, s.Item).Run(ctx, proc.Spec{Shell: s.Command, Dir: s.Dir, Env: env}, proc.Watch{Timeout: s.Timeout})
 	switch {
 	case err != nil:
-		return err.Error(), 0
+		ended.State = err.Error()
 	case errors.Is(ended.Ended, proc.ErrTimeout):
 		ended.State = child.TimedOut(rec.Config.Lang, s.Timeout)
-	case ended.Code == 0:
-		return "", ended.Elapsed
 	}
-	// A test runner prints its failures on stdout, and a build tool on stderr.
-	end := func(stream string) string { return text.Tail(text.LastLines(stream, 4), longestDetail/6) }
-	return child.Explain(strings.TrimSpace(end(ended.Stdout)+"\n"+end(ended.Stderr)), ended.State), ended.Elapsed
+	return ended, err == nil && ended.Code == 0
 }
 
-// RunStep runs a command from the settings in the attempt's working folder, and returns how it
-// failed, or "". The step's name goes into the names of its output files.
-func (a *Attempt) RunStep(ctx context.Context, command, name string, timeout time.Duration) string {
-	shell := Shell{Command: command, Dir: a.Work.Dir, Env: a.itemVariables(), Timeout: timeout, Output: a.Exit.Attempt + "." + name, Item: a.Work.ID}
-	failure, elapsed := shell.Run(ctx, a.rec)
+// step returns a command from the settings, to run in the attempt's working folder. The step's
+// name goes into the names of its output files.
+func (a *Attempt) step(command, name string, timeout time.Duration) Shell {
+	return Shell{Command: command, Dir: a.Work.Dir, Env: a.itemVariables(), Timeout: timeout, Output: a.Exit.Attempt + "." + name, Item: a.Work.ID}
+}
+
+// RunSetup runs a worktree's setup, and returns how it failed, or "".
+func (a *Attempt) RunSetup(ctx context.Context, command string, timeout time.Duration) string {
+	failure, elapsed := a.step(command, "setup", timeout).Run(ctx, a.rec)
 	a.elapsed += elapsed
 	if failure == "" {
 		return ""

@@ -2,13 +2,14 @@
 // dispatcher, `ledger delegate` or `ledger exec`.
 //
 // [Runner.Run] asks the queue which item and agent are next. [Runner.try] is the path of one
-// attempt, from its worktree to its check.
+// attempt, from its
+// worktree to its proof.
 package item
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
@@ -32,139 +33,120 @@ type Item struct {
 	Check string
 	// OwnCheck is the item's own check. It runs before and after the agent.
 	OwnCheck string
+	// Unfinished is the work that an earlier attempt left in a git repository.
+	Unfinished Unfinished
 	// Fault is why no agent can do the work as it is written.
 	Fault error
 
 	// Last is how the latest attempt ended. Deferred is set if a hold ended the item instead.
 	Last     *attempt.Outcome
 	Deferred *events.Deferred
+
+	// ownBefore is the result of OwnCheck before the item's first agent in this run.
+	ownBefore events.CheckResult
 }
 
-// try makes one attempt at an item. Whatever happens, a panic included, it records a Spawn and
-// an Exit, and leaves nothing running. It sets the item's Fault if no other agent could do better.
-func (r *Runner) try(ctx context.Context, it *Item, work attempt.Work, agent config.Agent) (outcome attempt.Outcome) {
-	driver := agents.DriverOf(agent, r.rec.Config)
+// Unfinished is work that an item goes on from.
+type Unfinished struct {
+	// Branch is empty for work that was left in the checkout.
+	Branch string
+	Change *events.Change
+	// MovedAside is as in [events.Exit].
+	MovedAside bool
+}
+
+// try is one agent's try at an item: an attempt, and then its fix rounds.
+type try struct {
+	*run
+	it    *Item
+	agent config.Agent
+	// Attempt is the present round's.
+	*attempt.Attempt
+	place place
+
+	// baseline is the result of night.check before the agent, or empty if that is not known.
+	baseline events.CheckResult
+	// own and shared are the item's own check and night.check, on the work as it is now.
+	own, shared attempt.CheckRun
+	// review is set while the reviewer has not approved.
+	review *events.Finding
+	// began is the awake time at which the first round began, and timeout is for all rounds.
+	began, timeout time.Duration
+	// spentUSD is the cost of the earlier rounds.
+	spentUSD float64
+}
+
+// try gives an item to an agent. Whatever happens, a panic included, it records an Exit for each
+// Spawn, and leaves nothing running. It sets the item's Fault if no other agent could do better.
+func (n *run) try(ctx context.Context, it *Item, work attempt.Work, agent config.Agent) (outcome attempt.Outcome) {
+	driver := agents.DriverOf(agent, n.rec.Config)
 	tools := driver.Capabilities().Tools
 	if it.Worktree && tools && it.Fault == nil {
-		work.Branch = worktree.Branch(r.rec.NightName, work.Title, work.ID)
+		work.Branch = worktree.Branch(n.rec.NightName, work.Title, work.ID)
 	}
-	a := attempt.Begin(r.rec, work, agent)
+	t := &try{run: n, it: it, agent: agent, Attempt: attempt.Begin(n.rec, work, agent)}
 	defer func() {
 		if value := recover(); value != nil {
-			a.SetStatus(events.StatusFailure, events.ReasonError, fmt.Sprint("a fault in ledger itself: ", value))
+			t.SetStatus(events.StatusFailure, events.ReasonError, fmt.Sprint("a fault in ledger itself: ", value))
+			t.Exit.Proof = ""
 		}
-		outcome = a.End()
+		outcome = t.End()
 	}()
 
 	// Can it start? A command and a model without tools need none of the later steps.
 	if it.Fault == nil && tools {
-		it.Fault = child.CheckWorkdir(r.rec.Config.Lang, work.Dir)
+		it.Fault = child.CheckWorkdir(n.rec.Config.Lang, work.Dir)
 	}
 	switch {
 	case it.Fault != nil:
-		a.FailToLaunch(it.Fault)
+		t.FailToLaunch(it.Fault)
 		return
 	case it.Job != nil:
-		a.RunJob(ctx, *it.Job, r.usedResults)
+		t.RunJob(ctx, *it.Job, n.usedResults)
 		return
-	case r.missing[agent.Name] != nil:
-		a.FailToLaunch(r.missing[agent.Name])
+	case n.missing[agent.Name] != nil:
+		t.FailToLaunch(n.missing[agent.Name])
 		return
 	case !tools:
-		a.AskModel(ctx, driver)
+		t.AskModel(ctx, driver)
+		t.grade(change{})
 		return
 	}
 
-	// Open the worktree, and run its setup.
-	var tree *worktree.Tree
-	options := attempt.AgentOptions{Stall: r.night.Stall, UsedResults: r.usedResults}
-	if work.Branch != "" {
-		tree, it.Fault = r.openWorktree(ctx, a)
-		if it.Fault != nil {
-			a.FailToLaunch(it.Fault)
-			if ctx.Err() != nil {
-				a.SetStatus(events.StatusInterrupted, "", "")
-			}
-			return
+	// Open the worktree, or save the checkout. Check the starting point, and bring back unfinished work.
+	t.place, it.Fault = t.openPlace(ctx)
+	if it.Fault == nil {
+		defer t.place.close()
+		t.checkBefore(ctx)
+		it.Fault = t.place.prepare(ctx)
+	}
+	if it.Fault != nil {
+		t.FailToLaunch(it.Fault)
+		if ctx.Err() != nil {
+			t.SetStatus(events.StatusInterrupted, "", "")
 		}
-		defer tree.Close()
-		options.GitEnv = tree.Environ()
-		options.Commits = tree.Commits
+		return
 	}
 
-	// Run the agent, and commit what it left, however it ended.
-	a.RunAgent(ctx, driver, options)
+	// Run the agent and save what it left, however it ended. Check and review a success, and
+	// give the agent a fix round if either fails.
 	uninterrupted := context.WithoutCancel(ctx)
-	if tree != nil {
-		a.Exit.Branch = tree.Save(uninterrupted)
+	t.startClock()
+	for {
+		t.runAgent(ctx)
+		changed := t.place.save(uninterrupted)
+		fix := t.judge(ctx, changed)
+		if fix == nil || !t.mayFix(ctx, changed) {
+			break
+		}
+		t.nextRound(*fix)
 	}
 
-	// Check a success.
-	if a.Exit.Status == events.StatusSuccess && it.Check != "" {
-		r.check(ctx, a, it.Check, tree)
-	}
-
-	// Remove a worktree that has no work, unless a session is to be resumed in it.
-	if tree != nil && a.Exit.Branch == nil && a.Exit.Resume == "" {
-		tree.Discard(uninterrupted)
-	}
+	// Read the flags, give a success its proof, and leave the place fit for the next item.
+	made := t.place.change(uninterrupted)
+	t.flag(uninterrupted, made)
+	t.grade(made)
+	t.place.finish(ctx)
+	t.remember(made)
 	return
-}
-
-// openWorktree moves the attempt into the item's worktree, ready for the agent.
-func (r *Runner) openWorktree(ctx context.Context, a *attempt.Attempt) (*worktree.Tree, error) {
-	lang := r.rec.Config.Lang
-	tree, err := worktree.Open(ctx, a.Work.Dir, r.rec.Home.Worktrees(r.rec.NightName, a.Work.ID), a.Work.Branch, r.rec.Config.Environ())
-	switch {
-	case errors.Is(err, worktree.ErrNoRepository), errors.Is(err, worktree.ErrNoCommit):
-		return nil, errors.New(lang.F("%s is not committed to a git repository; correct the workdir, or set night.worktree = false",
-			"%s は git リポジトリにコミットされていません。workdir を直すか、night.worktree = false にしてください", a.Work.Dir))
-	case err != nil:
-		return nil, errors.New(lang.F("no worktree could be made (%v); fix that, or set night.worktree = false",
-			"worktree を作れません（%v）。原因を取り除くか、night.worktree = false にしてください", err))
-	}
-	a.Work.Dir = tree.Dir
-	if tree.Fresh {
-		err = r.setUp(ctx, a, tree)
-	}
-	if err == nil {
-		err = tree.BeginAgent(ctx, a.Work.Title, a.Exit.Agent)
-	}
-	if err != nil {
-		if tree.Fresh {
-			tree.Discard(context.WithoutCancel(ctx))
-		}
-		tree.Close()
-		return nil, err
-	}
-	return tree, nil
-}
-
-func (r *Runner) setUp(ctx context.Context, a *attempt.Attempt, tree *worktree.Tree) error {
-	if command := r.night.WorktreeSetup; command != "" {
-		failure := a.RunStep(ctx, command, "setup", r.night.Timeout)
-		if failure != "" {
-			return errors.New("night.worktree_setup " + failure)
-		}
-	}
-	return tree.EndSetup(ctx)
-}
-
-// check runs the check, and fails the attempt if that fails. In a worktree it then removes the
-// check's files.
-func (r *Runner) check(ctx context.Context, a *attempt.Attempt, command string, tree *worktree.Tree) {
-	if tree != nil {
-		uninterrupted := context.WithoutCancel(ctx)
-		_ = tree.BeginCheck(uninterrupted) // If the folder is gone, the check fails and says so.
-		defer tree.EndCheck(uninterrupted)
-	}
-	failure := a.RunStep(ctx, command, "check", r.night.Timeout)
-	switch {
-	case failure == "":
-	case ctx.Err() != nil:
-		a.SetStatus(events.StatusInterrupted, "", "")
-	default:
-		a.SetStatus(events.StatusFailure, events.ReasonCheck, failure)
-		a.OfferResume()
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/checkout"
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/traces"
@@ -46,11 +47,20 @@ type Runner struct {
 	limits  *cooldown.Cooldowns
 	missing map[string]error
 	cutOff  *events.CutOff
+
+	// checkouts holds the git checkouts that items have used, and closed those that get no more, by their top folders.
+	checkouts map[string]*checkout.Checkout
+	closed    map[string]events.Withheld
+	baselines map[start]events.CheckResult
+	warned    []events.Boot
 }
 
 // NewRunner returns a Runner that takes its stall, its setup and its steps' timeout from night.
 func NewRunner(rec *workspace.Recorder, night config.Night) *Runner {
-	return &Runner{rec: rec, night: night, usedResults: attempt.UsedResults{}}
+	return &Runner{
+		rec: rec, night: night, usedResults: attempt.UsedResults{},
+		checkouts: map[string]*checkout.Checkout{}, closed: map[string]events.Withheld{}, baselines: map[start]events.CheckResult{},
+	}
 }
 
 // run is one call of [Runner.Run].
@@ -81,7 +91,7 @@ func (r *Runner) newRun(items []*Item, options Options) *run {
 	queued := make([]queue.Item, len(items))
 	for i, it := range items {
 		n.items[it.ID] = it
-		queued[i] = queue.Item{ID: it.ID, Timeout: it.Timeout, NeedsNoAgent: !it.needsAgent()}
+		queued[i] = queue.Item{ID: it.ID, Folder: it.Dir, Timeout: it.Timeout, NeedsNoAgent: !it.needsAgent()}
 		for _, agent := range it.Agents {
 			tools := agents.DriverOf(agent, r.rec.Config).Capabilities().Tools
 			queued[i].Agents = append(queued[i].Agents, queue.Agent{Name: agent.Name, Account: agent.Account, Tools: tools})
@@ -107,6 +117,8 @@ func (r *Runner) Run(ctx context.Context, items []*Item, options Options) queue.
 			n.sleep(ctx, decision)
 		case queue.Defer:
 			n.deferAll(decision.Holds)
+		case queue.Withhold:
+			n.withhold(decision.Withheld)
 		case queue.End:
 			r.unusable = n.queue.Unusable()
 			return decision
@@ -170,7 +182,7 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 	if n.Unattended {
 		maxHold := it.Timeout
 		if it.Source == events.SourceNight {
-			maxHold += n.night.Timeout // For the setup or the check.
+			maxHold += time.Duration(n.steps(it)) * n.night.Timeout
 		}
 		release, waited := n.acquireWorkLock(ctx, maxHold, func() bool {
 			n.Heartbeat(0)
@@ -188,6 +200,10 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 		it = n.items[decision.Item]
 	}
 	agent, work := it.agent(decision.Agent), it.Work
+	if withheld := n.obstacle(ctx, it, agent); withheld != nil {
+		n.withhold(*withheld)
+		return
+	}
 	work.Deadline = n.rec.Now().Add(work.Timeout)
 	if deadline := n.Rules.Deadline; !deadline.IsZero() {
 		work.Deadline = deadline
@@ -199,17 +215,41 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 	outcome := n.try(ctx, it, work, agent)
 
 	it.Last = &outcome
-	n.HighestUSD[agent.Name] = max(n.HighestUSD[agent.Name], outcome.CostUSD)
-	n.queue.Apply(events.Event{Data: outcome.Exit})
-	if outcome.Reason == events.ReasonLimit {
-		limit := it.deferral(agent.Name, events.ReasonLimit, outcome.Until)
-		limit.Account = agent.Account
-		recorded := n.rec.Record(limit)
-		n.limits.Apply(recorded)
-		n.queue.Apply(recorded)
-	}
+	n.account(outcome)
 	if it.Fault != nil {
 		n.queue.Remove(it.ID)
+	}
+}
+
+// steps returns how many commands and reviews may run beside an item's agent. Each may take night.timeout.
+func (n *run) steps(it *Item) int {
+	steps := 1 + 2*len(it.Checks)
+	if n.night.Reviewer != "" {
+		steps++
+	}
+	return steps
+}
+
+// account tells the queue how an attempt ended, and records the usage limit that it met.
+func (n *run) account(outcome attempt.Outcome) {
+	n.HighestUSD[outcome.Agent] = max(n.HighestUSD[outcome.Agent], outcome.CostUSD)
+	n.queue.Apply(events.Event{Data: outcome.Exit})
+	if outcome.Reason != events.ReasonLimit {
+		return
+	}
+	limit := n.items[outcome.Item].deferral(outcome.Agent, events.ReasonLimit, outcome.Until)
+	limit.Source = outcome.Source
+	limit.Account = n.rec.Config.Agents[outcome.Agent].Account
+	recorded := n.rec.Record(limit)
+	n.limits.Apply(recorded)
+	n.queue.Apply(recorded)
+}
+
+// withhold takes an item out of the run. One that has had an attempt keeps that outcome.
+func (n *run) withhold(withheld events.Withheld) {
+	n.queue.Remove(withheld.Item)
+	if n.items[withheld.Item].Last == nil {
+		n.rec.Record(withheld)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 // Override is a line such as "agent: codex" in an item's body.
 type Override struct {
-	// Key is workdir, agent or timeout.
+	// Key is workdir, agent, timeout or check.
 	Key, Value string
 	// Line is the whole line, with its Markdown.
 	Line string
@@ -22,7 +22,7 @@ var (
 	remark       = text.Pattern(`\s+(?:#\s|<!--).*`)
 	overrideKeys = map[string]string{
 		"workdir": "workdir", "作業フォルダ": "workdir", "作業フォルダー": "workdir", "作業ディレクトリ": "workdir",
-		"agent": "agent", "timeout": "timeout",
+		"agent": "agent", "timeout": "timeout", "check": "check",
 	}
 )
 
@@ -57,12 +57,28 @@ func Overrides(item string) (found []Override) {
 			}
 			key := overrideKeys[text.Fold(m[1])]
 			value := trim(strings.Trim(withoutComment(line[len(m[0]):]), "`\"'*「」"))
+			if key == "check" {
+				value = command(line[len(m[0]):])
+			}
 			if key != "" && value != "" {
 				found = append(found, Override{key, value, line})
 			}
 		}
 	}
 	return found
+}
+
+// command returns the code span that is all of a value, apart from a comment. Any other value
+// is a sentence, which must never be run.
+func command(value string) string {
+	value = trim(value)
+	inside := strings.TrimLeft(value, "`")
+	ticks := value[:len(value)-len(inside)]
+	code, rest, closed := strings.Cut(inside, ticks)
+	if ticks == "" || !closed || withoutComment(rest) != "" {
+		return ""
+	}
+	return trim(code)
 }
 
 // withoutComment removes a comment from the end of a value.

@@ -1,0 +1,94 @@
+package item
+
+import (
+	"cmp"
+	"context"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/producers/internal/attempt"
+	"nightledger.example/ledger/producers/internal/kinds"
+)
+
+// start is a working folder with some content. night.check runs once for each, as the baseline.
+type start struct{ folder, content string }
+
+// runCheck runs the check of a stage. It returns no result if the item has no such check.
+func (t *try) runCheck(ctx context.Context, stage events.CheckStage) attempt.CheckRun {
+	command := t.it.Check
+	if stage == events.StageOwn || stage == events.StageOwnBefore {
+		command = t.it.OwnCheck
+	}
+	if command == "" || ctx.Err() != nil {
+		return attempt.CheckRun{}
+	}
+	return t.RunCheck(ctx, stage, command, t.it.Dir, t.night.Timeout)
+}
+
+// checkBefore finds out how the checks stand before the agent.
+func (t *try) checkBefore(ctx context.Context) {
+	content, pristine := t.place.startingPoint()
+	t.baseline = t.baselines[start{t.it.Dir, content}]
+	needsBaseline := t.it.Check != "" && t.baseline == ""
+	needsOwn := t.it.OwnCheck != "" && t.it.ownBefore == ""
+	// A worktree that has this night's earlier work is no starting point.
+	if !pristine || !needsBaseline && !needsOwn {
+		return
+	}
+	t.place.check(ctx, func() {
+		if needsBaseline && t.timeLeft() > 0 {
+			t.baseline = t.runCheck(ctx, events.StageBaseline).Result
+		}
+		if needsOwn && t.timeLeft() > 0 {
+			t.it.ownBefore = t.runCheck(ctx, events.StageOwnBefore).Result
+		}
+	})
+	// A check may change tracked files, as a formatter does.
+	after, _ := t.place.startingPoint()
+	t.baselines[start{t.it.Dir, content}] = t.baseline
+	t.baselines[start{t.it.Dir, after}] = t.baseline
+}
+
+// noteBaseline keeps the last result of night.check for the next item, which starts from this one's work.
+func (t *try) noteBaseline() {
+	if t.shared.Result != "" {
+		content, _ := t.place.startingPoint()
+		t.baselines[start{t.it.Dir, content}] = t.shared.Result
+	}
+}
+
+// needsChecks is false for an answer that changed nothing in a git repository, and has no check
+// of its own. A check that was already failing says nothing about it.
+func (t *try) needsChecks(ctx context.Context) bool {
+	if t.it.OwnCheck != "" || t.it.Check == "" {
+		return t.it.OwnCheck != ""
+	}
+	return !t.asksForWords() || t.Exit.Repo == "" || t.place.change(ctx).commits != nil
+}
+
+func (t *try) asksForWords() bool { return kinds.Talk(t.it.Kind) || t.it.Kind == events.KindVerify }
+
+// checkAfter runs the checks on a success, and fails the attempt if one fails. It returns the
+// failures that a fix round may repair: a night.check that was already failing is not the item's doing.
+func (t *try) checkAfter(ctx context.Context) (fixable []attempt.CheckRun) {
+	t.place.check(ctx, func() {
+		t.own = t.runCheck(ctx, events.StageOwn)
+		t.shared = t.runCheck(ctx, events.StageNight)
+	})
+	if t.it.OwnCheck != "" && t.own.Result == "" || t.it.Check != "" && t.shared.Result == "" {
+		t.SetStatus(events.StatusInterrupted, "", "")
+		return nil
+	}
+	t.Exit.Check = events.CheckPassed
+	if t.own.Failed() {
+		fixable = append(fixable, t.own)
+	}
+	if t.shared.Failed() && t.baseline != events.CheckFailed {
+		fixable = append(fixable, t.shared)
+	}
+	if t.own.Failed() || t.shared.Failed() {
+		t.Exit.Check = events.CheckFailed
+		t.SetStatus(events.StatusFailure, events.ReasonCheck, cmp.Or(t.own.Detail, t.shared.Detail))
+		t.OfferResume()
+	}
+	return fixable
+}

@@ -1,0 +1,206 @@
+package item
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/checkout"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/sys/git"
+	"nightledger.example/ledger/internal/worktree"
+	"nightledger.example/ledger/producers/internal/agents"
+	"nightledger.example/ledger/producers/internal/attempt"
+)
+
+// inPlace is the user's own checkout.
+type inPlace struct {
+	*try
+	checkout *checkout.Checkout
+	// start is the snapshot before the item, and base the one after the first checks. saved is the
+	// one after the latest round, and now the latest of all.
+	start, base, saved, now *checkout.State
+	// name stands for the try in the names of its refs.
+	name string
+	// lost is the first error of a snapshot. From then on nothing is moved.
+	lost error
+}
+
+// openCheckout saves the checkout's state under a ref.
+func (t *try) openCheckout(ctx context.Context, f folder) (place, error) {
+	start, err := f.checkout.Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &inPlace{try: t, checkout: f.checkout, start: start, base: start, saved: start, now: start, name: t.rec.NightName + "/" + t.Exit.Attempt}
+	if err := p.checkout.Keep(ctx, checkout.SavedRefs+p.name+"/before", start); err != nil {
+		start.Close()
+		return nil, err
+	}
+	if unsaved := start.Unsaved(nil); len(unsaved) > 0 {
+		t.warnOnce(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonNoSnapshot, Subject: f.root, Detail: t.rec.Config.Lang.F(
+			"%s could not be read or would pass the limits, such as %s; have git ignore such files", "読めないか上限を超えるファイルが%sあります（%s など）。git で無視するよう設定してください",
+			t.rec.Config.Lang.Count(len(unsaved), "file"), slices.Min(slices.Collect(maps.Keys(unsaved))))})
+	}
+	return p, nil
+}
+
+func (p *inPlace) startingPoint() (string, bool) { return p.now.Tree, true }
+
+// snapshot makes the present state the latest.
+func (p *inPlace) snapshot(ctx context.Context, take func(context.Context, *checkout.State) (*checkout.State, error)) {
+	now, err := take(context.WithoutCancel(ctx), p.now)
+	if err == nil {
+		p.now = now
+		return
+	}
+	p.lost = cmp.Or(p.lost, err)
+	p.warnOnce(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonNoSnapshot, Subject: p.checkout.Git.Path, Detail: err.Error()})
+}
+
+func (p *inPlace) check(ctx context.Context, run func()) {
+	run()
+	p.snapshot(ctx, p.checkout.AfterCheck)
+}
+
+func (p *inPlace) prepare(ctx context.Context) error {
+	p.base, p.saved = p.now, p.now
+	left := p.it.Unfinished
+	if left.Change != nil {
+		p.checkout.NoteAgentsWork(ctx, *left.Change)
+	}
+	switch {
+	case left.MovedAside:
+		found, err := p.checkout.Reapply(context.WithoutCancel(ctx), left.Branch)
+		if found && err == nil {
+			p.snapshot(ctx, p.checkout.Snapshot)
+			p.Work.Memory.Work = "The work so far is in your folder. It made a check fail."
+		} else if found {
+			p.Work.Memory.Work = fmt.Sprintf("The work so far is on the branch %s, and conflicts with your folder. Take from it what is of use, without switching to it.", left.Branch)
+		}
+	case left.Branch != "":
+		p.Work.Memory.Work = fmt.Sprintf("The work so far is on the branch %s. Take from it what is of use, without switching to it.", left.Branch)
+	case left.Change != nil:
+		p.Work.Memory.Work = "The work so far was left in your folder."
+	}
+	return nil
+}
+
+func (p *inPlace) beginRound(context.Context, *attempt.AgentOptions) error { return nil }
+
+func (p *inPlace) save(ctx context.Context) bool {
+	before := p.now
+	p.snapshot(ctx, p.checkout.Snapshot)
+	p.saved = p.now
+	return !p.now.SameFiles(before)
+}
+
+func (p *inPlace) change(ctx context.Context) change {
+	c := change{repo: p.checkout.Git, unsaved: p.saved.Unsaved(p.base)}
+	c.commits, c.elsewhere = p.checkout.Change(ctx, p.base, p.saved)
+	// An agent that met a limit may have left the next one nothing to do but to confirm its work.
+	if c.commits == nil && p.it.Last != nil && p.it.Unfinished.Branch == "" {
+		c.commits = p.it.Unfinished.Change
+	}
+	return c
+}
+
+func (p *inPlace) watched(context.Context) []events.Finding { return nil }
+
+// finish moves the changes aside if they broke night.check, and otherwise reports destroyed work.
+func (p *inPlace) finish(ctx context.Context) {
+	uninterrupted := context.WithoutCancel(ctx)
+	changed := !p.saved.SameFiles(p.base)
+	if p.Exit.Change != nil {
+		// Without these refs git may delete the two commits, which only a later diff needs.
+		_ = p.checkout.Keep(uninterrupted, checkout.SavedRefs+p.name+"/after", p.saved)
+		if p.base != p.start {
+			_ = p.checkout.Keep(uninterrupted, checkout.SavedRefs+p.name+"/checked", p.base)
+		}
+	}
+	if changed && p.baseline == events.CheckPassed && p.shared.Result == "" && ctx.Err() == nil {
+		p.check(ctx, func() { p.shared = p.runCheck(ctx, events.StageNight) })
+		if p.shared.Failed() {
+			p.Exit.Check = events.CheckFailed
+		}
+	}
+	if changed && p.baseline == events.CheckPassed && p.shared.Failed() {
+		err := p.moveAside(uninterrupted)
+		if err == nil {
+			return
+		}
+		p.closed[p.checkout.Git.Path] = events.Withheld{Reason: events.ReasonLeftRed, Detail: err.Error()}
+		p.rec.Warn(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonLeftRed, Subject: p.checkout.Git.Path, Detail: err.Error()})
+	}
+	p.noteBaseline()
+	p.reportDestroyed(uninterrupted)
+	if p.Exit.Change != nil {
+		p.checkout.NoteAgentsWork(uninterrupted, *p.Exit.Change)
+	}
+}
+
+func (p *inPlace) moveAside(ctx context.Context) error {
+	if p.lost != nil {
+		return p.lost
+	}
+	branch, err := p.checkout.MoveAside(ctx, p.start, p.now, worktree.Branch(p.rec.NightName, p.Work.Title, p.Work.ID), git.Message(p.Work.Title, p.Summary(), p.Exit.Agent))
+	p.Exit.Branch = branch
+	p.Exit.MovedAside = err == nil
+	switch lang := p.rec.Config.Lang; {
+	case errors.Is(err, checkout.ErrPushed):
+		return errors.New(lang.F("its commits were pushed", "コミットが push 済みです"))
+	case errors.Is(err, checkout.ErrUnsaved):
+		return errors.New(lang.F("it changed a nested repository, or files that are too large to save", "入れ子のリポジトリか、保存できない大きさのファイルが変更されています"))
+	}
+	return err
+}
+
+func (p *inPlace) reportDestroyed(ctx context.Context) {
+	const mostNamed = 10
+	paths, err := p.checkout.Destroyed(ctx, p.start, p.now)
+	if err != nil {
+		p.warnOnce(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonNoSnapshot, Subject: p.checkout.Git.Path, Detail: err.Error()})
+	}
+	if len(paths) == 0 {
+		return
+	}
+	ref := checkout.DestroyedRefs + p.name
+	if err := p.checkout.Keep(ctx, ref, p.start); err != nil {
+		ref = checkout.SavedRefs + p.name + "/before"
+	}
+	p.rec.Record(events.Destroyed{Item: p.it.ID, Repo: p.checkout.Git.Path, Ref: ref, Paths: paths[:min(len(paths), mostNamed)], Count: len(paths)})
+}
+
+func (p *inPlace) close() { p.start.Close() }
+
+// obstacle returns why an item may not start in its checkout, or nil.
+func (n *run) obstacle(ctx context.Context, it *Item, agent config.Agent) *events.Withheld {
+	if it.Source != events.SourceNight || it.Worktree || it.Fault != nil || !agents.DriverOf(agent, n.rec.Config).Capabilities().Tools {
+		return nil
+	}
+	f := n.folder(ctx, it.Dir)
+	if f.checkout == nil {
+		return nil
+	}
+	withheld, closed := n.closed[f.root]
+	if !closed {
+		withheld = events.Withheld{Reason: events.ReasonMidMerge, Detail: f.checkout.Unfinished(ctx)}
+	}
+	if withheld.Detail == "" {
+		return nil
+	}
+	withheld.Item, withheld.Folder = it.ID, f.root
+	return &withheld
+}
+
+// warnOnce records a warning, unless the runner already has.
+func (r *Runner) warnOnce(warning events.Boot) {
+	if !slices.Contains(r.warned, warning) {
+		r.warned = append(r.warned, warning)
+		r.rec.Warn(warning)
+	}
+}
