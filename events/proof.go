@@ -109,6 +109,8 @@ type Destroyed struct {
 	// Paths are the first of Count files.
 	Paths []string `json:"paths"`
 	Count int      `json:"count"`
+	// Restore is the shell command that brings Paths back.
+	Restore string `json:"restore"`
 }
 
 // Answer is a person's answer to an item's question, or a hint for an item that has none.
@@ -127,7 +129,7 @@ const (
 	TopicUnanswered     Topic = "unanswered"      // Item asked Detail on an earlier night; a notice only if nothing ran
 	TopicFlag           Topic = "flag"            // Item has Flag, with the Reason, Path and Detail of a Finding; Number more are left out
 	TopicClaimed        Topic = "claimed"         // Item changed nothing in the repository Path
-	TopicDestroyed      Topic = "destroyed"       // Item destroyed Number files in the repository Subject: Path lists some, a line each; Detail is the ref
+	TopicDestroyed      Topic = "destroyed"       // Item destroyed Number files, of which Path names up to ten; Detail is the command that restores those
 	TopicWithheld       Topic = "withheld"        // Number items in the folder Path, with the Reason and Detail of the Withheld
 	TopicParked         Topic = "parked"          // Item, after Number nights
 	TopicMostlyFailed   Topic = "mostly-failed"   // Number items failed, which is over half of those that ran

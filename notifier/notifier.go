@@ -34,7 +34,7 @@ func Owed(ctx context.Context, w *workspace.Workspace) []outbox.Debt {
 	return owed(w, loadOutbox(ctx, w))
 }
 
-const checkpoint = "outbox-1"
+const checkpoint = "outbox-2"
 
 // Forget makes the next flush fold the whole log again. No message is sent twice because of it.
 func Forget(w *workspace.Workspace) { _ = os.Remove(w.Checkpoint(checkpoint)) }

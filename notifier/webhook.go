@@ -21,9 +21,11 @@ type webhookBody struct {
 	Code     events.Code  `json:"code"`
 	Night    string       `json:"night"`
 	Host     string       `json:"host"`
+	// Items is empty, and never null, in a message that is no verdict.
+	Items []events.Outcome `json:"items"`
 }
 
 func (h webhook) send(ctx context.Context, m message) error {
-	_, err := h.postJSON(ctx, encode(webhookBody{m.Text(), m.Headline, m.Level, m.Code, m.Night, m.Host}))
+	_, err := h.postJSON(ctx, encode(webhookBody{m.Text(), m.Headline, m.Level, m.Code, m.Night, m.Host, append([]events.Outcome{}, m.Items...)}))
 	return err
 }

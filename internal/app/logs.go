@@ -27,6 +27,17 @@ type Output struct {
 	// Spawn is nil for the prepare steps.
 	Spawn   *events.Spawn
 	Streams []workspace.Stream
+	// Rounds ends with that attempt and its review. If it is a fix round, the attempts that led to it come first.
+	Rounds []Round
+}
+
+// Round is an attempt with what it printed.
+type Round struct {
+	Spawn events.Spawn
+	// Exit is nil if the attempt has none.
+	Exit    *events.Exit
+	Checks  []events.Checked
+	Streams []workspace.Stream
 }
 
 // Logs returns what an item's latest attempt printed.
@@ -43,17 +54,51 @@ func Logs(ctx context.Context, w *workspace.Workspace, o LogsOptions) (Output, e
 		all := w.Log.Night(ctx, w.Config.Host, night)
 		if o.Item == "prepare" {
 			if streams := prepareOutput(w.Output(night), all); len(streams) > 0 {
-				return Output{night, nil, streams}, nil
+				return Output{Night: night, Streams: streams}, nil
 			}
 		}
 		if spawn := findSpawn(all, o.Item); spawn != nil {
-			return Output{night, spawn, w.Output(night).Read(spawn.Attempt, maxOutput)}, nil
+			output := w.Output(night)
+			return Output{night, spawn, output.Read(spawn.Attempt, maxOutput), roundsUpTo(*spawn, all, output)}, nil
 		}
 	}
 	if o.Item == "" {
 		return Output{}, errors.New(words(w).F("no agent has run yet; `ledger status` says why", "まだエージェントを実行していません。`ledger status` で状況を確認できます"))
 	}
 	return Output{}, errors.New(words(w).F("no item that ran matches %q; `ledger replay` lists a night's items", "%q に一致する実行済みの項目がありません。`ledger replay` で一覧を確認できます", o.Item))
+}
+
+func roundsUpTo(last events.Spawn, all []events.Event, output workspace.Output) (rounds []Round) {
+	reached := false
+	for _, e := range all {
+		of := func(attempt string) int {
+			return slices.IndexFunc(rounds, func(r Round) bool { return r.Spawn.Attempt == attempt })
+		}
+		switch data := e.Data.(type) {
+		case events.Spawn:
+			isReview := data.Source == events.SourceReview
+			if data.Item != last.Item || reached && (!isReview || rounds[len(rounds)-1].Exit != nil) {
+				continue
+			}
+			if data.Round == 0 && !isReview {
+				rounds = nil
+			}
+			rounds = append(rounds, Round{Spawn: data})
+			reached = reached || data.Attempt == last.Attempt
+		case events.Checked:
+			if at := of(data.Attempt); at >= 0 {
+				rounds[at].Checks = append(rounds[at].Checks, data)
+			}
+		case events.Exit:
+			if at := of(data.Attempt); at >= 0 {
+				rounds[at].Exit = &data
+			}
+		}
+	}
+	for i := range rounds {
+		rounds[i].Streams = output.Read(rounds[i].Spawn.Attempt, maxOutput)
+	}
+	return rounds
 }
 
 // prepareOutput returns the output of the latest run whose prepare steps left any.
@@ -74,7 +119,7 @@ func findSpawn(all []events.Event, item string) (partial *events.Spawn) {
 	for _, e := range slices.Backward(all) {
 		spawn, ok := e.Data.(events.Spawn)
 		switch title := text.Fold(spawn.Title); {
-		case !ok:
+		case !ok, spawn.Source == events.SourceReview && item != text.Fold(spawn.Attempt):
 		case item == "" || item == text.Fold(spawn.Item) || item == text.Fold(spawn.Attempt) || item == title:
 			return &spawn
 		case partial == nil && (strings.Contains(title, item) || len(item) >= 4 && strings.HasPrefix(spawn.Item, item)):

@@ -29,13 +29,13 @@ func (w Words) data(e events.Event) string {
 	case events.ManifestPart:
 		return w.F("part of a long plan: %s", "長い計画の一部: %s", w.Count(len(d.Items), "item"))
 	case events.Spawn:
-		return w.F("%s (%s, up to %s)", "%s（%s、最長 %s）", cmp.Or(d.Title, d.Item), d.Agent, w.Duration(milliseconds(d.TimeoutMS)))
+		return w.F("%s (%s, up to %s)", "%s（%s、最長 %s）", w.Attempt(cmp.Or(d.Title, d.Item), d.Source, d.Round), d.Agent, w.Duration(milliseconds(d.TimeoutMS)))
 	case events.Exit:
-		parts := []string{w.Status(d.Status, d.Reason), d.Agent, w.Duration(milliseconds(d.ElapsedMS))}
+		parts := []string{w.Exit(d), d.Agent, w.Duration(milliseconds(d.ElapsedMS))}
 		if d.CostUSD > 0 {
 			parts = append(parts, Dollars(d.CostUSD))
 		}
-		return strings.TrimSuffix(strings.Join(parts, w.F(", ", "、"))+" — "+cmp.Or(shortDetail(d.Reason, d.Detail, 200), text.Head(d.Summary, 200)), " — ")
+		return strings.TrimSuffix(strings.Join(parts, w.F(", ", "、"))+" — "+cmp.Or(shortDetail(d.Reason, d.Detail, 200), text.Head(cmp.Or(d.Question, d.Summary), 200)), " — ")
 	case events.Deferred:
 		if d.Until == nil {
 			return w.Status(events.StatusDeferred, d.Reason)
@@ -73,7 +73,33 @@ func (w Words) data(e events.Event) string {
 		}
 		return w.F("the heartbeat ping failed: %s", "heartbeat の送信に失敗しました: %s", d.Error)
 	}
-	return cmp.Or(w.scheduleEvent(e.Data), w.fleetEvent(e.Data), w.F("(this build does not know the type)", "（このビルドでは読めない種類です）"))
+	return cmp.Or(w.proofEvent(e.Data), w.scheduleEvent(e.Data), w.fleetEvent(e.Data), w.F("(this build does not know the type)", "（このビルドでは読めない種類です）"))
+}
+
+// Attempt names an attempt at an item: the first, a fix round or a review.
+func (w Words) Attempt(title string, source events.Source, round int) string {
+	switch {
+	case source == events.SourceReview:
+		return w.F("review: %s", "レビュー: %s", title)
+	case round > 0:
+		return w.F("fix round %d: %s", "修正%d回目: %s", round, title)
+	}
+	return title
+}
+
+// Exit describes an attempt's status, with its proof or reason.
+func (w Words) Exit(exit events.Exit) string {
+	if exit.Source != events.SourceReview {
+		return w.Ending(events.Outcome{Status: exit.Status, Reason: exit.Reason, Proof: exit.Proof})
+	}
+	switch exit.Status {
+	case events.StatusSuccess:
+		return w.F("approved", "承認")
+	case events.StatusIncomplete:
+		return w.F("objected", "指摘あり")
+	default:
+		return w.F("not reviewed", "レビューできず")
+	}
 }
 
 func (w Words) trigger(t events.Trigger) string {

@@ -14,6 +14,8 @@ import (
 const (
 	maxLines  = 10
 	maxTitles = 3
+	// longestSummary is for a success that is no answer.
+	longestSummary = 240
 )
 
 // group is items that share one line.
@@ -31,7 +33,11 @@ func (w Words) groups(items []events.Outcome, statuses ...events.Status) (lines 
 			if item.Status != status {
 				continue
 			}
-			key := w.Reason(item.Reason) + dayAndTime(item.Until) + item.Detail
+			// A note says why an item was withheld.
+			if status == events.StatusUnprocessed {
+				item.Detail = ""
+			}
+			key := w.Ending(item) + dayAndTime(item.Until) + item.Detail
 			if _, known := index[key]; !known {
 				index[key] = len(groups)
 				groups = append(groups, group{Outcome: item})
@@ -51,11 +57,13 @@ func (w Words) group(g group) string {
 	if more := len(g.titles) - maxTitles; more > 0 {
 		titles += w.F(" and %d more", "ほか%d件", more)
 	}
-	status := w.label(g.Status, g.Reason)
+	status := w.label(g.Outcome)
 	detail := g.Detail
 	switch {
 	case g.Until != nil:
 		detail = w.F("until %s", "%s まで", dayAndTime(g.Until))
+	case g.Status == events.StatusSuccess:
+		detail = text.Head(detail, longestSummary)
 	case g.Status == events.StatusEmpty && detail == "":
 		detail = w.F("it exited with no sign of work", "作業の形跡がないまま終了しました")
 	}
@@ -65,18 +73,23 @@ func (w Words) group(g group) string {
 	return fmt.Sprintf("• %s: %s — %s", status, titles, detail)
 }
 
-func (w Words) label(status events.Status, reason events.Reason) string {
-	if status == events.StatusUnprocessed {
+func (w Words) label(o events.Outcome) string {
+	switch {
+	case o.Status != events.StatusUnprocessed:
+		return w.Ending(o)
+	case o.Reason == "":
 		return w.F("left", "未消化")
 	}
-	return w.Status(status, reason)
+	return w.F("left (%s)", "未消化（%s）", w.Reason(o.Reason))
 }
 
 func (w Words) failures(v events.Verdict) []string {
-	lines, shown := w.groups(v.Items, events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusEmpty, events.StatusIncomplete)
+	// A question has a line of its own.
+	items := slices.DeleteFunc(slices.Clone(v.Items), func(item events.Outcome) bool { return item.Question != "" })
+	lines, shown := w.groups(items, events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusEmpty, events.StatusIncomplete)
 	// The counts are complete even if the list of items was cut.
 	c := v.Counts
-	hidden := c.Failure + c.Timeout + c.Interrupted + c.Empty + c.Incomplete
+	hidden := c.Failure + c.Timeout + c.Interrupted + c.Empty + c.Incomplete - (len(v.Items) - len(items))
 	for _, n := range shown[:min(len(shown), maxLines)] {
 		hidden -= n
 	}
@@ -106,7 +119,7 @@ func (w Words) left(v events.Verdict) []string {
 			unlisted -= size
 		}
 		if unlisted > 0 {
-			lines = append(lines, w.F("• %s: %d more; see `ledger replay`", "• %s: ほか%d件（`ledger replay` で確認できます）", w.label(status, ""), unlisted))
+			lines = append(lines, w.F("• %s: %d more; see `ledger replay`", "• %s: ほか%d件（`ledger replay` で確認できます）", w.label(events.Outcome{Status: status}), unlisted))
 		}
 	}
 	if n := v.Counts.LeftOut; n > 0 {

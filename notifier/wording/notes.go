@@ -68,7 +68,7 @@ func (w Words) Note(n events.Note) string {
 	case events.TopicOtherLoss:
 		return w.F("Events of the night %s were found to be lost; see `ledger audit`.", "%s の夜のイベントが失われていました。`ledger audit` で確認してください。", n.Subject)
 	}
-	return cmp.Or(w.planNote(n), w.agentNote(n), w.fleetNote(n), w.entryNote(n))
+	return cmp.Or(w.proofNote(n), w.planNote(n), w.agentNote(n), w.fleetNote(n), w.entryNote(n))
 }
 
 func (w Words) since(n events.Note) string {
@@ -79,9 +79,9 @@ func (w Words) since(n events.Note) string {
 }
 
 // shortDetail shortens a failure's detail. A program's output has the error at its end, but
-// ledger's own message about a failed start begins with the cause and the fix.
+// ledger's own message about a failed start or check begins with the cause.
 func shortDetail(reason events.Reason, detail string, characters int) string {
-	if reason == events.ReasonLaunch {
+	if reason == events.ReasonLaunch || reason == events.ReasonCheck {
 		return text.Head(detail, characters)
 	}
 	return text.Tail(detail, characters)
@@ -131,6 +131,6 @@ func (w Words) Trouble(reason events.Reason, subject, detail string) string {
 	case "":
 		return w.F("The run ended without recording why, as happens in a power cut or a restart.", "実行は何も記録せずに終了しました（停電や再起動など）。")
 	default:
-		return cmp.Or(w.todoError(reason, subject, detail), string(reason)+": "+subject+" "+detail)
+		return cmp.Or(w.todoError(reason, subject, detail), w.proofWarning(reason, subject, detail), string(reason)+": "+subject+" "+detail)
 	}
 }

@@ -32,8 +32,8 @@ type Rank int
 
 // The ranks.
 const (
-	RankAlways Rank = iota // repairs, the cost, and the mark of a rehearsal
-	RankCause              // the causes, and the first failure
+	RankAlways Rank = iota // repairs, the cost, the next command, and the mark of a rehearsal
+	RankCause              // the causes, and the first question, flag and failure
 	RankCount              // the counts of what is left
 	RankBranch
 	RankDetail
@@ -45,6 +45,14 @@ func (r *Report) add(rank Rank, lines ...string) {
 	r.Ranks = append(r.Ranks, slices.Repeat([]Rank{rank}, len(lines))...)
 }
 
+// addFirstAsCause adds lines of which the first is to stay when the others must go.
+func (r *Report) addFirstAsCause(others Rank, lines []string) {
+	if len(lines) > 0 {
+		r.add(RankCause, lines[0])
+		r.add(others, lines[1:]...)
+	}
+}
+
 // Text is the message: the headline, then the evidence.
 func (r Report) Text() string { return strings.Join(append([]string{r.Headline}, r.Evidence...), "\n") }
 
@@ -54,45 +62,31 @@ type Words struct{ text.Lang }
 // In returns the Words of a language.
 func In(lang text.Lang) Words { return Words{lang} }
 
-// Report describes a verdict: the conclusion and its cause, what failed and why, what
-// is left, what it cost, and what was repaired.
+// Report describes a verdict: the conclusion and its cause, what needs the reader, what is left,
+// what succeeded, what it cost, what was repaired, and what to do next.
 func (w Words) Report(host, night string, v events.Verdict) Report {
 	r := Report{
 		Night: night, Host: host, Level: v.Level, Code: v.Code, Headline: w.Headline(night, v), Counts: v.Counts,
 		Items: append([]events.Outcome{}, v.Items...), Evidence: []string{}, Repairs: []string{}, Spent: v.Spent, Shifted: v.Shifted,
-	}
-	var causes, remarks, stuck, jobs []string
-	for _, note := range v.Evidence {
-		switch line := text.Line(w.Note(note)); note.Topic {
-		case events.TopicJobFailed, events.TopicJobMissed, events.TopicOverdue, events.TopicAhead, events.TopicTaskWaits:
-			jobs = append(jobs, line)
-		case events.TopicStuck:
-			stuck = append(stuck, line)
-		case events.TopicWarning, events.TopicAlone, events.TopicUnhealed, events.TopicSlept, events.TopicLimit, events.TopicWaited, events.TopicRequests:
-			remarks = append(remarks, line)
-		default:
-			causes = append(causes, line)
-		}
 	}
 	for _, repair := range v.Repairs {
 		if line := w.Repair(repair); !slices.Contains(r.Repairs, line) {
 			r.Repairs = append(r.Repairs, line)
 		}
 	}
-	r.add(RankCause, causes...)
-	r.add(RankDetail, w.limitJobLines(jobs)...)
-	if failures := w.failures(v); len(failures) > 0 {
-		r.add(RankCause, failures[0])
-		r.add(RankDetail, failures[1:]...)
-	}
-	r.add(RankResume, w.resumes(v)...)
-	r.add(RankDetail, w.limitLines(stuck, len(stuck))...)
-	r.add(RankDetail, remarks...)
+	notes := w.sortNotes(v.Evidence)
+	r.add(RankCause, notes.causes...)
+	r.addFirstAsCause(RankBranch, w.limitLines(notes.questions, len(notes.questions)))
+	r.addFirstAsCause(RankBranch, w.limitLines(notes.destroyed, len(notes.destroyed)))
+	r.addFirstAsCause(RankBranch, w.limitLines(notes.flags, len(notes.flags)))
+	r.add(RankDetail, w.limitJobLines(notes.jobs)...)
+	r.addFirstAsCause(RankDetail, w.failures(v))
+	r.addFirstAsCause(RankDetail, w.limitLines(notes.claims, len(notes.claims)))
+	r.add(RankDetail, w.limitLines(notes.stuck, len(notes.stuck))...)
+	r.add(RankDetail, notes.remarks...)
 	r.add(RankCount, w.left(v)...)
-	work := w.work(v)
-	branches := len(w.work(withoutAnswers(v)))
-	r.add(RankBranch, work[:branches]...)
-	r.add(RankDetail, work[branches:]...)
+	r.add(RankDetail, w.successes(v)...)
+	r.add(RankBranch, w.branches(v)...)
 	r.add(RankAlways, w.spent(v.Spent)...)
 	r.add(RankAlways, r.Repairs...)
 	if len(r.Repairs) > 0 {
@@ -101,15 +95,39 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 	if v.Shifted {
 		r.add(RankAlways, w.F("Rehearsal: the clock was shifted with LEDGER_NOW.", "リハーサル: LEDGER_NOW で時計をずらした実行です。"))
 	}
+	r.add(RankAlways, w.nextCommand(v)...)
+	r.add(RankResume, w.resumes(v)...)
 	return r
 }
 
-func withoutAnswers(v events.Verdict) events.Verdict {
-	v.Items = slices.Clone(v.Items)
-	for i := range v.Items {
-		v.Items[i].Answered = false
+// sortedNotes are a verdict's notes in words, by their places in the message.
+type sortedNotes struct{ causes, questions, destroyed, flags, jobs, claims, stuck, remarks []string }
+
+func (w Words) sortNotes(notes []events.Note) (s sortedNotes) {
+	var flags []events.Note
+	for _, note := range notes {
+		switch line := text.Line(w.Note(note)); note.Topic {
+		case events.TopicQuestion, events.TopicUnanswered:
+			s.questions = append(s.questions, line)
+		case events.TopicDestroyed:
+			s.destroyed = append(s.destroyed, line)
+		case events.TopicFlag:
+			flags = append(flags, note)
+		case events.TopicJobFailed, events.TopicJobMissed, events.TopicOverdue, events.TopicAhead, events.TopicTaskWaits:
+			s.jobs = append(s.jobs, line)
+		case events.TopicClaimed:
+			s.claims = append(s.claims, line)
+		case events.TopicStuck, events.TopicParked:
+			s.stuck = append(s.stuck, line)
+		case events.TopicWarning, events.TopicAlone, events.TopicUnhealed, events.TopicSlept, events.TopicLimit, events.TopicWaited, events.TopicRequests,
+			events.TopicAlreadyFailing, events.TopicMostlyFailed, events.TopicNoneDone:
+			s.remarks = append(s.remarks, line)
+		default:
+			s.causes = append(s.causes, line)
+		}
 	}
-	return v
+	s.flags = w.flags(flags)
+	return s
 }
 
 // Repair describes a repair.

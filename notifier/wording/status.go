@@ -57,5 +57,11 @@ var reasons = map[events.Reason][2]string{
 	events.ReasonDuplicate:                  {"duplicate", "重複"},
 	events.ReasonPointer:                    {"pointer", "参照のみ"},
 	events.ReasonCount:                      {"count", "件数の上限"},
+	events.ReasonQuestion:                   {"question", "回答待ち"},
+	events.ReasonReviewer:                   {"the reviewer objects", "レビューで指摘あり"},
+	events.ReasonParked:                     {"parked", "保留"},
+	events.ReasonBreaker:                    {"breaker", "同じ失敗の連続"},
+	events.ReasonMidMerge:                   {"unfinished merge", "マージの途中"},
+	events.ReasonLeftRed:                    {"broken checkout", "check が壊れたまま"},
 	events.ReasonFinished:                   {"finished", "成功済み"},
 }

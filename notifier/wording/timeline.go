@@ -23,7 +23,11 @@ func (w Words) Row(row timeline.Row) (what, how string) {
 	if len(row.Attempts) > 1 {
 		return w.Count(len(row.Attempts), "attempt"), w.Status(first.Status, "")
 	}
-	return text.Line(first.Title), w.Status(first.Status, "") + " " + w.Duration(first.End.Sub(first.Start))
+	how = w.Status(first.Status, "")
+	if first.Source == events.SourceReview && first.Status != events.StatusRunning {
+		how = w.Exit(first.Exit)
+	}
+	return text.Line(w.Attempt(first.Title, first.Source, first.Round)), how + " " + w.Duration(first.End.Sub(first.Start))
 }
 
 // Decision explains why a verdict was sent or suppressed, or why it did not arrive.
@@ -48,7 +52,7 @@ func (w Words) Decision(n events.Notified) (what, why string) {
 // Aside reports whether an event says something that neither a verdict nor a timeline shows.
 func Aside(e events.Event) bool {
 	switch e.Data.(type) {
-	case events.Progress, events.Schedule, events.Key, events.Request, events.Decided, events.Cleared, events.Heartbeat, events.Unknown:
+	case events.Progress, events.Schedule, events.Key, events.Request, events.Decided, events.Cleared, events.Heartbeat, events.Answer, events.Unknown:
 		return true
 	}
 	trigger, ok := e.Data.(events.Trigger)

@@ -17,9 +17,29 @@ func (w Words) resumes(v events.Verdict) (lines []string) {
 	return w.limitLines(lines, len(lines))
 }
 
-// work says where the night's work is: on branches, and in the answers of API models.
-func (w Words) work(v events.Verdict) []string {
-	var branches, answers []string
+// successes gives each success with its proof and its summary, and then the start of each answer.
+func (w Words) successes(v events.Verdict) []string {
+	var others []events.Outcome
+	var answers []string
+	for _, item := range v.Items {
+		switch {
+		case item.Answered || item.Proof == events.ProofAnswered:
+			answers = append(answers, text.Line(w.F(`• answer to "%s" (%s; full text: ledger logs %s): %s`, "• 「%s」への回答（%s、全文は ledger logs %s）: %s",
+				item.Title, item.Agent, ShortID(item.ID), item.Detail)))
+		case item.Proof != "":
+			others = append(others, item)
+		}
+	}
+	lines, sizes := w.groups(others, events.StatusSuccess)
+	hidden := 0
+	for _, size := range sizes[min(len(sizes), maxLines):] {
+		hidden += size
+	}
+	return append(w.limitLines(lines, maxLines+hidden), w.limitLines(answers, len(answers))...)
+}
+
+// branches says which branches hold the night's work.
+func (w Words) branches(v events.Verdict) (lines []string) {
 	repos := map[string]bool{}
 	for _, item := range v.Items {
 		if item.Branch != nil && item.Branch.Repo != "" {
@@ -28,22 +48,23 @@ func (w Words) work(v events.Verdict) []string {
 	}
 	for _, item := range v.Items {
 		if item.Branch != nil {
-			branches = append(branches, text.Line(w.branch(*item.Branch, len(repos) > 1)))
-		}
-		if item.Answered {
-			answers = append(answers, text.Line(w.F(`• answer to "%s" (%s; full text: ledger logs %s): %s`, "• 「%s」への回答（%s、全文は ledger logs %s）: %s",
-				item.Title, item.Agent, item.ID[:min(len(item.ID), 8)], text.Head(item.Detail, 200))))
+			lines = append(lines, text.Line(w.branch(item, len(repos) > 1)))
 		}
 	}
-	return append(w.limitLines(branches, len(branches)), w.limitLines(answers, len(answers))...)
+	return w.limitLines(lines, len(lines))
 }
 
-func (w Words) branch(b events.Branch, withRepo bool) string {
+func (w Words) branch(item events.Outcome, withRepo bool) string {
+	b := item.Branch
 	name := b.Name
 	if withRepo && b.Repo != "" {
 		name = w.F("%s in %s", "%s（%s）", b.Name, b.Repo)
 	}
 	line := w.F("• branch %s: +%d −%d in %s", "• ブランチ %s: +%d −%d 行（ファイル%s）", name, b.Added, b.Removed, w.Count(b.Files, "file"))
+	line += w.F(", %s", "、%s", w.Check(item.Check))
+	if item.MovedAside {
+		line += w.F("; moved out of your checkout", "。チェックアウトからは退避済みです")
+	}
 	if len(b.Others) > 0 {
 		line += w.F("; more commits on %s", "。%s にもコミットがあります", strings.Join(b.Others, ", "))
 	}

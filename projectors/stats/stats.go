@@ -34,6 +34,39 @@ type Figures struct {
 	// CostUSD includes what was spent before a limit. Unpriced attempts reported tokens but no cost.
 	CostUSD  float64 `json:"cost_usd"`
 	Unpriced int     `json:"unpriced"`
+
+	// Proof counts the successes of the nights' items by their proof.
+	Proof Proofs `json:"proof"`
+	// Flagged and Questions count the attempts that ended with a flag, and with a question.
+	Flagged   int `json:"flagged"`
+	Questions int `json:"questions"`
+	// FixRounds and Reviews are no attempts of their own, but their cost is in CostUSD.
+	FixRounds int `json:"fix_rounds"`
+	Reviews   int `json:"reviews"`
+}
+
+// Proofs counts successes by their [events.Proof].
+type Proofs struct {
+	Proven   int `json:"proven"`
+	Checked  int `json:"checked"`
+	Changed  int `json:"changed"`
+	Answered int `json:"answered"`
+	Claimed  int `json:"claimed"`
+}
+
+func (p *Proofs) add(proof events.Proof) {
+	switch proof {
+	case events.ProofProven:
+		p.Proven++
+	case events.ProofChecked:
+		p.Checked++
+	case events.ProofChanged:
+		p.Changed++
+	case events.ProofAnswered:
+		p.Answered++
+	case events.ProofClaimed:
+		p.Claimed++
+	}
 }
 
 // Group is the figures of one agent, or of one kind of work.
@@ -88,10 +121,23 @@ func (t *tally) exit(exit events.Exit) {
 	if hasTokens && exit.CostUSD == 0 {
 		t.Unpriced++
 	}
-	if exit.Status == events.StatusDeferred {
+	if exit.Round > 0 {
+		t.FixRounds++
+	}
+	if exit.Source == events.SourceReview {
+		t.Reviews++
+	}
+	if exit.Status == events.StatusDeferred || exit.Continued || exit.Source == events.SourceReview {
 		return
 	}
 	t.Attempts++
+	t.Proof.add(exit.Proof)
+	if exit.Flags != "" {
+		t.Flagged++
+	}
+	if exit.Question != "" {
+		t.Questions++
+	}
 	switch exit.Status {
 	case events.StatusSuccess:
 		t.Success++
@@ -148,5 +194,5 @@ func groups(tallies map[string]*tally) []Group {
 // success or as incomplete.
 func Result(e events.Event) bool {
 	exit, ok := e.Data.(events.Exit)
-	return ok && exit.Source != events.SourceExec && (exit.Source != events.SourceSchedule || exit.Kind != "") && (exit.Status == events.StatusSuccess || exit.Status == events.StatusIncomplete)
+	return ok && exit.Source != events.SourceExec && exit.Source != events.SourceReview && (exit.Source != events.SourceSchedule || exit.Kind != "") && (exit.Status == events.StatusSuccess || exit.Status == events.StatusIncomplete)
 }

@@ -55,7 +55,7 @@ func Fold(all []events.Event, now time.Time) (runs, others Timeline) {
 		f.apply(e)
 	}
 	for _, attempt := range f.attempts {
-		if attempt.Source == events.SourceNight {
+		if attempt.Source == events.SourceNight || attempt.Source == events.SourceReview {
 			runs.Attempts = append(runs.Attempts, attempt)
 		} else {
 			others.Attempts = append(others.Attempts, attempt)
@@ -99,7 +99,7 @@ func (f *builder) apply(e events.Event) {
 	switch data := e.Data.(type) {
 	case events.Spawn:
 		attempt := Attempt{Span{e.Time, e.Time}, cmp.Or(data.Title, data.Item), events.Exit{
-			Source: data.Source, Item: data.Item, Attempt: data.Attempt, Agent: data.Agent, Status: events.StatusInterrupted,
+			Source: data.Source, Item: data.Item, Attempt: data.Attempt, Agent: data.Agent, Round: data.Round, Status: events.StatusInterrupted,
 		}}
 		alive := f.now.Before(e.Time.Add(time.Duration(data.TimeoutMS) * time.Millisecond))
 		if run != nil {

@@ -50,9 +50,10 @@ func (j judge) flagNotes(item *night.Item) (notes []events.Note) {
 
 func (j judge) destroyed() (notes []events.Note) {
 	for _, d := range j.Destroyed {
-		note := events.Note{Topic: events.TopicDestroyed, Item: d.Item, Subject: d.Repo, Number: d.Count, Detail: d.Ref}
-		// A name with a line break cannot be shown.
-		note.Path = strings.Join(slices.DeleteFunc(slices.Clone(d.Paths), func(path string) bool { return text.Line(path) != path }), "\n")
+		note := events.Note{Topic: events.TopicDestroyed, Item: d.Item, Number: d.Count, Path: strings.Join(d.Paths, ", "), Detail: d.Restore}
+		if at := slices.IndexFunc(j.Items, func(item *night.Item) bool { return item.ID == d.Item }); at >= 0 {
+			note.Subject = j.Items[at].Title
+		}
 		notes = append(notes, note)
 	}
 	return notes

@@ -43,6 +43,9 @@ func Plan(say wording.Words, planned app.NightPlan) []string {
 	rows = nil
 	for _, dropped := range plan.Dropped {
 		rows = append(rows, []string{"  " + at(dropped.Line), say.Reason(dropped.Reason), text.Line(dropped.Title)})
+		if dropped.Reason == events.ReasonQuestion || dropped.Reason == events.ReasonParked {
+			rows = append(rows, []string{"", "", strings.TrimSpace(text.Line(dropped.Question) + "  → " + text.Command() + " answer " + wording.ShortID(dropped.ID) + " TEXT")})
+		}
 	}
 	if len(rows) > 0 {
 		lines = append(append(lines, "", say.F("Dropped:", "実行しない行:")), term.Table(rows)...)
@@ -63,7 +66,10 @@ func Plan(say wording.Words, planned app.NightPlan) []string {
 
 // ownSettings lists the settings that only this item has.
 func ownSettings(say wording.Words, item app.PlanItem, routed bool) string {
-	own := []string{"", item.Agent, "", item.Workdir}
+	own := []string{"", item.Agent, "", item.Workdir, ""}
+	if item.Check != "" {
+		own[4] = "check: `" + item.Check + "`"
+	}
 	if routed {
 		own[0] = string(item.Kind)
 	}

@@ -108,10 +108,26 @@ func (p *Progress) show(e events.Event) {
 		p.out.Print(p.say.F("Night %s: %s", "%s の夜: %s", e.Night, line))
 	case events.Spawn:
 		p.printTitle(data.Item)
-		p.running = &e
+		if data.Round > 0 {
+			p.out.Print("  " + p.say.F("fix round %d", "修正%d回目", data.Round))
+		}
+		if data.Source != events.SourceReview {
+			p.running = &e
+		}
 	case events.Exit:
 		p.out.Print("  " + p.out.Paint(statusStyle(data.Status), line))
-		p.running = nil
+		if data.Source != events.SourceReview {
+			p.running = nil
+		}
+	case events.Checked:
+		if data.Stage == events.StageBaseline && data.Result == events.CheckFailed {
+			p.out.Print("  " + p.out.Paint(term.Yellow, line))
+		}
+	case events.Flagged, events.Destroyed:
+		p.out.Print("  " + p.out.Paint(term.Yellow, line))
+	case events.Withheld:
+		p.printTitle(data.Item)
+		p.out.Print("  " + p.out.Paint(term.Yellow, line))
 	case events.Deferred:
 		p.printTitle(data.Item)
 		p.out.Print("  " + p.out.Paint(term.Yellow, line))

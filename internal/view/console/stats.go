@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
@@ -31,7 +32,7 @@ func Stats(say wording.Words, f app.StatsReport) []string {
 	if f.MedianOutputTokens > 0 {
 		median = say.F("%.0f at the median", "中央値 %.0f", f.MedianOutputTokens)
 	}
-	lines := term.Table([][]string{
+	figures := [][]string{
 		{say.F("Since", "期間"), say.F("the night of %s", "%s の夜から", f.Since)},
 		{say.F("Attempts", "試行"), say.F("%d, and %d deferred", "%d件（ほかに延期 %d件）", f.Attempts, f.Deferred)},
 		{say.F("Failure rate", "失敗率"), fmt.Sprintf("%.0f%%", 100*f.FailureRate)},
@@ -39,7 +40,8 @@ func Stats(say wording.Words, f app.StatsReport) []string {
 		{say.F("Output tokens", "出力トークン"), median},
 		{say.F("Cost", "費用"), spent},
 		last,
-	})
+	}
+	lines := term.Table(slices.Insert(figures, 2, proofRows(say, f.Figures)...))
 	head := []string{""}
 	for _, status := range []events.Status{events.StatusSuccess, events.StatusIncomplete, events.StatusEmpty, events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusDeferred} {
 		head = append(head, say.Status(status, ""))
@@ -56,6 +58,30 @@ func Stats(say wording.Words, f app.StatsReport) []string {
 		rows = append(rows, row)
 	}
 	return slices.Concat(lines, []string{""}, term.Table(rows))
+}
+
+// proofRows shows what the successes are worth. It leaves out a row that has only zeros.
+func proofRows(say wording.Words, f stats.Figures) (rows [][]string) {
+	type count struct {
+		name string
+		n    int
+	}
+	add := func(label string, counts ...count) {
+		var parts []string
+		for _, c := range counts {
+			if c.n > 0 {
+				parts = append(parts, fmt.Sprintf("%s %d", c.name, c.n))
+			}
+		}
+		if len(parts) > 0 {
+			rows = append(rows, []string{label, strings.Join(parts, " / ")})
+		}
+	}
+	add(say.F("Proof", "成功の根拠"), count{say.Proof(events.ProofProven), f.Proof.Proven}, count{say.Proof(events.ProofChecked), f.Proof.Checked},
+		count{say.Proof(events.ProofChanged), f.Proof.Changed}, count{say.Proof(events.ProofAnswered), f.Proof.Answered}, count{say.Proof(events.ProofClaimed), f.Proof.Claimed})
+	add(say.F("Needed a look", "要確認"), count{say.F("flagged", "フラグ"), f.Flagged}, count{say.F("questions", "質問"), f.Questions})
+	add(say.F("Further runs", "追加の実行"), count{say.F("fix rounds", "修正"), f.FixRounds}, count{say.F("reviews", "レビュー"), f.Reviews})
+	return rows
 }
 
 // cost formats a total. A + means that some attempts reported no cost.

@@ -34,7 +34,7 @@ var (
 
 // Timeline prints what follows a night's verdict in replay: its charts, failures and messages.
 func Timeline(out *term.Out, w *workspace.Workspace, replayed app.Replayed) {
-	timelineView{out, wording.In(w.Config.Lang), w.Output(replayed.Report.Night)}.print(replayed.Events, replayed.End)
+	timelineView{out, wording.In(w.Config.Lang), w.Output(replayed.Report.Night)}.print(replayed.Events, replayed.Report.Items, replayed.End)
 }
 
 type timelineView struct {
@@ -43,9 +43,10 @@ type timelineView struct {
 	output workspace.Output
 }
 
-func (v timelineView) print(all []events.Event, now time.Time) {
+func (v timelineView) print(all []events.Event, items []events.Outcome, now time.Time) {
 	runs, others := timeline.Fold(all, now)
 	v.section("", v.chart(runs))
+	v.section(v.say.F("Proof and flags", "根拠とフラグ"), v.proofs(items, night.Fold(all)))
 	v.section(v.say.F("Tasks, jobs and delegations", "定期タスク・ジョブ・委譲"), v.chart(others))
 	v.section(v.say.F("What went wrong", "失敗の詳細"), v.failures(slices.Concat(runs.Attempts, others.Attempts)))
 	var messages []string
@@ -132,13 +133,40 @@ func (v timelineView) chart(t timeline.Timeline) (lines []string) {
 	return append(lines, v.out.Paint(term.Dim, strings.Repeat(" ", max(0, whatWidth+at+2-text.Width(note)))+note))
 }
 
+// proofs lists the items with a flag or a question in full, and then the other successes.
+func (v timelineView) proofs(items []events.Outcome, n *night.Night) (lines []string) {
+	var plain []string
+	for _, item := range items {
+		head := v.say.Ending(item)
+		line := v.out.Paint(statusStyle(item.Status), head) + "  " + text.Fit(text.Line(item.Title), max(20, v.out.Columns()-text.Width(head)-3))
+		var details []string
+		if item.Question != "" {
+			details = append(details, "❓ "+item.Question)
+		}
+		for _, f := range n.Findings(item.ID) {
+			details = append(details, "🚩 "+string(f.Flag)+": "+v.say.Finding(f))
+		}
+		if len(details) > 0 {
+			lines = append(lines, line)
+		} else if item.Proof != "" {
+			plain = append(plain, line)
+		}
+		for _, detail := range details {
+			for _, piece := range text.Wrap(text.Line(detail), v.out.Columns()-4) {
+				lines = append(lines, "   "+piece)
+			}
+		}
+	}
+	return slices.Concat(lines, plain[:min(len(plain), maxRows)], v.more(len(plain)-maxRows))
+}
+
 func (v timelineView) failures(attempts []timeline.Attempt) (lines []string) {
 	failed := slices.DeleteFunc(attempts, func(a timeline.Attempt) bool {
 		return !night.Fruitless(a.Status) || a.Status == events.StatusIncomplete
 	})
 	for _, a := range failed[:min(len(failed), maxFailures)] {
 		head := a.End.Format("15:04  ") + v.say.Status(a.Status, a.Reason)
-		lines = append(lines, v.out.Paint(statusStyle(a.Status), head)+"  "+text.Fit(text.Line(a.Title), max(20, v.out.Columns()-text.Width(head)-3)))
+		lines = append(lines, v.out.Paint(statusStyle(a.Status), head)+"  "+text.Fit(text.Line(v.say.Attempt(a.Title, a.Source, a.Round)), max(20, v.out.Columns()-text.Width(head)-3)))
 		detail := a.Detail
 		// The event of an attempt that ledger ended has no error text, so add the end of its output.
 		if a.Status != events.StatusFailure {

@@ -47,10 +47,11 @@ type Verdict struct {
 
 // Word turns a verdict into text.
 func Word(say wording.Words, host, name string, v events.Verdict) Verdict {
-	// The page shows each branch with its item instead.
+	// The page shows each branch and each success with its item instead.
 	v.Items = slices.Clone(v.Items)
 	for i := range v.Items {
 		v.Items[i].Branch = nil
+		v.Items[i].Proof = ""
 	}
 	report := say.Report(host, name, v)
 	_, heading, _ := strings.Cut(report.Headline, " ")

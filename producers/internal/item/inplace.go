@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/checkout"
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/worktree"
 	"nightledger.example/ledger/producers/internal/agents"
@@ -172,7 +175,19 @@ func (p *inPlace) reportDestroyed(ctx context.Context) {
 	if err := p.checkout.Keep(ctx, ref, p.start); err != nil {
 		ref = checkout.SavedRefs + p.name + "/before"
 	}
-	p.rec.Record(events.Destroyed{Item: p.it.ID, Repo: p.checkout.Git.Path, Ref: ref, Paths: paths[:min(len(paths), mostNamed)], Count: len(paths)})
+	d := events.Destroyed{Item: p.it.ID, Repo: p.checkout.Git.Path, Ref: ref, Paths: paths[:min(len(paths), mostNamed)], Count: len(paths)}
+	words := []string{"git", "restore", "--source=" + ref, "--"}
+	for _, path := range d.Paths {
+		// A message shows a command on one line, so git is given a pattern for such a name.
+		words = append(words, strings.Map(func(r rune) rune {
+			if unicode.IsControl(r) {
+				return '?'
+			}
+			return r
+		}, path))
+	}
+	d.Restore = proc.Typed(d.Repo, words)
+	p.rec.Record(d)
 }
 
 func (p *inPlace) close() { p.start.Close() }

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/text"
+)
+
+func (c *cli) answerCommand() *cobra.Command {
+	var todo string
+	cmd := &cobra.Command{
+		Use:   "answer ID TEXT",
+		Short: "Answer an item's question, or give an item a hint",
+		Long: "Answer the question that an agent asked, or give an item a hint. The item runs again in the next night, " +
+			"also if it was parked, and its prompt holds your text.\n\nID is the start of an item's id or of its title.",
+		Example: "  ledger answer 3fa9c1d2 \"Parquet, with zstd\"\n  ledger answer \"Add invoices\" \"Use reportlab\"",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usagef(`give the item and the answer, as in: %s answer ID "use CSV"`, text.Command())
+			}
+			options := app.AnswerOptions{Item: text.Decode([]byte(args[0])), Text: text.Decode([]byte(strings.Join(args[1:], " ")))}
+			if todo != "" {
+				options.Todo, _ = filepath.Abs(home.Tilde(todo))
+			}
+			w := c.open()
+			answer, err := app.Answer(cmd.Context(), w, options)
+			if err != nil {
+				return err
+			}
+			c.out.Print(words(w).F(`Recorded. The next run of "%s" gets it.`, "記録しました。次に「%s」を実行するときに渡します。", text.Line(answer.Title)))
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&todo, "todo", "", "the TODO `file` that has the item, in place of night.todo")
+	return cmd
+}

@@ -1,0 +1,165 @@
+package wording
+
+import (
+	"cmp"
+	"strings"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/projectors/night"
+)
+
+// Proof names a level of proof.
+func (w Words) Proof(p events.Proof) string {
+	if japanese, known := proofs[p]; known && w.Lang == text.Japanese {
+		return japanese
+	}
+	return string(p)
+}
+
+var proofs = map[events.Proof]string{
+	events.ProofProven: "実証済み", events.ProofChecked: "check 合格", events.ProofChanged: "変更あり", events.ProofAnswered: "回答あり", events.ProofClaimed: "申告のみ",
+}
+
+// Check says whether the checks passed on some work.
+func (w Words) Check(result events.CheckResult) string {
+	switch result {
+	case events.CheckPassed:
+		return w.F("check passed", "check 合格")
+	case events.CheckFailed:
+		return w.F("check failed", "check 不合格")
+	}
+	return w.F("not checked", "check 未実行")
+}
+
+// Ending describes how an item ended: its status with its proof or reason, and its fix rounds.
+func (w Words) Ending(o events.Outcome) string {
+	var parts []string
+	if why := cmp.Or(w.Proof(o.Proof), w.Reason(o.Reason)); why != "" {
+		parts = append(parts, why)
+	}
+	if o.Rounds > 0 {
+		parts = append(parts, w.F("after %[1]s", "修正%[2]d回", w.Count(o.Rounds, "fix round"), o.Rounds))
+	}
+	if len(parts) == 0 {
+		return w.Status(o.Status, "")
+	}
+	return w.F("%s (%s)", "%s（%s）", w.Status(o.Status, ""), strings.Join(parts, w.F(", ", "、")))
+}
+
+// ShortID returns the start of an item's ID, for a command that a person types.
+func ShortID(id string) string { return text.Line(id[:min(len(id), 8)]) }
+
+func answerCommand(item string) string { return "`ledger answer " + ShortID(item) + " TEXT`" }
+
+// proofNote words a note about the items' work, and returns "" for any other.
+func (w Words) proofNote(n events.Note) string {
+	switch n.Topic {
+	case events.TopicQuestion:
+		return w.F(`❓ "%s" asks: %s — %s`, "❓ 「%s」からの質問: %s — %s", n.Subject, n.Detail, answerCommand(n.Item))
+	case events.TopicUnanswered:
+		return w.F(`❓ "%s" still waits for an answer: %s — %s`, "❓ 「%s」は回答待ちです: %s — %s", n.Subject, n.Detail, answerCommand(n.Item))
+	case events.TopicFlag:
+		return strings.TrimSuffix(w.F(`🚩 %s: "%s" — %s`, "🚩 %s: 「%s」 — %s", n.Flag, n.Subject, w.flagCause(n)), " — ")
+	case events.TopicClaimed:
+		return w.F(`"%s" is reported as done, but no change was found in %s. Look at it, or set night.trust_claims = true.`,
+			"「%s」は完了と報告されましたが、%s に変更が見つかりません。確認するか、night.trust_claims = true にしてください。", n.Subject, n.Path)
+	case events.TopicDestroyed:
+		return w.F(`"%s" destroyed uncommitted work in %s (%s). All of it is saved. This brings back the named files: %s`,
+			"「%s」が未コミットの作業を%s失わせました（%s）。すべて保存してあります。挙げたファイルは次のコマンドで戻せます: %s", n.Subject, w.Count(n.Number, "file"), n.Path, n.Detail)
+	case events.TopicWithheld:
+		return w.F("%s did not start in %s. %s", "%[2]s では%[1]sを開始しませんでした。%[3]s", w.Count(n.Number, "item"), n.Path, w.whyWithheld(n.Reason, n.Detail))
+	case events.TopicParked:
+		return w.F(`"%s" is parked after %d nights without a success. Reword it, or give it a hint: %s`,
+			"「%s」は%d晩成功しなかったため保留にしました。書き直すか、ヒントを与えてください: %s", n.Subject, n.Number, answerCommand(n.Item))
+	case events.TopicMostlyFailed:
+		return w.F("More than half of the items that ran failed.", "実行した項目の半数を超えて失敗しました。")
+	case events.TopicNoneDone:
+		return w.F("None of the %d items that ran is done.", "実行した%d件のうち、完了したものはありません。", n.Number)
+	case events.TopicAlreadyFailing:
+		return w.F("night.check was already failing in %s, before any agent: %s", "%s では、エージェントの開始前から night.check が失敗していました（already failing）: %s", n.Path, n.Detail)
+	}
+	return ""
+}
+
+func (w Words) whyWithheld(reason events.Reason, detail string) string {
+	switch reason {
+	case events.ReasonBreaker:
+		return w.F("The items before failed in the same way (night.breaker): %s", "先の項目が続けて同じ失敗をしたためです（night.breaker）: %s", detail)
+	case events.ReasonMidMerge:
+		return w.F("The checkout is in the middle of a git %s. Finish it, or abort it.", "チェックアウトが git %s の途中です。完了させるか、中止してください。", detail)
+	case events.ReasonLeftRed:
+		return w.F("An earlier item left night.check failing there.", "先の項目が night.check を失敗する状態にしたためです。")
+	}
+	return string(reason)
+}
+
+// proofWarning words a warning about an item's work, and returns "" for any other reason.
+func (w Words) proofWarning(reason events.Reason, subject, detail string) string {
+	switch reason {
+	case events.ReasonNoSnapshot:
+		return w.F("The state of %s is not saved in full: %s", "%s の状態を完全には保存できていません: %s", subject, detail)
+	case events.ReasonFlagsUnread:
+		return w.F(`The change of "%s" could not be read, so it may lack flags: %s`, "「%s」の変更を読めなかったため、フラグが欠けている可能性があります: %s", subject, detail)
+	case events.ReasonLeftRed:
+		return w.F("An item broke night.check in %s, and its changes could not be moved away (%s). Repair the checkout by hand.",
+			"項目が %s の night.check を壊しましたが、変更を退避できませんでした（%s）。手作業で直してください。", subject, detail)
+	}
+	return ""
+}
+
+// Stage names a check.
+func (w Words) Stage(stage events.CheckStage) string {
+	switch stage {
+	case events.StageBaseline:
+		return w.F("night.check before the agent", "開始前の night.check")
+	case events.StageOwnBefore:
+		return w.F("the item's check before the agent", "開始前の項目の check")
+	case events.StageOwn:
+		return w.F("the item's check", "項目の check")
+	}
+	return "night.check"
+}
+
+// proofEvent describes an event about an item's work, and returns "" for any other.
+func (w Words) proofEvent(data events.Data) string {
+	switch d := data.(type) {
+	case events.Checked:
+		if d.Result == events.CheckPassed {
+			return w.F("%s passed, %s", "%s は合格、%s", w.Stage(d.Stage), w.Duration(milliseconds(d.ElapsedMS)))
+		}
+		return w.F("%s failed — %s", "%s は不合格 — %s", w.Stage(d.Stage), d.Detail)
+	case events.Flagged:
+		var causes []string
+		for _, f := range d.Findings {
+			causes = append(causes, string(f.Flag)+": "+w.Finding(f))
+		}
+		return text.Head("🚩 "+strings.Join(causes, w.F("; ", "、")), 400)
+	case events.Withheld:
+		return w.F("not started. %s", "開始しません。%s", w.whyWithheld(d.Reason, d.Detail))
+	case events.Destroyed:
+		return w.F("uncommitted work in %s was destroyed, and is saved as %s", "未コミットの作業%sが失われました（%s に保存済み）", w.Count(d.Count, "file"), d.Ref)
+	case events.Answer:
+		return w.F(`for "%s": %s`, "「%s」への回答: %s", d.Title, d.Text)
+	}
+	return ""
+}
+
+// nextCommand returns the command for the first thing that needs the reader.
+func (w Words) nextCommand(v events.Verdict) (lines []string) {
+	next := func(command string) []string { return []string{w.F("Next: %s", "次の操作: %s", command)} }
+	for _, n := range v.Evidence {
+		if n.Topic == events.TopicQuestion || n.Topic == events.TopicUnanswered || n.Topic == events.TopicParked {
+			return next(answerCommand(n.Item))
+		}
+	}
+	for _, item := range v.Items {
+		if item.Flags != "" || night.Fruitless(item.Status) && item.Reason != events.ReasonLaunch {
+			return next("`ledger logs " + ShortID(item.ID) + "`")
+		}
+	}
+	if v.Counts.Success > 0 {
+		return next("`ledger replay`")
+	}
+	return nil
+}
