@@ -25,13 +25,21 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 func TestMain(m *testing.M) {
 	// Under -race, each of thousands of processes would otherwise sleep for a second as it exits.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
-	testscript.Main(m, map[string]func(){"ledger": main, "agent": agent, "crontab": crontab})
+	testscript.Main(m, map[string]func(){"ledger": main, "agent": agent, "inspect": inspect, "crontab": crontab})
 }
 
 // agent does what each "do VERB ARGUMENT" line of its prompt says.
 func agent() {
 	prompt, _ := io.ReadAll(os.Stdin)
+	_, round, _ := strings.Cut(string(prompt), "# Fix round ")
 	for line := range strings.Lines(string(prompt)) {
+		// "round N do …" is for that fix round, or with 0 for the attempt before them. "if FILE do …" needs that file.
+		line = strings.TrimPrefix(strings.TrimSpace(line), "round "+(round + "0")[:1]+" ")
+		if words := strings.SplitN(line, " ", 3); len(words) == 3 && words[0] == "if" {
+			if _, err := os.Stat(words[1]); err == nil {
+				line = words[2]
+			}
+		}
 		// "as NAME do …" is for the agent whose first argument is NAME.
 		order, ok := strings.CutPrefix(strings.TrimPrefix(strings.TrimSpace(line), "as "+strings.Join(os.Args[1:min(2, len(os.Args))], "")+" "), "do ")
 		verb, arg, _ := strings.Cut(order, " ")
@@ -52,9 +60,12 @@ func agent() {
 			fmt.Fprintln(os.Stderr, os.ExpandEnv(arg))
 		case "write":
 			name, content, _ := strings.Cut(arg, " ")
-			_ = os.WriteFile(name, []byte(content), 0o600)
+			_ = os.MkdirAll(filepath.Dir(os.ExpandEnv(name)), 0o700)
+			_ = os.WriteFile(os.ExpandEnv(name), []byte(content), 0o600)
+		case "remove":
+			_ = os.RemoveAll(arg)
 		case "record":
-			_ = os.WriteFile(arg, []byte(strings.Join(append(os.Environ(), strings.Join(os.Args[1:], " "), string(prompt)), "\n")), 0o600)
+			_ = os.WriteFile(os.ExpandEnv(arg), []byte(strings.Join(append(os.Environ(), strings.Join(os.Args[1:], " "), string(prompt)), "\n")), 0o600)
 		case "emit":
 			_ = exec.Command("ledger", "emit", arg).Run()
 		case "delegate":
@@ -76,6 +87,22 @@ func agent() {
 			code, _ := strconv.Atoi(arg)
 			os.Exit(code)
 		}
+	}
+}
+
+// inspect is a check. `inspect has FILE` fails without that file, and `inspect lacks FILE` with it,
+// as a test runner would. It counts its runs in the home.
+func inspect() {
+	runs, _ := os.OpenFile(filepath.Join(os.Getenv("LEDGER_HOME"), "inspections"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	_, _ = fmt.Fprintln(runs, os.Args[1:])
+	if os.Args[1] == "hangs" {
+		fmt.Println("waiting for the database")
+		time.Sleep(2 * time.Minute)
+	}
+	content, err := os.ReadFile(os.Args[2])
+	if (err == nil) != (os.Args[1] == "has") {
+		fmt.Printf("--- FAIL: TestPage\n    page_test.go:12: %s %s\n%s", os.Args[2], content, strings.Repeat("ok  \tanother/package\n", 30)+"--------\n")
+		os.Exit(1)
 	}
 }
 

@@ -19,6 +19,7 @@ func TestOutsideAgents(t *testing.T) {
 	for _, cli := range []realCLI{claudeCode, codexCLI, geminiCLI} {
 		for name, situation := range map[string]func(*testing.T, realCLI){
 			"success": succeeds, "refused": isRefusedAWrite, "empty": getsAnEmptyReply, "limit": meetsAUsageLimit,
+			"fix round": fixesInItsSession, "lost session": fixesAfterItsSessionIsLost,
 		} {
 			t.Run(cli.agent+"/"+name, func(t *testing.T) {
 				t.Parallel()

@@ -47,6 +47,8 @@ type question struct {
 	file, result string
 	// step counts the tool calls so far.
 	step int
+	// raw is the whole request.
+	raw string
 }
 
 // move is what the model does: it writes a file, runs a command, or else says its text.
@@ -158,9 +160,9 @@ func (b *bench) api(model play) http.Handler {
 		if err := json.Unmarshal(raw, &request); err != nil {
 			b.Errorf("%s sent %.100q: %v", b.cli.agent, raw, err)
 		}
-		q := question{model: request.Model, step: strings.Count(string(raw), b.cli.toolResult)}
-		if task, result := taskFile.FindSubmatch(raw), resultFile.FindSubmatch(raw); task != nil && result != nil {
-			q.file, q.result = string(task[1]), string(result[1])
+		q := question{model: request.Model, step: strings.Count(string(raw), b.cli.toolResult), raw: string(raw)}
+		if task, result := taskFile.FindSubmatch(raw), resultFile.FindAllSubmatch(raw, -1); task != nil && result != nil {
+			q.file, q.result = string(task[1]), string(result[len(result)-1][1])
 		}
 		if m := model(q); m.reset.IsZero() {
 			b.cli.answer(w, q, m)

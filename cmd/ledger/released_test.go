@@ -227,7 +227,7 @@ func TestReleasedHistoryKeepsFinishedItems(t *testing.T) {
 	w := workspace.Open(home.Dir(h.dir), shifted)
 	defer w.Close()
 	want := map[string]history.Record{
-		"c01b8d35c935f3db": {Finished: true}, "af225d2f93cf56d4": {Finished: true}, "7425f70e666c2eb7": {Tried: 3, Night: "2026-01-04"},
+		"c01b8d35c935f3db": {Finished: true}, "af225d2f93cf56d4": {Finished: true}, "7425f70e666c2eb7": {Tried: 3, Night: "2026-01-04", Memory: &history.Memory{Failure: "exit status 1"}},
 	}
 	if diff := cmp.Diff(want, w.History(t.Context()).Files["31973b2b05027fe5"]); diff != "" {
 		t.Errorf("history (-want +got):\n%s", diff)

@@ -31,6 +31,14 @@ type Output struct {
 	Rounds []Round
 }
 
+// Latest returns the streams that tell the attempt's result. It leaves out the checks from before
+// the agent, whose failures a script would take for the attempt's, and an answer that the agent printed as it is.
+func (o Output) Latest() []workspace.Stream {
+	return slices.DeleteFunc(slices.Clone(o.Streams), func(s workspace.Stream) bool {
+		return s.IsBeforeAgent() || s.Name == "answer" && o.Streams[0].Name == "stdout" && strings.HasSuffix(o.Streams[0].Text, s.Text)
+	})
+}
+
 // Round is an attempt with what it printed.
 type Round struct {
 	Spawn events.Spawn

@@ -155,6 +155,7 @@ func (c *Checkout) restoreHead(ctx context.Context, start, now *State, tip strin
 	}
 	if operation := c.Unfinished(ctx); operation != "" {
 		run(operation, "--quit")
+		run("update-ref", "--no-deref", "-d", "REBASE_HEAD")
 	}
 	const why = "ledger: move an item's commits to its own branch"
 	switch {

@@ -15,8 +15,8 @@ var (
 	// failedTest matches the line with which a test runner names a test that failed.
 	failedTest = text.Pattern(`^(?:--- FAIL: |FAILED \S|(?:FAIL|ERROR):? +\S|not ok \d|[●✕✖×✗] (?:[^Cf]|C[^o]|f[^a])|rspec \S|\d+\) \S|---- \S+ stdout|thread '.*panicked at )|` +
 		`\.\.\. (?:FAILED|FAIL|ERROR)$|<<< (?:FAILURE|ERROR)!|\S > \S.* FAILED$|^\w+#test_\w+`)
-	// summary matches the lines that have such a form, and name only a package, a class or a count.
-	summary = text.Pattern(`^FAIL\t|^FAILED \(|Tests run: |^\d+\) (?:Failure|Error):$`)
+	// summary matches the lines that have such a form, and name only a package, a file or a count.
+	summary = text.Pattern(`^FAIL\t|^FAIL +\S+\.[jt]sx?( \(.*\))?$|^FAILED \(|Tests run: |^\d+\) (?:Failure|Error):$`)
 	// place matches a file with a line number.
 	place = text.Pattern(`\w\.[a-z]{1,5}(?::\d+|\(\d+,\d+\)|:\[\d+,)|File ".*", line \d+`)
 	// library matches the places that are not the project's own.

@@ -67,3 +67,9 @@ func (w *Workspace) CheckOutput(night, attempt string, stage events.CheckStage) 
 	}
 	return output
 }
+
+// IsBeforeAgent reports whether a stream is that of a check which ran before the agent.
+func (s Stream) IsBeforeAgent() bool {
+	step, _, _ := strings.Cut(s.Name, ".")
+	return step == CheckOutputs[events.StageBaseline] || step == CheckOutputs[events.StageOwnBefore]
+}

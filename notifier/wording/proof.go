@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"nightledger.example/ledger/events"
@@ -39,12 +40,19 @@ func (w Words) Ending(o events.Outcome) string {
 		parts = append(parts, why)
 	}
 	if o.Rounds > 0 {
-		parts = append(parts, w.F("after %[1]s", "修正%[2]d回", w.Count(o.Rounds, "fix round"), o.Rounds))
+		parts = append(parts, w.rounds(o.Rounds))
 	}
 	if len(parts) == 0 {
 		return w.Status(o.Status, "")
 	}
 	return w.F("%s (%s)", "%s（%s）", w.Status(o.Status, ""), strings.Join(parts, w.F(", ", "、")))
+}
+
+func (w Words) rounds(n int) string {
+	if n == 1 {
+		return w.F("1 fix round", "修正1回")
+	}
+	return w.F("%d fix rounds", "修正%d回", n)
 }
 
 // ShortID returns the start of an item's ID, for a command that a person types.
@@ -66,14 +74,14 @@ func (w Words) proofNote(n events.Note) string {
 			"「%s」は完了と報告されましたが、%s に変更が見つかりません。確認するか、night.trust_claims = true にしてください。", n.Subject, n.Path)
 	case events.TopicDestroyed:
 		return w.F(`"%s" destroyed uncommitted work in %s (%s). All of it is saved. This brings back the named files: %s`,
-			"「%s」が未コミットの作業を%s失わせました（%s）。すべて保存してあります。挙げたファイルは次のコマンドで戻せます: %s", n.Subject, w.Count(n.Number, "file"), n.Path, n.Detail)
+			"「%s」の実行中に、未コミットの作業が%s失われました（%s）。すべて保存してあります。挙げたファイルは次のコマンドで戻せます: %s", n.Subject, w.Count(n.Number, "file"), n.Path, n.Detail)
 	case events.TopicWithheld:
 		return w.F("%s did not start in %s. %s", "%[2]s では%[1]sを開始しませんでした。%[3]s", w.Count(n.Number, "item"), n.Path, w.whyWithheld(n.Reason, n.Detail))
 	case events.TopicParked:
 		return w.F(`"%s" is parked after %d nights without a success. Reword it, or give it a hint: %s`,
 			"「%s」は%d晩成功しなかったため保留にしました。書き直すか、ヒントを与えてください: %s", n.Subject, n.Number, answerCommand(n.Item))
 	case events.TopicMostlyFailed:
-		return w.F("More than half of the items that ran failed.", "実行した項目の半数を超えて失敗しました。")
+		return w.F("More than half of the items that ran failed.", "実行した項目の過半数が失敗しました。")
 	case events.TopicNoneDone:
 		return w.F("None of the %d items that ran is done.", "実行した%d件のうち、完了したものはありません。", n.Number)
 	case events.TopicAlreadyFailing:
@@ -153,10 +161,15 @@ func (w Words) nextCommand(v events.Verdict) (lines []string) {
 			return next(answerCommand(n.Item))
 		}
 	}
-	for _, item := range v.Items {
-		if item.Flags != "" || night.Fruitless(item.Status) && item.Reason != events.ReasonLaunch {
-			return next("`ledger logs " + ShortID(item.ID) + "`")
-		}
+	at := slices.IndexFunc(v.Items, func(item events.Outcome) bool { return item.Flags != "" })
+	if at < 0 {
+		// An agent that could not start has printed nothing.
+		at = slices.IndexFunc(v.Items, func(item events.Outcome) bool {
+			return night.Fruitless(item.Status) && item.Reason != events.ReasonLaunch
+		})
+	}
+	if at >= 0 {
+		return next("`ledger logs " + ShortID(v.Items[at].ID) + "`")
 	}
 	if v.Counts.Success > 0 {
 		return next("`ledger replay`")

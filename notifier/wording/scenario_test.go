@@ -89,7 +89,7 @@ func TestAHugeNightStillMakesAShortMessage(t *testing.T) {
 	for i := range 600 {
 		v.Items = append(v.Items, events.Outcome{Title: "item", Status: events.StatusFailure, Detail: time.Duration(i).String()})
 	}
-	if lines := In(text.English).Report("desk", "2026-01-01", v).Evidence; len(lines) != 11 || !strings.Contains(lines[10], "990 more") {
+	if lines := In(text.English).Report("desk", "2026-01-01", v).Evidence; len(lines) != 12 || !strings.Contains(lines[10], "990 more") {
 		t.Errorf("got %q", lines)
 	}
 }

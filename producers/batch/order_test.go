@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/producers/internal/source"
 	"nightledger.example/ledger/producers/internal/todo"
 	"nightledger.example/ledger/projectors/history"
@@ -23,7 +24,7 @@ func TestOrderItems(t *testing.T) {
 		{true, 0, "finished new stuck held=blocked"},
 		{false, 1, "new stuck=count finished=finished held=blocked"},
 	} {
-		run, dropped := orderItems(listed, known, c.redo, c.count)
+		run, dropped := Request{Redo: c.redo, Settings: config.Night{Count: c.count}}.orderItems("1", listed, func(id string) history.Record { return known[id] })
 		var got []string
 		for _, item := range run {
 			got = append(got, item.ID)

@@ -112,3 +112,36 @@ func TestTriedBeforeLeavesOutTheGivenNight(t *testing.T) {
 		}
 	}
 }
+
+func TestFoldRemembersWhatAnItemLeft(t *testing.T) {
+	var h history.History
+	apply := func(night string, bodies ...events.Data) history.Record {
+		for _, e := range onNight(night, bodies...) {
+			h.Apply(e)
+		}
+		saved, _ := json.Marshal(h)
+		h = history.History{}
+		_ = json.Unmarshal(saved, &h)
+		return h.Of("todo", "a")
+	}
+	hint := events.Answer{Item: "a", TodoID: "todo", Text: "early"}
+	apply("0", hint)
+
+	failed := events.Checked{Item: "a", Attempt: "1", Stage: events.StageNight, Result: events.CheckFailed, Detail: "red"}
+	round, asked := exitOfA(events.StatusFailure), exitOfA(events.StatusIncomplete)
+	round.Continued, round.Summary = true, "half"
+	asked.Question, asked.Branch = "Which?", &events.Branch{Name: "work", Files: 1}
+	want := history.Record{Tried: 1, Night: "1", Question: "Which?", Memory: &history.Memory{
+		Summary: "half", Check: failed, CheckNight: "1", Branch: "work", Answers: []events.Answer{hint},
+	}}
+	if diff := cmp.Diff(want, apply("1", planOf("todo", "a"), failed, round, asked)); diff != "" {
+		t.Error(diff)
+	}
+
+	if got := apply("2", hint); got.Question != "" || got.Tried != 0 || len(got.Memory.Answers) != 2 || got.Memory.Branch != "work" {
+		t.Errorf("after the answer: %+v", got)
+	}
+	if got := apply("3", planOf("todo", "a"), exitOfA(events.StatusSuccess)); got != (history.Record{Finished: true}) {
+		t.Errorf("after a success: %+v", got)
+	}
+}

@@ -81,14 +81,22 @@ func (h *History) Apply(e events.Event) {
 		h.plan(e, data)
 	case events.Exit:
 		if planned && data.Source == events.SourceNight {
-			items[data.Item] = items[data.Item].after(e.Night, data)
+			keep(items, data.Item, items[data.Item].after(e.Night, data))
 		}
 	case events.Checked:
 		if planned && (data.Stage == events.StageOwn || data.Stage == events.StageNight) {
-			items[data.Item] = items[data.Item].checked(e.Night, data)
+			keep(items, data.Item, items[data.Item].checked(e.Night, data))
 		}
 	case events.Answer:
 		h.answer(data)
+	}
+}
+
+// keep sets an item's record. An empty one takes no room.
+func keep(items map[string]Record, id string, record Record) {
+	items[id] = record
+	if record == (Record{}) {
+		delete(items, id)
 	}
 }
 
@@ -106,10 +114,7 @@ func (h *History) plan(e events.Event, manifest events.Manifest) {
 			delete(h.Early, id)
 		}
 		record.Parked = cmp.Or(record.Parked, told.Parked)
-		kept[id] = record
-		if record == (Record{}) {
-			delete(kept, id)
-		}
+		keep(kept, id, record)
 	}
 	h.Files[manifest.Options.TodoID] = kept
 	h.file[e.Run] = manifest.Options.TodoID

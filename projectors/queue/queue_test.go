@@ -75,11 +75,12 @@ func dollars(typed string) float64 {
 func (s *scenario) play(verb string, args []string) {
 	given := options(args)
 	switch verb {
-	case "rules": // deadline=TIME wait budget=USD spent=USD
+	case "rules": // deadline=TIME wait budget=USD spent=USD breaker=N
 		s.rules = Rules{MinSlot: 10 * time.Minute, WaitForReset: given["wait"] != "", BudgetUSD: dollars(given["budget"]), SpentUSD: dollars(given["spent"])}
 		s.rules.Deadline = at(given["deadline"])
-	case "item": // ID AGENT,AGENT… timeout=DURATION no-agent. An agent named api… has no tools; NAME@ACCOUNT has an account.
-		item := Item{ID: args[0], Timeout: time.Hour, NeedsNoAgent: given["no-agent"] != ""}
+		s.rules.Breaker, _ = strconv.Atoi(given["breaker"])
+	case "item": // ID AGENT,AGENT… in=FOLDER timeout=DURATION no-agent. An agent named api… has no tools; NAME@ACCOUNT has an account.
+		item := Item{ID: args[0], Folder: given["in"], Timeout: time.Hour, NeedsNoAgent: given["no-agent"] != ""}
 		if timeout, err := time.ParseDuration(given["timeout"]); err == nil {
 			item.Timeout = timeout
 		}
@@ -104,10 +105,11 @@ func (s *scenario) play(verb string, args []string) {
 		s.limit("", args[0], args[1])
 	case "spawn": // ID
 		s.apply(events.Spawn{Item: args[0]})
-	case "exit": // ID AGENT STATUS reason=REASON until=TIME cost=USD estimate=USD unusable
+	case "exit": // ID AGENT STATUS reason=REASON until=TIME cost=USD estimate=USD unusable text=WORD continued source=SOURCE
 		s.apply(events.Exit{
 			Item: args[0], Agent: args[1], Status: events.Status(args[2]), Reason: events.Reason(given["reason"]),
 			CostUSD: dollars(given["cost"]), EstimatedUSD: dollars(given["estimate"]), Unusable: given["unusable"] != "",
+			Detail: given["text"], Continued: given["continued"] != "", Source: events.Source(given["source"]),
 		})
 		if given["until"] != "" {
 			s.limit(args[0], args[1], given["until"])
@@ -149,6 +151,7 @@ func describe(d Decision) string {
 		return label + moment.Format(layout)
 	}
 	words := []string{string(d.Action), d.Item, d.Agent, string(d.Reason), clock("until=", "15:04", d.Until), clock("wake=", time.TimeOnly, d.Wake)}
+	words = append(words, d.Withheld.Item, d.Withheld.Detail)
 	if d.Unstarted > 0 {
 		words = append(words, fmt.Sprint("unstarted=", d.Unstarted))
 	}
@@ -160,4 +163,28 @@ func describe(d Decision) string {
 		words = append(words, word)
 	}
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
+}
+
+func TestWhichErrorTextsAreTheSame(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{"toolchain 7 is missing (pid 4100) (exit status 1)", "toolchain 12 is missing (pid 9) (exit status 2)", true},
+		{"Mon Jan 5 23:59:01 2026: no file /tmp/a1/x.go after 900ms", `Tue Jan 6 00:00:12 2026: no file C:\work\b\y.go after 1m2.5s`, true},
+		{"request 7f3a9c1e-22d0 failed at 2026-01-01T00:30:00Z", "request 0b11aa42-9e9e failed at 2026-01-01T01:45:10Z", true},
+		{"`make a`: 3件のテストが失敗 (exit status 2)", "`make b`: 12件のテストが失敗 (exit status 2)", true},
+		{"cannot find the schema", "cannot find the font", false},
+		{"FAIL: test_sum1", "FAIL: test_div2", false},
+		{"3件のテストが失敗", "3件のビルドが失敗", false},
+	} {
+		if same := kindOf(c.a) == kindOf(c.b); same != c.same {
+			t.Errorf("got %q and %q", kindOf(c.a), kindOf(c.b))
+		}
+	}
+	for _, detail := range []string{"", "exit status 1", "signal: killed", "`make test`: exit status 2"} {
+		if kindOf(detail) != "" {
+			t.Errorf("%q counts as a text", detail)
+		}
+	}
 }

@@ -95,7 +95,9 @@ func (k *comparison) findGains(after []*test) {
 
 // merged reports whether a test that is gone lives on in others: as a row of a table, or in pieces.
 func (k *comparison) merged(old *test) bool {
-	return k.kept(old.words, k.gained) >= leastMerged
+	return k.kept(old.words, k.gained) >= leastMerged || slices.ContainsFunc(k.gains, func(g gain) bool {
+		return g.loops > 0 && k.kept(old.words, g.words) >= leastRenamed && k.kept(old.words, g.newWords) >= leastMerged/2
+	})
 }
 
 // folded reports whether a test still checks the same things, now in a loop or in larger assertions.

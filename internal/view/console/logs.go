@@ -22,19 +22,33 @@ func Streams(out *term.Out, streams []workspace.Stream) {
 	}
 }
 
+// Raw prints every stream of some rounds.
+func Raw(out *term.Out, say wording.Words, rounds []app.Round) {
+	for _, round := range rounds {
+		if len(rounds) > 1 {
+			transcriptView{out, say, round}.title()
+		}
+		Streams(out, round.Streams)
+	}
+}
+
 // Transcript prints the rounds of an item for a person: what was said, the tool calls, the errors and the checks.
 func Transcript(out *term.Out, say wording.Words, rounds []app.Round) {
 	for _, round := range rounds {
 		v := transcriptView{out, say, round}
-		v.heading(term.Bold, say.Attempt(round.Spawn.Agent, round.Spawn.Source, round.Spawn.Round))
+		v.title()
 		v.plain("setup.stdout", "setup.stderr")
 		v.checks(events.StageBaseline, events.StageOwnBefore)
+		said := ""
 		for _, entry := range transcript.Read(v.stream("stdout")) {
 			v.entry(entry)
+			if entry.Kind == transcript.Said {
+				said = entry.Text
+			}
 		}
 		v.plain("stderr")
 		v.checks(events.StageOwn, events.StageNight)
-		v.ending()
+		v.ending(said)
 	}
 }
 
@@ -49,6 +63,10 @@ func (v transcriptView) stream(name string) string {
 		return v.Streams[at].Text
 	}
 	return ""
+}
+
+func (v transcriptView) title() {
+	v.out.Print(v.out.Paint(term.Bold, "══ "+text.Line(v.say.Attempt(v.Spawn.Agent, v.Spawn.Source, v.Spawn.Round))+" ══"))
 }
 
 func (v transcriptView) heading(style term.Style, title string) {
@@ -115,19 +133,24 @@ func (v transcriptView) checks(stages ...events.CheckStage) {
 		}
 		v.heading(term.Red, v.say.F("%s (failed)", "%s（不合格）", title))
 		name := workspace.CheckOutputs[check.Stage]
-		v.out.Print(text.Plain(cmp.Or(excerpt.Output{v.stream(name + ".stdout"), v.stream(name + ".stderr")}.Passage(8000), check.Detail)))
+		output := excerpt.Output{v.stream(name + ".stdout"), v.stream(name + ".stderr")}
+		shown := output.Passage(8000)
+		if check.Stage == events.StageBaseline || check.Stage == events.StageOwnBefore {
+			shown = output.Quote(400)
+		}
+		v.out.Print(text.Plain(cmp.Or(shown, check.Detail)))
 	}
 }
 
-func (v transcriptView) ending() {
+// ending prints the status, and what the transcript has not shown yet. said is the agent's last text.
+func (v transcriptView) ending(said string) {
 	exit := v.Exit
 	if exit == nil {
 		v.heading(term.Dim, v.say.F("it has not ended", "終了の記録はありません"))
 		return
 	}
 	v.heading(statusStyle(exit.Status), v.say.Exit(*exit))
-	// An API model's answer is its output, and a failed check is shown above.
-	if summary := cmp.Or(v.stream("answer"), exit.Summary); summary != "" && !exit.Answered {
+	if summary := cmp.Or(v.stream("answer"), exit.Summary); !strings.HasSuffix(said, summary) && !strings.HasSuffix(v.stream("stdout"), summary) {
 		v.out.Print(text.Plain(summary))
 	}
 	if exit.Detail != "" && exit.Reason != events.ReasonCheck {

@@ -30,8 +30,11 @@ func (t *try) checkBefore(ctx context.Context) {
 	t.baseline = t.baselines[start{t.it.Dir, content}]
 	needsBaseline := t.it.Check != "" && t.baseline == ""
 	needsOwn := t.it.OwnCheck != "" && t.it.ownBefore == ""
-	// A worktree that has this night's earlier work is no starting point.
-	if !pristine || !needsBaseline && !needsOwn {
+	if !needsBaseline && !needsOwn {
+		return
+	}
+	if !pristine {
+		t.recallBefore(ctx)
 		return
 	}
 	t.place.check(ctx, func() {
@@ -46,6 +49,19 @@ func (t *try) checkBefore(ctx context.Context) {
 	after, _ := t.place.startingPoint()
 	t.baselines[start{t.it.Dir, content}] = t.baseline
 	t.baselines[start{t.it.Dir, after}] = t.baseline
+}
+
+// recallBefore is for a worktree that has work from an earlier run of this night. It takes the
+// results that were recorded before that work.
+func (t *try) recallBefore(ctx context.Context) {
+	for _, e := range t.rec.Decisive(t.rec.Log.Skim(ctx, t.rec.Config.Host, t.rec.NightName, events.TypeChecked)) {
+		switch check, _ := e.Data.(events.Checked); {
+		case check.Stage == events.StageBaseline && check.Folder == t.it.Dir && check.Command == t.rec.Masker.Text(t.it.Check):
+			t.baseline = check.Result
+		case check.Stage == events.StageOwnBefore && check.Item == t.it.ID:
+			t.it.ownBefore = check.Result
+		}
+	}
 }
 
 // noteBaseline keeps the last result of night.check for the next item, which starts from this one's work.

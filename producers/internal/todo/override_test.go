@@ -22,3 +22,27 @@ func TestOverrides(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyACodeSpanIsACheck(t *testing.T) {
+	for line, want := range map[string]string{
+		"check: `go test ./...`":             "go test ./...",
+		"- **Check**：　` make # all `  # why": "make # all",
+		"check: ``echo `date` ``":            "echo `date`",
+		"check: `grep \"*\" 'a'`":            `grep "*" 'a'`,
+		"check: go test":                     "",
+		"check: `rm` is never called":        "",
+		"check: that `make` and `make all`":  "",
+		"check: `make` and `make all`":       "",
+		"check: `make":                       "",
+		"`check: make`":                      "",
+		"check: ``":                          "",
+	} {
+		got := ""
+		for _, o := range Overrides("Title\n" + line) {
+			got += o.Value
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
