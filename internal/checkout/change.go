@@ -14,6 +14,11 @@ func (s *State) SameFiles(other *State) bool {
 	return s.Tree == other.Tree && maps.Equal(s.unsaved, other.unsaved)
 }
 
+// HasNewCommit reports whether HEAD or a branch is at a commit at which none was in an earlier snapshot.
+func (s *State) HasNewCommit(earlier *State) bool {
+	return slices.ContainsFunc(append([]string{s.head}, s.tips...), func(tip string) bool { return tip != earlier.head && !slices.Contains(earlier.tips, tip) })
+}
+
 // Unsaved returns the size of each file that a snapshot could not take, and that is new or
 // changed since an earlier one. earlier may be nil.
 func (s *State) Unsaved(earlier *State) map[string]int64 {

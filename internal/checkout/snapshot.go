@@ -95,6 +95,11 @@ func (c *Checkout) snapshot(ctx context.Context, earlier *State, afterCheck bool
 			delete(s.dirty, path)
 		}
 	}
+	// Most checks change nothing that git sees.
+	if afterCheck && s.head == earlier.head && s.branch == earlier.branch && maps.Equal(s.dirty, earlier.dirty) {
+		s.Commit, s.Tree, s.unsaved, s.tips = earlier.Commit, earlier.Tree, earlier.unsaved, earlier.tips
+		return s, nil
+	}
 	tips, _ := c.Git.Run(ctx, "show-ref", "--heads", "--hash") // It fails where there is no commit yet.
 	s.tips = strings.Fields(tips)
 	if len(s.dirty) == 0 && !s.staged && s.head != "" {

@@ -25,6 +25,8 @@ type AgentOptions struct {
 	GitEnv []string
 	// Commits lists the agent's commits in a worktree, where the other branches move with the user's work.
 	Commits func(context.Context) []string
+	// Changed, if set, reports whether the agent changed its repository. It is called once the agent has ended.
+	Changed func() bool
 	// MustChange means that plain text is no sign of work, unless git shows a change.
 	MustChange bool
 	// UsedResults is shared by the attempts of a run.
@@ -36,7 +38,11 @@ func (a *Attempt) RunAgent(ctx context.Context, driver agents.Driver, options Ag
 	a.paths = pathmap.For(a.agent, a.Work.Dir)
 	slot := newResultSlot(a.Work.Dir, a.Exit.Attempt)
 	defer slot.close()
-	before := watchChanges(ctx, a.rec.Workspace, a.Work.Dir, options.Commits)
+	changed := options.Changed
+	if changed == nil {
+		before := watchChanges(ctx, a.rec.Workspace, a.Work.Dir, options.Commits)
+		changed = func() bool { return before.changed(ctx) }
+	}
 	request := agents.Request{
 		Prompt: a.agentPrompt(slot), Dir: a.Work.Dir, Stall: options.Stall, Env: a.workerVariables(slot), GitEnv: options.GitEnv,
 		Scratch: filepath.Dir(slot.path), Poll: func() { a.recordProgress(slot.spool, false) },
@@ -49,8 +55,8 @@ func (a *Attempt) RunAgent(ctx context.Context, driver agents.Driver, options Ag
 			return
 		}
 		file, err := slot.read(result.Mentions, a.paths, options.UsedResults)
-		a.judgeWork(result, file, err, func() bool { return before.changed(ctx) })
-		if options.MustChange && file == nil && result.Plain != nil && a.Exit.Status == events.StatusSuccess && !before.changed(ctx) {
+		a.judgeWork(result, file, err, changed)
+		if options.MustChange && file == nil && result.Plain != nil && a.Exit.Status == events.StatusSuccess && !changed() {
 			a.SetStatus(events.StatusEmpty, "", "")
 		}
 	})

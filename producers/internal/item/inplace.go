@@ -24,9 +24,9 @@ import (
 type inPlace struct {
 	*try
 	checkout *checkout.Checkout
-	// start is the snapshot before the item, and base the one after the first checks. saved is the
-	// one after the latest round, and now the latest of all.
-	start, base, saved, now *checkout.State
+	// start is the snapshot before the item, and base the one after the first checks. beforeRound
+	// and saved are those around the latest round, and now is the latest of all.
+	start, base, beforeRound, saved, now *checkout.State
 	// name stands for the try in the names of its refs.
 	name string
 	// lost is the first error of a snapshot. From then on nothing is moved.
@@ -93,13 +93,22 @@ func (p *inPlace) prepare(ctx context.Context) error {
 	return nil
 }
 
-func (p *inPlace) beginRound(context.Context, *attempt.AgentOptions) error { return nil }
+func (p *inPlace) beginRound(ctx context.Context, options *attempt.AgentOptions) error {
+	p.beforeRound = p.now
+	options.Changed = func() bool {
+		changed := p.save(ctx)
+		return changed || p.now.HasNewCommit(p.beforeRound)
+	}
+	return nil
+}
 
+// save takes the round's snapshot, unless the judging of the agent already has.
 func (p *inPlace) save(ctx context.Context) bool {
-	before := p.now
-	p.snapshot(ctx, p.checkout.Snapshot)
+	if p.now == p.beforeRound {
+		p.snapshot(ctx, p.checkout.Snapshot)
+	}
 	p.saved = p.now
-	return !p.now.SameFiles(before)
+	return !p.now.SameFiles(p.beforeRound)
 }
 
 func (p *inPlace) change(ctx context.Context) change {
@@ -121,7 +130,7 @@ func (p *inPlace) finish(ctx context.Context) {
 	if p.Exit.Change != nil {
 		// Without these refs git may delete the two commits, which only a later diff needs.
 		_ = p.checkout.Keep(uninterrupted, checkout.SavedRefs+p.name+"/after", p.saved)
-		if p.base != p.start {
+		if p.base.Commit != p.start.Commit {
 			_ = p.checkout.Keep(uninterrupted, checkout.SavedRefs+p.name+"/checked", p.base)
 		}
 	}
