@@ -75,12 +75,16 @@ func (l *Log) write(key journal.Key, frames []byte, records ...record) error {
 	defer l.mu.Unlock()
 	defer l.shipSoon(key)
 	// What is waiting goes first, to keep the order.
+	if l.unsynced != nil && l.unsynced.key != key {
+		l.syncAlone()
+	}
 	l.retry()
 	if l.journalErr == nil {
 		l.journalErr = l.journal.Append(key, frames)
-		if l.journalErr == nil {
-			return nil
-		}
+	}
+	l.settle()
+	if l.journalErr == nil {
+		return nil
 	}
 	l.unwritten[key] = append(l.unwritten[key], records...)
 	return fmt.Errorf("write the journal: %w", l.journalErr)

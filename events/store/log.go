@@ -51,6 +51,8 @@ type Log struct {
 	// unwritten holds the events that the journal refused, and journalErr says why.
 	unwritten  map[journal.Key][]record
 	journalErr error
+	// unsynced is set between [Log.AppendWithNext] and its sync.
+	unsynced *unsynced
 	// streamErr is why the stream last failed. While it is set, reads do not wait.
 	streamErr error
 	// cutOff is whether a cluster has failed for longer than an election takes.
@@ -83,6 +85,7 @@ func open(home string, cluster *stream.Cluster) *Log {
 // shipped now is shipped by the next reader.
 func (l *Log) Close() {
 	l.mu.Lock()
+	l.syncAlone()
 	l.retry()
 	s := l.shipper
 	l.mu.Unlock()

@@ -44,6 +44,18 @@ func (r *Recorder) Record(data events.Data) events.Event {
 	return e
 }
 
+// RecordWithNext is [Recorder.Record] for an event that another follows before anything is done
+// about it. The two share one sync, and the observer sees this one only after that.
+func (r *Recorder) RecordWithNext(data events.Data) events.Event {
+	e, observe := r.Event(data), r.Observe
+	r.Log.AppendWithNext(e, func(err error) {
+		if observe != nil {
+			observe(e, err)
+		}
+	})
+	return e
+}
+
 // Warn records a run's warning. Any other command only shows it to its observer, since
 // a boot event would be a sign that the night fired.
 func (r *Recorder) Warn(warning events.Boot) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -26,9 +27,13 @@ type batch struct {
 // attempts and the batch's end.
 func work(ctx context.Context, rec *workspace.Recorder, r Request) {
 	b := &batch{request: r, rec: rec}
+	runner := item.NewRunner(rec, r.Settings)
 	abort := prepare(ctx, rec, r)
 	if abort == nil {
+		var reading sync.WaitGroup
+		reading.Go(func() { runner.ReadLimits(ctx) })
 		b.plan, abort = MakePlan(ctx, rec.Workspace, r)
+		reading.Wait()
 	}
 	if abort != nil {
 		rec.Record(*abort)
@@ -50,7 +55,7 @@ func work(ctx context.Context, rec *workspace.Recorder, r Request) {
 	for i, planned := range b.plan.Items {
 		items[i] = b.item(planned)
 	}
-	end := item.NewRunner(rec, r.Settings).Run(ctx, items, b.options(ctx))
+	end := runner.Run(ctx, items, b.options(ctx))
 	b.recordEnd(ctx, end)
 }
 

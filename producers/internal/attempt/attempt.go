@@ -182,10 +182,13 @@ func (a *Attempt) End() Outcome {
 		childRunner(a.rec, e.Attempt, e.Item).Keep("answer", whole)
 	}
 	// All work but a night's items belongs to the night in which it ends.
+	// In a night, the next spawn or the batch's end follows.
+	record := a.rec.RecordWithNext
 	if a.rec.Aside {
 		a.rec.NightName = a.rec.Tonight()
+		record = a.rec.Record
 	}
-	recorded := a.rec.Record(*e)
+	recorded := record(*e)
 	return Outcome{Exit: recorded.Data.(events.Exit), Whole: whole, Until: a.until}
 }
 

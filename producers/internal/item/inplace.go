@@ -203,11 +203,8 @@ func (p *inPlace) close() { p.start.Close() }
 
 // obstacle returns why an item may not start in its checkout, or nil.
 func (n *run) obstacle(ctx context.Context, it *Item, agent config.Agent) *events.Withheld {
-	if it.Source != events.SourceNight || it.Worktree || it.Fault != nil || !agents.DriverOf(agent, n.rec.Config).Capabilities().Tools {
-		return nil
-	}
-	f := n.folder(ctx, it.Dir)
-	if f.checkout == nil {
+	f := it.folder
+	if f.checkout == nil || it.Worktree || it.Fault != nil || !agents.DriverOf(agent, n.rec.Config).Capabilities().Tools {
 		return nil
 	}
 	withheld, closed := n.closed[f.root]

@@ -78,7 +78,7 @@ func (p *inWorktree) prepare(ctx context.Context) error {
 		p.Work.Memory.Work = "The work so far is in your folder."
 	}
 	p.files = p.tree.Resolve(uninterrupted, "HEAD^{tree}")
-	if c := p.folder(ctx, p.it.Dir).checkout; c != nil {
+	if c := p.it.folder.checkout; c != nil {
 		p.watch = c.Watch(ctx)
 	}
 	return nil

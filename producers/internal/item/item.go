@@ -42,6 +42,8 @@ type Item struct {
 	Last     *attempt.Outcome
 	Deferred *events.Deferred
 
+	// folder describes Dir as of the latest attempt's start. It is set for a night's item.
+	folder folder
 	// ownBefore is the result of OwnCheck before the item's first agent in this run.
 	ownBefore events.CheckResult
 }

@@ -34,6 +34,14 @@ func (r *Runner) refresh(ctx context.Context, needed map[string]config.Agent) {
 	r.noteCutOff(ctx, cutOff)
 }
 
+// ReadLimits reads this host's limits ahead of [Runner.Run], which then reads only the new ones. On a
+// cluster it does nothing: an outage there must be recorded, and only if an item needs an agent.
+func (r *Runner) ReadLimits(ctx context.Context) {
+	if !r.rec.Log.Shared() {
+		r.limits, _ = r.rec.Cooldowns(ctx)
+	}
+}
+
 func (r *Runner) readNewLimits(ctx context.Context) *events.CutOff {
 	// Another host's night may have an earlier name, and after an outage there is more to read.
 	since := r.rec.Day(-2)

@@ -50,10 +50,7 @@ func (t *try) openPlace(ctx context.Context) (place, error) {
 	if t.Work.Branch != "" {
 		return t.openWorktree(ctx)
 	}
-	if t.it.Source != events.SourceNight {
-		return &plainFolder{try: t}, nil
-	}
-	f := t.folder(ctx, t.it.Dir)
+	f := t.it.folder
 	t.Exit.Repo = f.root
 	err := f.err
 	if f.checkout != nil {
@@ -78,7 +75,7 @@ type folder struct {
 	err      error
 }
 
-func (r *Runner) folder(ctx context.Context, dir string) folder {
+func (r *Runner) findFolder(ctx context.Context, dir string) folder {
 	dir = disk.RealPath(dir)
 	f := folder{root: git.Root(dir)}
 	if f.root == "" {

@@ -27,8 +27,11 @@ func (p *plainFolder) watched(context.Context) []events.Finding { return nil }
 func (p *plainFolder) finish(context.Context)                   { p.noteBaseline() }
 func (p *plainFolder) close()                                   {}
 
-// Only a fix round needs to know whether it changed anything, so only then is the folder read.
-func (p *plainFolder) beginRound(context.Context, *attempt.AgentOptions) error {
+// beginRound reads the folder only for a fix round, which needs to know whether it changed anything.
+func (p *plainFolder) beginRound(_ context.Context, options *attempt.AgentOptions) error {
+	if p.it.Source == events.SourceNight && p.it.folder.root == "" {
+		options.Changed = func() bool { return false }
+	}
 	if p.Work.Fix.Round > 0 {
 		p.before = p.digest()
 	}

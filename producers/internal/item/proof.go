@@ -14,7 +14,7 @@ func (t *try) flag(ctx context.Context, made change) {
 	var found []events.Finding
 	if made.commits != nil {
 		t.Exit.Change = made.commits
-		rules := flags.Rules{Checks: t.Work.Checks, Folder: t.folder(ctx, t.it.Dir).inside, Protect: t.night.Protect, Masker: t.rec.Masker}
+		rules := flags.Rules{Checks: t.Work.Checks, Folder: t.it.folder.inside, Protect: t.night.Protect, Masker: t.rec.Masker}
 		var err error
 		found, err = flags.Read(ctx, made.repo, *made.commits, made.unsaved, rules)
 		if err != nil {

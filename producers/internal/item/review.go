@@ -64,7 +64,7 @@ func (t *try) runReviewer(ctx context.Context, reviewer config.Agent, made chang
 		if err := made.repo.Copy(ctx, *made.commits, copied); err != nil {
 			return outcome, err
 		}
-		work.Dir = filepath.Join(copied, filepath.FromSlash(t.folder(ctx, t.it.Dir).inside))
+		work.Dir = filepath.Join(copied, filepath.FromSlash(t.it.folder.inside))
 		_ = os.MkdirAll(work.Dir, 0o700) // The change may have removed the folder.
 	}
 	review := attempt.Begin(t.rec, work, reviewer)

@@ -200,6 +200,9 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 		it = n.items[decision.Item]
 	}
 	agent, work := it.agent(decision.Agent), it.Work
+	if it.Source == events.SourceNight {
+		it.folder = n.findFolder(ctx, it.Dir)
+	}
 	if withheld := n.obstacle(ctx, it, agent); withheld != nil {
 		n.withhold(*withheld)
 		return

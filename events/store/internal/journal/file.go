@@ -93,7 +93,14 @@ func (d Dir) Sizes(keys []Key) []int64 {
 
 // Append adds whole frames to a night's file in one write, and syncs it. After an error the file may end
 // in part of a frame; it is never truncated, because another process may have written after that.
-func (d Dir) Append(k Key, frames []byte) error {
+func (d Dir) Append(k Key, frames []byte) error { return d.append(k, frames, (*os.File).Sync) }
+
+// Write is [Dir.Append] without the sync. A later Append to the same night syncs these frames too.
+func (d Dir) Write(k Key, frames []byte) error {
+	return d.append(k, frames, func(*os.File) error { return nil })
+}
+
+func (d Dir) append(k Key, frames []byte, sync func(*os.File) error) error {
 	const flags = os.O_WRONLY | os.O_APPEND
 	file, err := regularfile.Open(d.Path(k), flags)
 	fresh := err != nil
@@ -106,7 +113,7 @@ func (d Dir) Append(k Key, frames []byte) error {
 		}
 	}
 	if err = d.write(file, frames); err == nil {
-		err = file.Sync()
+		err = sync(file)
 	}
 	if fresh {
 		syncDir(string(d))
