@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"sync"
 
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/deploy/verifier"
@@ -52,9 +53,17 @@ type RunResult struct {
 // in a child process. Run changes the garbage collector's setting, so it should have a process to itself.
 func Run(ctx context.Context, o RunOptions) (result RunResult) {
 	// If the system refuses to stay awake, the night still runs, and any sleep is recorded.
-	if release, err := power.KeepAwake("Nightledger is running a night"); err == nil {
-		defer release()
-	}
+	release := func() {}
+	var asking sync.WaitGroup
+	asking.Go(func() {
+		if granted, err := power.KeepAwake("Nightledger is running a night"); err == nil {
+			release = granted
+		}
+	})
+	defer func() {
+		asking.Wait()
+		release()
+	}()
 	self, _ := os.Executable()
 	launch := launcher.Launch{
 		Home: o.Home, Clock: o.Clock, Redo: o.Redo, Scheduled: o.Scheduled, Flags: o.apply,

@@ -38,7 +38,7 @@ func (b *bench) timeNight(home, stub string) time.Duration {
 
 func (b *bench) freshRun() {
 	stub := b.stub(succeed)
-	night, loop := medianTimes(11, func() time.Duration { return b.timeNight(b.freshHome(100), stub) }, b.bareLoop)
+	night, loop := medianTimes(21, func() time.Duration { return b.timeNight(b.freshHome(100), stub) }, b.bareLoop)
 	b.ratio("`run` of 100 no-op items in a fresh home, against a bare shell loop", night, loop, 3)
 }
 
@@ -47,13 +47,13 @@ func (b *bench) freshRun() {
 func (b *bench) agedRun() {
 	stub := b.stub(succeed)
 	var home string
-	first, loop := medianTimes(3, func() time.Duration {
+	first, _ := medianTimes(3, func() time.Duration {
 		home = b.copyWithoutCheckpoints(b.aged(settledNights), 100)
 		return b.timeNight(home, stub)
 	}, b.bareLoop)
-	b.ratio(fmt.Sprintf("The same after %d nights with no checkpoint: the night that makes them", settledNights), first, loop, 3)
-	later, loop := medianTimes(11, func() time.Duration { return b.timeNight(home, stub) }, b.bareLoop)
-	b.ratio("The same: each night after that one", later, loop, 3)
+	later, loop := medianTimes(21, func() time.Duration { return b.timeNight(home, stub) }, b.bareLoop)
+	b.ratio(fmt.Sprintf("The same after %d nights, in a home that began with no checkpoint", settledNights), later, loop, 3)
+	b.row("Extra time of the one night that makes those checkpoints", short(first), short(later), (first - later).Seconds(), 2, " s")
 }
 
 // copyWithoutCheckpoints leaves its copies to the end of the benchmark, because ext4 can

@@ -73,7 +73,7 @@ func (w *Workspace) Allowance(ctx context.Context, day, account string) (_ budge
 		}
 		cutOff = new(store.CutOff(err))
 	}
-	return budget.Fold(w.Night(ctx, day), day, account, w.Config.Delegate.PerDay), cutOff
+	return budget.Fold(w.Decisive(w.Log.Skim(ctx, w.Config.Host, day, events.TypeClaim)), day, account, w.Config.Delegate.PerDay), cutOff
 }
 
 // Today returns the allowance that a delegation would draw on first.

@@ -45,6 +45,10 @@ func (o Output) Read(id string, limit int64) (streams []Stream) {
 		if err != nil {
 			end = []byte(err.Error())
 		}
+		// A running child's file may still be empty.
+		if len(end) == 0 {
+			continue
+		}
 		streams = append(streams, Stream{text.Line(name), strings.TrimSuffix(text.Plain(strings.ToValidUTF8(string(end), "")), "\n"), cut})
 	}
 	return streams

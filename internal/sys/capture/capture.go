@@ -3,10 +3,12 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
@@ -30,8 +32,10 @@ type File struct {
 	path   string
 	masker *redact.Masker
 	lines  *redact.Lines
-	file   *os.File
-	err    error
+	// open guards file and err, which it sets.
+	open sync.Once
+	file *os.File
+	err  error
 
 	total int64
 	// partial is the head's unfinished line. Only whole lines are masked, so a
@@ -45,6 +49,17 @@ type File struct {
 // New returns a File that writes to path.
 func New(path string, masker *redact.Masker) *File {
 	return &File{path: path, masker: masker, lines: masker.Lines()}
+}
+
+// Create makes the file ahead of its first line, for a stream that is expected to have one. It may
+// be called beside [File.Write]. Close removes the file again if it stays empty.
+func (f *File) Create() {
+	f.open.Do(func() {
+		f.err = os.MkdirAll(filepath.Dir(f.path), 0o700)
+		if f.err == nil {
+			f.file, f.err = os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		}
+	})
 }
 
 func (f *File) Write(p []byte) (int, error) {
@@ -86,9 +101,15 @@ func (f *File) Close() error {
 	f.partial = nil
 	f.ring = nil
 	f.total = 0
+	if f.file == nil && f.end == "" {
+		return nil
+	}
 	if f.file != nil {
-		if err := f.file.Close(); f.err == nil {
-			f.err = err
+		// An earlier run of the same attempt may have written to it.
+		info, statErr := f.file.Stat()
+		f.err = cmp.Or(f.err, f.file.Close())
+		if statErr == nil && info.Size() == 0 {
+			_ = os.Remove(f.path)
 		}
 	}
 	return f.err
@@ -126,12 +147,7 @@ func (f *File) emit(masked string) {
 	}
 	f.end += masked[max(0, len(masked)-endSize):]
 	f.end = f.end[max(0, len(f.end)-endSize):]
-	if f.file == nil && f.err == nil {
-		f.err = os.MkdirAll(filepath.Dir(f.path), 0o700)
-		if f.err == nil {
-			f.file, f.err = os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-		}
-	}
+	f.Create()
 	if f.err == nil {
 		_, f.err = f.file.WriteString(masked)
 	}

@@ -58,8 +58,13 @@ func (r Runner) Run(ctx context.Context, spec proc.Spec, watch proc.Watch) (Ende
 		}
 		return tick(elapsed, slept)
 	}
-	result, err := proc.Run(ctx, spec, watch)
-	if err != nil {
+	var result proc.Result
+	started, err := proc.Start(spec)
+	if err == nil {
+		// Making a file is slow, and the child is still loading.
+		stdout.Create()
+		result = started.Wait(ctx, watch)
+	} else {
 		err = cmp.Or(CheckWorkdir(r.Lang, spec.Dir), err)
 	}
 	if panicked := errors.Join(outCopy.panicked, errCopy.panicked); panicked != nil {
