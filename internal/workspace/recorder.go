@@ -11,7 +11,8 @@ import (
 type Recorder struct {
 	*Workspace
 	NightName, Run string
-	// Observe, if set, sees each event, and the error if it could not be written.
+	// Observe, if set, sees each event, and the error if it could not be written. It must not use
+	// the log when it sees an exit: see [Recorder.RecordWithNext].
 	Observe func(events.Event, error)
 	// Aside marks a command that is no run of the night.
 	Aside bool

@@ -171,8 +171,8 @@ func TestTheDeadlineIsLocalTimeAcrossDST(t *testing.T) {
 		t.Run(now[:10], func(t *testing.T) {
 			r := newRig(t, "America/New_York", now, `timeout = "1h"`)
 			r.on = func(data events.Data) {
-				if data.Type() == events.TypeExit {
-					r.clock.Advance(time.Hour)
+				if data.Type() == events.TypeSpawn {
+					r.clock.Jump(time.Hour)
 				}
 			}
 			titles := strings.Split("a b c d e f g h i j", " ")

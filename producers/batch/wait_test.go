@@ -88,7 +88,7 @@ func TestAnItemReachesALimitThreeTimesAtMost(t *testing.T) {
 func TestALimitThatAnotherProcessReachesDefersTheNextItem(t *testing.T) {
 	r := tokyo(t, "")
 	r.on = func(data events.Data) {
-		if data.Type() == events.TypeExit {
+		if data.Type() == events.TypeSpawn {
 			until := events.At(r.w.Now().Add(30 * 24 * time.Hour))
 			r.w.Recorder(r.w.Tonight()).Record(events.Deferred{Source: events.SourceDelegate, Agent: "test", Reason: events.ReasonLimit, Until: &until})
 		}
