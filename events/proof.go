@@ -35,6 +35,7 @@ const (
 	StageOwnBefore CheckStage = "own-before" // the item's own check, before the agent
 	StageOwn       CheckStage = "own"        // the item's own check, after the agent
 	StageNight     CheckStage = "night"      // night.check, after the agent
+	StageRestored  CheckStage = "restored"   // night.check, after a failing change has left the checkout
 )
 
 // Checked is one run of a check. It is recorded between an attempt's spawn and its exit.
@@ -75,8 +76,11 @@ const (
 
 // More reasons for a run's warning. [ReasonLeftRed] also serves here, for the checkout Subject.
 const (
-	// ReasonNoSnapshot means that git could not save all of the checkout Subject.
+	// ReasonNoSnapshot means that git could not save the checkout Subject, and ReasonUnsaved that it left some files out.
 	ReasonNoSnapshot Reason = "no-snapshot"
+	ReasonUnsaved    Reason = "unsaved"
+	// ReasonSwitched means that an item left the checkout Subject on the branch Detail, or on none.
+	ReasonSwitched Reason = "switched"
 	// ReasonFlagsUnread means that git could not show the change of the item Subject, so it may lack flags.
 	ReasonFlagsUnread Reason = "flags-unread"
 )
@@ -100,16 +104,24 @@ type Withheld struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// Destroyed says that an item which worked in place destroyed uncommitted work.
+// What an item has destroyed.
+const (
+	ReasonLostFiles   Reason = "lost-files"   // uncommitted changes
+	ReasonLostStash   Reason = "lost-stash"   // an entry of the stash
+	ReasonLostCommits Reason = "lost-commits" // commits that no branch has any more
+)
+
+// Destroyed says that an item which worked in place destroyed work of the user's.
 type Destroyed struct {
-	Item string `json:"item"`
-	Repo string `json:"repo"`
-	// Ref is the commit under refs/nightledger/ that holds the files as they were before the item.
+	Item   string `json:"item"`
+	Reason Reason `json:"reason"`
+	Repo   string `json:"repo"`
+	// Ref is the commit under refs/nightledger/ that holds the work.
 	Ref string `json:"ref"`
 	// Paths are the first of Count files.
 	Paths []string `json:"paths"`
 	Count int      `json:"count"`
-	// Restore is the shell command that brings Paths back.
+	// Restore is the shell command that brings the work back, or those Paths.
 	Restore string `json:"restore"`
 }
 
@@ -129,10 +141,11 @@ const (
 	TopicUnanswered     Topic = "unanswered"      // Item asked Detail on an earlier night; a notice only if nothing ran
 	TopicFlag           Topic = "flag"            // Item has Flag, with the Reason, Path and Detail of a Finding; Number more are left out
 	TopicClaimed        Topic = "claimed"         // Item changed nothing in the repository Path
-	TopicDestroyed      Topic = "destroyed"       // Item destroyed Number files, of which Path names up to ten; Detail is the command that restores those
+	TopicDestroyed      Topic = "destroyed"       // Item destroyed what Reason says: Number files, of which Path names up to ten; Detail is the command that restores those
 	TopicWithheld       Topic = "withheld"        // Number items in the folder Path, with the Reason and Detail of the Withheld
 	TopicParked         Topic = "parked"          // Item, after Number nights
 	TopicMostlyFailed   Topic = "mostly-failed"   // Number items failed, which is over half of those that ran
 	TopicNoneDone       Topic = "none-done"       // Number items ran, and none succeeded
+	TopicCheckFails     Topic = "check-fails"     // on the work of Item, which ended for another reason, with Detail; a notice only if nothing succeeded
 	TopicAlreadyFailing Topic = "already-failing" // night.check in the folder Path, with Detail; no notice
 )

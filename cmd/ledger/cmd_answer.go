@@ -8,6 +8,7 @@ import (
 
 	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -33,6 +34,10 @@ func (c *cli) answerCommand() *cobra.Command {
 				return err
 			}
 			c.out.Print(words(w).F(`Recorded. The next run of "%s" gets it.`, "記録しました。次に「%s」を実行するときに渡します。", text.Line(answer.Title)))
+			if strings.Count(answer.Text, redact.Mask) > strings.Count(options.Text, redact.Mask) {
+				c.warn(words(w).F("a secret in it is masked, also for the agent; give the agent secrets through agents.NAME.env",
+					"秘密情報は伏せ字にしました。エージェントにも伏せ字で渡るため、秘密情報は agents.NAME.env で渡してください"))
+			}
 			return nil
 		},
 	}

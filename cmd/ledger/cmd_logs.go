@@ -54,7 +54,7 @@ func (c *cli) logs(ctx context.Context, options app.LogsOptions, raw, transcript
 	default:
 		console.Streams(c.out, output.Latest())
 	}
-	if len(output.Streams) == 0 {
+	if len(output.Streams) == 0 && !transcript {
 		c.warn(words(w).F("it has printed nothing (output is kept for retention.days)", "出力はありません（出力の保存期間は retention.days です）"))
 	}
 	return nil

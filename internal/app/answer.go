@@ -27,6 +27,7 @@ type AnswerOptions struct {
 }
 
 // Answer records a person's answer to an item's question, or a hint for an item that has none.
+// It returns the answer as it is recorded, which is masked.
 func Answer(ctx context.Context, w *workspace.Workspace, o AnswerOptions) (events.Answer, error) {
 	say := words(w)
 	answer := events.Answer{Text: strings.TrimSpace(text.Plain(o.Text))}
@@ -56,8 +57,8 @@ func Answer(ctx context.Context, w *workspace.Workspace, o AnswerOptions) (event
 		return answer, Usagef("%s", say.F("%q has succeeded, and does not run again; change its text to have it done anew", "%q は成功済みのため再実行されません。やり直すには本文を書き換えてください", text.Line(item.Title)))
 	}
 	answer.Item, answer.TodoID, answer.Title, answer.Question = item.ID, plan.SourceID(), text.Head(item.Title, 80), item.Question
-	_, err = recordNow(w, answer)
-	return answer, err
+	recorded, err := recordNow(w, answer)
+	return recorded.Data.(events.Answer), err
 }
 
 // findItem returns the one item whose ID or title starts with what a person typed. A whole title

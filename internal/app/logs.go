@@ -35,7 +35,7 @@ type Output struct {
 // the agent, whose failures a script would take for the attempt's, and an answer that the agent printed as it is.
 func (o Output) Latest() []workspace.Stream {
 	return slices.DeleteFunc(slices.Clone(o.Streams), func(s workspace.Stream) bool {
-		return s.IsBeforeAgent() || s.Name == "answer" && o.Streams[0].Name == "stdout" && strings.HasSuffix(o.Streams[0].Text, s.Text)
+		return s.IsBaseline() || s.Name == "answer" && o.Streams[0].Name == "stdout" && strings.HasSuffix(o.Streams[0].Text, s.Text)
 	})
 }
 

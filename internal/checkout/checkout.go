@@ -1,8 +1,8 @@
 // Package checkout protects a git checkout in which agents work without a worktree.
 //
 // [Checkout.Snapshot] saves the checkout's files as a commit, without touching its index or a
-// branch. Two snapshots give an item's change. [Checkout.Destroyed] finds the uncommitted work
-// that the item lost, and [Checkout.MoveAside] takes its change out of the checkout.
+// branch. Two snapshots give an item's change. [Checkout.Losses] finds the work of the user's
+// that the item destroyed, and [Checkout.MoveAside] takes its change out of the checkout.
 package checkout
 
 import (
@@ -21,14 +21,14 @@ type Checkout struct {
 	// skip reports whether a file is ledger's own, as when the home lies in the checkout.
 	skip func(path string) bool
 	// byChecks holds the untracked files that a check made. They are nobody's work.
-	byChecks map[string]stamp
+	byChecks map[string]bool
 	// byAgents holds the IDs of the contents that agents wrote.
 	byAgents map[string]bool
 }
 
 // Open returns the checkout whose top folder is root.
 func Open(ctx context.Context, root string, env []string, skip func(path string) bool) (*Checkout, error) {
-	c := &Checkout{Git: git.Dir{Path: root, Env: env}, skip: skip, byChecks: map[string]stamp{}, byAgents: map[string]bool{}}
+	c := &Checkout{Git: git.Dir{Path: root, Env: env}, skip: skip, byChecks: map[string]bool{}, byAgents: map[string]bool{}}
 	var err error
 	c.gitDir, err = c.Git.Run(ctx, "rev-parse", "--absolute-git-dir")
 	return c, err
@@ -68,9 +68,9 @@ const (
 	DestroyedRefs = "refs/nightledger/destroyed/"
 )
 
-// Keep points a ref at a snapshot, so that git does not delete it.
-func (c *Checkout) Keep(ctx context.Context, ref string, s *State) error {
-	_, err := c.Git.Run(ctx, "update-ref", ref, s.Commit)
+// Keep points a ref at a commit, so that git does not delete it.
+func (c *Checkout) Keep(ctx context.Context, ref, commit string) error {
+	_, err := c.Git.Run(ctx, "update-ref", ref, commit)
 	return err
 }
 

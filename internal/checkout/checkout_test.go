@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -87,7 +88,7 @@ func TestMoveAsideRestoresTheCheckoutExactly(t *testing.T) {
 			if after := i.Sh(everything); after != before {
 				t.Errorf("%s%s: the checkout was\n%s\nand is\n%s", user, agent, before, after)
 			}
-			if got := i.Sh("git show " + b.Name + ":broken; git merge-base --is-ancestor " + head + " " + b.Name); got != "red" {
+			if got := i.Sh("git show " + b.Branch.Name + ":broken; git merge-base --is-ancestor " + head + " " + b.Branch.Name); got != "red" {
 				t.Errorf("the branch has %q", got)
 			}
 		})
@@ -99,13 +100,16 @@ func TestMoveAsideInOtherStates(t *testing.T) {
 		user, agent string
 		want        error
 	}{
-		"no commit yet":           {"echo mine > draft", "echo x > broken; commit", nil},
-		"a merge with a conflict": {first + "git checkout -qb side; echo s > a.txt; commit; git checkout -q main; echo m > a.txt; commit", "git merge side || :", nil},
-		"a rebase with one":       {first + "git checkout -qb side; echo s > a.txt; commit; git checkout -q main; echo m > a.txt; commit", "git rebase side || :", nil},
-		"the name is taken":       {first + "git branch aside", "echo x > broken", nil},
-		"pushed":                  {first + "git init -q --bare ../r; git remote add r ../r", "echo x > broken; commit; git push -q r main", ErrPushed},
-		"pushed before":           {first + "git init -q --bare ../r; git remote add r ../r; git push -q r main", "echo x > broken; commit", nil},
-		"a nested repository":     {first, "git init -q inner; echo x > inner/x", ErrUnsaved},
+		"no commit yet":            {"echo mine > draft", "echo x > broken; commit", nil},
+		"a merge with a conflict":  {first + "git checkout -qb side; echo s > a.txt; commit; git checkout -q main; echo m > a.txt; commit", "git merge side || :", nil},
+		"a rebase with one":        {first + "git checkout -qb side; echo s > a.txt; commit; git checkout -q main; echo m > a.txt; commit", "git rebase side || :", nil},
+		"the name is taken":        {first + "git branch aside", "echo x > broken", nil},
+		"pushed":                   {first + "git init -q --bare ../r; git remote add r ../r", "echo x > broken; commit; git push -q r main", ErrPushed},
+		"pushed before":            {first + "git init -q --bare ../r; git remote add r ../r; git push -q r main", "echo x > broken; commit", nil},
+		"a private file":           {first + "chmod 600 a.txt", "echo x > a.txt", nil},
+		"a large file":             {first + "head -c 5000000 /dev/zero > large; echo mine > draft", "rm large draft; echo x > broken", nil},
+		"an ignored file is moved": {first + "touch -t 202001010000 .env", "mv .env settings", ErrUnsaved},
+		"a nested repository":      {first, "git init -q inner; echo x > inner/x", ErrUnsaved},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -124,26 +128,29 @@ func TestMoveAsideInOtherStates(t *testing.T) {
 func TestTheBranchHasOnlyTheItemsFilesAndAppliesAgain(t *testing.T) {
 	i, _ := work(t, first+"echo mine >> a.txt; echo private > draft", "echo theirs >> a.txt; echo x > broken")
 	b, err := i.MoveAside(t.Context(), i.start, i.now, "aside", "Title\n")
-	if err != nil || b.Files != 2 || b.Added != 2 || i.Sh("git ls-tree --name-only aside draft") != "" {
+	if err != nil || b.Branch.Files != 2 || b.Branch.Added != 2 || i.Sh("git ls-tree --name-only aside draft") != "" {
 		t.Fatalf("got %+v, %v", b, err)
 	}
-	found, err := i.Reapply(t.Context(), "aside")
-	if again, _ := i.Snapshot(t.Context(), i.start); !found || err != nil || !again.SameFiles(i.now) {
+	found, err := i.Reapply(t.Context(), "aside", b.Change.From)
+	if again, _ := i.Snapshot(t.Context(), i.start); !found || err != nil || again.Tree != i.now.Tree {
 		t.Errorf("got %v, %v", found, err)
 	}
-	if _, err := i.Reapply(t.Context(), "aside"); err == nil {
+	if _, err := i.Reapply(t.Context(), "aside", b.Change.From); err == nil {
 		t.Error("it applied twice")
 	}
 }
 
-func TestDestroyed(t *testing.T) {
+func TestLosses(t *testing.T) {
 	for agent, want := range map[string]string{
-		"git clean -fdq":                         "draft empty",
+		"git clean -fdq":                         "draft empty src/large",
 		"git checkout -q .":                      "a.txt",
-		"git stash -q -u":                        "a.txt draft empty",
+		"git stash -q -u":                        "a.txt draft empty src/large staged",
 		"echo theirs > a.txt":                    "a.txt",
 		"echo more >> a.txt; sed -i.x 1d draft":  "",
-		"commit":                                 "",
+		"git commit -qm all":                     "",
+		"git stash clear":                        "lost-stash",
+		"git reset -q":                           "staged",
+		"git reset -q --soft HEAD^":              "lost-commits",
 		"mv draft kept; echo more >> kept":       "",
 		"echo draft >> .gitignore":               "",
 		"rm src/b.txt; rm boot.log":              "",
@@ -151,8 +158,14 @@ func TestDestroyed(t *testing.T) {
 	} {
 		t.Run(agent, func(t *testing.T) {
 			t.Parallel()
-			i, _ := work(t, first+"echo mine >> a.txt; seq 20 29 > draft; touch empty; echo log > boot.log", agent)
-			if got, err := i.Destroyed(t.Context(), i.start, i.now); err != nil || strings.Join(got, " ") != want {
+			i, _ := work(t, first+"commit; echo s >> a.txt; git stash -q; echo i > staged; git add staged; rm staged\n"+
+				"echo mine >> a.txt; seq 20 29 > draft; touch empty; echo log > boot.log; head -c 5000000 /dev/zero > src/large", agent)
+			losses, err := i.Losses(t.Context(), i.start, i.now)
+			var got []string
+			for _, loss := range losses {
+				got = append(got, cmp.Or(strings.Join(loss.Paths, " "), string(loss.What)))
+			}
+			if err != nil || strings.Join(got, " ") != want {
 				t.Errorf("got %q, %v; want %q", got, err, want)
 			}
 		})
@@ -165,6 +178,7 @@ func TestChange(t *testing.T) {
 		"touch a.txt; echo 2 > .env":        "none",
 		"echo log > boot.log":               "none",
 		"git commit -q --allow-empty -m x":  "none",
+		"git switch -q old":                 "none",
 		"echo more >> draft":                "here",
 		"commit":                            "here",
 		"git init -q inner; echo > inner/x": "here",
@@ -172,8 +186,8 @@ func TestChange(t *testing.T) {
 	} {
 		t.Run(agent, func(t *testing.T) {
 			t.Parallel()
-			i, _ := work(t, first+"echo mine > draft", agent)
-			change, elsewhere := i.Change(t.Context(), i.start, i.now)
+			i, _ := work(t, first+"git branch old; echo 2 > a.txt; commit; echo mine > draft", agent)
+			change, elsewhere := i.Change(t.Context(), i.start, i.now, nil)
 			if got := map[[2]bool]string{{}: "none", {true}: "here", {true, true}: "elsewhere"}[[2]bool{change != nil, elsewhere}]; got != want {
 				t.Errorf("got %s, want %s", got, want)
 			}
@@ -181,15 +195,34 @@ func TestChange(t *testing.T) {
 	}
 }
 
-func TestAChecksFilesAreNobodysWork(t *testing.T) {
-	i, before := work(t, first, "echo x > broken")
-	i.Sh("mkdir out; echo 80% > out/coverage")
-	checked, err := i.AfterCheck(t.Context(), i.now)
-	if err != nil || !checked.SameFiles(i.now) {
-		t.Fatalf("the check's file counts: %v", err)
+func TestAChecksFilesAreNobodysWorkAndAreNeverRemoved(t *testing.T) {
+	i, _ := work(t, first, ":")
+	i.Sh("echo 80% > coverage")
+	checked, _ := i.AfterFirstChecks(t.Context(), i.now)
+	i.Sh("echo 81% > coverage")
+	again, _ := i.Snapshot(t.Context(), checked)
+	if change, _ := i.Change(t.Context(), checked, again, nil); change != nil {
+		t.Error("running the check counts as work")
 	}
-	if _, err := i.MoveAside(t.Context(), i.start, checked, "aside", "Title\n"); err != nil || i.Sh(everything) != before {
-		t.Errorf("%v: the checkout has\n%s", err, i.Sh(everything))
+	i.Sh("echo x > broken")
+	now, _ := i.Snapshot(t.Context(), again)
+	change, _ := i.Change(t.Context(), checked, now, nil)
+	_, err := i.MoveAside(t.Context(), i.start, now, "aside", "Title\n")
+	if got := i.Sh("git diff --name-only " + change.From + " " + change.To + "; git status --porcelain"); err != nil || got != "broken\n?? coverage" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAChangeIncludesWhatIsLeftOfTheEarlierOne(t *testing.T) {
+	i, _ := work(t, first, "rm src/b.txt; echo 1 > one; echo 2 > two")
+	earlier, _ := i.Change(t.Context(), i.start, i.now, nil)
+	i.Sh("echo mine > two; echo mine > draft")
+	before, _ := i.Snapshot(t.Context(), i.now)
+	i.Sh("echo 3 > three")
+	after, _ := i.Snapshot(t.Context(), before)
+	change, _ := i.Change(t.Context(), before, after, earlier)
+	if got := i.Sh("git diff --name-only " + change.From + " " + change.To + " | xargs"); got != "one src/b.txt three" {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -199,7 +232,7 @@ func TestAHugeFileIsNamedAndNotSaved(t *testing.T) {
 		t.Fatal(err)
 	}
 	now, err := i.Snapshot(t.Context(), i.start)
-	if err != nil || now.Tree != i.start.Tree || now.SameFiles(i.start) || now.Unsaved(i.start)["dump"] != largestFile+1 {
+	if err != nil || now.Tree != i.start.Tree || i.SameFiles(t.Context(), now, i.start) || now.Unsaved(i.start)["dump"] != largestFile+1 {
 		t.Errorf("got %+v, %v", now, err)
 	}
 }
@@ -208,7 +241,7 @@ func TestPruneKeepsNewAndDestroyedSnapshots(t *testing.T) {
 	i, _ := work(t, first, ":")
 	refs := []string{DestroyedRefs + "2026-01-01/a", SavedRefs + "2026-01-02/a/before", SavedRefs + "2026-01-01/a/before"}
 	for _, ref := range refs {
-		if err := i.Keep(t.Context(), ref, i.start); err != nil {
+		if err := i.Keep(t.Context(), ref, i.start.Commit); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -13,9 +13,9 @@ import (
 // mostCompared is how much of a file is searched for the user's lines.
 const mostCompared = 1 << 20
 
-// Destroyed returns the files whose uncommitted content is in one snapshot and not in a later one.
+// destroyed returns the files whose uncommitted content is in one snapshot and not in a later one.
 // Such a file was deleted, was reset to HEAD's version, or has lost most of its uncommitted lines.
-func (c *Checkout) Destroyed(ctx context.Context, before, after *State) ([]string, error) {
+func (c *Checkout) destroyed(ctx context.Context, before, after *State) ([]string, error) {
 	if len(before.dirty) == 0 || before.Tree == after.Tree {
 		return nil, nil
 	}
@@ -24,7 +24,7 @@ func (c *Checkout) Destroyed(ctx context.Context, before, after *State) ([]strin
 	err := c.Git.Diff(ctx, before.Commit, after.Commit, func(change git.FileChange) {
 		_, dirty := before.dirty[change.Old.Path]
 		_, unsaved := after.unsaved[change.Old.Path]
-		if dirty && !unsaved && change.Old.ID != change.New.ID && change.Old.Mode != git.ModeSubmodule {
+		if dirty && !unsaved && !c.byChecks[change.Old.Path] && change.Old.ID != change.New.ID && change.Old.Mode != git.ModeSubmodule {
 			touched = append(touched, change)
 		} else if change.Old.Path == "" && change.New.IsFile() && len(added) < 50 {
 			added = append(added, change.New.ID)

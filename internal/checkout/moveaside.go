@@ -2,7 +2,6 @@ package checkout
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,22 +23,31 @@ var (
 	ErrUnsaved = errors.New("a change is in no snapshot")
 )
 
+// Moved is a change that is now on a branch only.
+type Moved struct {
+	Branch events.Branch
+	Change events.Change
+}
+
 // MoveAside puts the changes between two snapshots on a new branch, and takes the checkout back to
-// the first, which must come from [Checkout.Start]. now must be the present state. If the branch's
-// name is taken, it adds a number. With an error and a branch, the checkout is only partly restored.
-func (c *Checkout) MoveAside(ctx context.Context, start, now *State, branch, message string) (*events.Branch, error) {
-	if !maps.Equal(start.unsaved, now.unsaved) {
-		return nil, ErrUnsaved
-	}
+// the first, which must come from [Checkout.Start]. now must be the present state. The files of checks
+// stay. If the branch's name is taken, it adds a number. With an error and a result, the checkout is
+// only partly restored.
+func (c *Checkout) MoveAside(ctx context.Context, start, now *State, branch, message string) (*Moved, error) {
 	var changes []git.FileChange
-	err := c.Git.Diff(ctx, start.Commit, now.Commit, func(change git.FileChange) { changes = append(changes, change) })
+	err := c.Git.Diff(ctx, start.Commit, now.Commit, func(change git.FileChange) {
+		if !c.byChecks[change.Path()] {
+			changes = append(changes, change)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, change := range changes {
-		if change.Old.Mode == git.ModeSubmodule || change.New.Mode == git.ModeSubmodule {
-			return nil, ErrUnsaved
-		}
+	isSubmodule := func(change git.FileChange) bool {
+		return change.Old.Mode == git.ModeSubmodule || change.New.Mode == git.ModeSubmodule
+	}
+	if !maps.Equal(c.unsavedWork(start), c.unsavedWork(now)) || slices.ContainsFunc(changes, isSubmodule) || c.movedIgnoredFiles(start, now, changes) {
+		return nil, ErrUnsaved
 	}
 	// The agent may have committed on the user's branch, and then left it.
 	var tip string
@@ -49,15 +57,30 @@ func (c *Checkout) MoveAside(ctx context.Context, start, now *State, branch, mes
 	if c.pushed(ctx, start, tip) || c.pushed(ctx, start, now.head) {
 		return nil, ErrPushed
 	}
-	b, err := c.createBranch(ctx, start, changes, branch, message, tip, now.head)
+	moved, err := c.createBranch(ctx, start, changes, branch, message, tip, now.head)
 	if err != nil {
 		return nil, err
 	}
 	// The index goes first. If another git has locked it, nothing has changed yet.
 	if err := c.restoreIndex(start); err != nil {
-		return b, err
+		return moved, err
 	}
-	return b, errors.Join(c.restoreHead(ctx, start, now, tip), c.restoreFiles(ctx, start, changes))
+	return moved, errors.Join(c.restoreHead(ctx, start, now, tip), c.restoreFiles(ctx, start, changes))
+}
+
+// movedIgnoredFiles reports whether files that git ignored seem to have been moved to where it sees
+// them. They would be taken for new files, and removed.
+func (c *Checkout) movedIgnoredFiles(start, now *State, changes []git.FileChange) bool {
+	isOld := func(change git.FileChange) bool {
+		info, err := os.Lstat(c.file(change.New.Path))
+		return change.Old.Path == "" && err == nil && info.ModTime().Before(start.taken)
+	}
+	for path := range start.ignored {
+		if _, err := os.Lstat(c.file(path)); err != nil && !now.ignored[path] {
+			return slices.ContainsFunc(changes, isOld)
+		}
+	}
+	return false
 }
 
 // pushed reports whether a remote-tracking branch has one of the commits that were made since a snapshot.
@@ -73,59 +96,34 @@ func (c *Checkout) pushed(ctx context.Context, start *State, tip string) bool {
 
 // createBranch commits the changes on top of the snapshot's HEAD. If the changed files had
 // uncommitted content, a commit with that comes first. The agent's own commits are further parents.
-func (c *Checkout) createBranch(ctx context.Context, start *State, changes []git.FileChange, name, message string, agents ...string) (*events.Branch, error) {
-	g, done, err := c.scratchIndex()
-	if err != nil {
-		return nil, err
-	}
-	defer done()
-	g.Env = c.Git.Named(ctx).Env
-	if _, err := g.Run(ctx, "read-tree", cmp.Or(start.head, "--empty")); err != nil {
-		return nil, err
-	}
-	var before, removals, after strings.Builder
+func (c *Checkout) createBranch(ctx context.Context, start *State, changes []git.FileChange, name, message string, agents ...string) (_ *Moved, err error) {
+	g := c.Git.Named(ctx)
+	var reversed []git.FileChange
 	uncommitted := start.head == ""
 	for _, change := range changes {
 		_, wasDirty := start.dirty[change.Old.Path]
 		_, wasDeleted := start.dirty[change.New.Path]
 		uncommitted = uncommitted || wasDirty || wasDeleted
-		if change.New.Path != "" {
-			fmt.Fprintf(&after, "%s %s\t%s\x00", change.New.Mode, change.New.ID, change.New.Path)
-		}
-		if change.New.Path != "" && change.New.Path != change.Old.Path {
-			fmt.Fprintf(&before, "0 %s\t%s\x00", change.New.ID, change.New.Path)
-		}
-		if change.Old.Path != "" {
-			fmt.Fprintf(&before, "%s %s\t%s\x00", change.Old.Mode, change.Old.ID, change.Old.Path)
-			fmt.Fprintf(&removals, "0 %s\t%s\x00", change.Old.ID, change.Old.Path)
-		}
+		reversed = append(reversed, git.FileChange{Old: change.New, New: change.Old})
 	}
-	commit := func(entries, message string, parents ...string) (string, error) {
-		if _, err := g.Pipe(ctx, entries, "update-index", "--add", "--replace", "-z", "--index-info"); err != nil {
-			return "", err
-		}
-		return commitIndex(ctx, g, message, parents...)
-	}
-	base := start.head
+	m := &Moved{Branch: events.Branch{Name: name, Repo: c.Git.Path}, Change: events.Change{From: start.head}}
 	if uncommitted {
-		if base, err = commit(before.String(), "Uncommitted work that the next commit builds on\n", start.head); err != nil {
+		if m.Change.From, err = g.CommitChanges(ctx, start.head, reversed, "Uncommitted work that the next commit builds on\n"); err != nil {
 			return nil, err
 		}
 	}
 	agents = slices.DeleteFunc(agents, func(id string) bool { return id == start.head || slices.Contains(start.tips, id) })
-	tip, err := commit(removals.String()+after.String(), message, append([]string{base}, agents...)...)
-	if err != nil {
+	if m.Change.To, err = g.CommitChanges(ctx, m.Change.From, changes, message, agents...); err != nil {
 		return nil, err
 	}
-	b := &events.Branch{Name: name, Repo: c.Git.Path}
-	for n := 2; c.Git.Resolve(ctx, "refs/heads/"+b.Name) != ""; n++ {
-		b.Name = fmt.Sprintf("%s-%d", name, n)
+	for n := 2; g.Resolve(ctx, "refs/heads/"+m.Branch.Name) != ""; n++ {
+		m.Branch.Name = fmt.Sprintf("%s-%d", name, n)
 	}
-	if _, err := g.Run(ctx, "update-ref", "refs/heads/"+b.Name, tip, ""); err != nil {
+	if _, err := g.Run(ctx, "update-ref", "refs/heads/"+m.Branch.Name, m.Change.To, ""); err != nil {
 		return nil, err
 	}
-	c.Git.Measure(ctx, base, tip, b)
-	return b, nil
+	g.Measure(ctx, m.Change.From, m.Change.To, &m.Branch)
+	return m, nil
 }
 
 // restoreIndex replaces the index as git does, through its lock file.
@@ -174,11 +172,8 @@ func (c *Checkout) restoreHead(ctx context.Context, start, now *State, tip strin
 }
 
 func (c *Checkout) restoreFiles(ctx context.Context, start *State, changes []git.FileChange) (err error) {
-	for made := range c.byChecks {
-		if _, known := start.byChecks[made]; !known && start.dirty[made] == (entry{}) {
-			_ = c.remove(made) // A check's file is nobody's work.
-		}
-	}
+	// Git knows only whether a file is executable. Its other permissions are kept as they are now.
+	permissions := map[string]fs.FileMode{}
 	var restore []string
 	for _, change := range changes {
 		// A file that git ignored was there before, though no snapshot has it.
@@ -188,11 +183,14 @@ func (c *Checkout) restoreFiles(ctx context.Context, start *State, changes []git
 		if change.Old.Path != "" {
 			restore = append(restore, change.Old.Path)
 		}
+		if info, err := os.Lstat(c.file(change.Old.Path)); err == nil && change.Old.IsFile() && change.Old.Mode == change.New.Mode {
+			permissions[change.Old.Path] = info.Mode().Perm()
+		}
 	}
 	if err != nil || len(restore) == 0 {
 		return err
 	}
-	g, done, err := c.scratchIndex()
+	g, done, err := c.Git.WithScratchIndex()
 	if err != nil {
 		return err
 	}
@@ -203,7 +201,10 @@ func (c *Checkout) restoreFiles(ctx context.Context, start *State, changes []git
 	if _, err := g.Pipe(ctx, strings.Join(restore, "\x00")+"\x00", "checkout-index", "--force", "-z", "--stdin"); err != nil {
 		return err
 	}
-	return c.restoreVerbatim(ctx, start, restore)
+	for path, mode := range permissions {
+		err = errors.Join(err, os.Chmod(c.file(path), mode))
+	}
+	return errors.Join(err, c.restoreVerbatim(ctx, start, restore))
 }
 
 // restoreVerbatim gives the files that were dirty their exact bytes and permissions.
@@ -233,16 +234,16 @@ func (c *Checkout) remove(file string) error {
 		return err
 	}
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
-		if os.Remove(c.file(folder)) != nil {
-			break
+		if info, _ := os.Lstat(c.file(folder)); info != nil && info.IsDir() {
+			_ = os.Remove(c.file(folder)) // It goes only if it is empty.
 		}
 	}
 	return nil
 }
 
-// Reapply brings the change that [Checkout.MoveAside] put on a branch back into the folder. It
-// changes nothing unless all of it applies. found is false if the branch is gone or merged.
-func (c *Checkout) Reapply(ctx context.Context, branch string) (found bool, err error) {
+// Reapply brings what a branch has changed since a commit back into the folder. It changes
+// nothing unless all of it applies. found is false if the branch is gone or merged.
+func (c *Checkout) Reapply(ctx context.Context, branch, from string) (found bool, err error) {
 	tip := c.Git.Resolve(ctx, "refs/heads/"+branch)
 	if tip == "" {
 		return false, nil
@@ -252,5 +253,5 @@ func (c *Checkout) Reapply(ctx context.Context, branch string) (found bool, err 
 	}
 	return true, c.Git.Read(ctx, "", func(patch *bufio.Reader) error {
 		return c.Git.Stream(ctx, patch, io.Discard, "apply", "--whitespace=nowarn")
-	}, "diff-tree", "-p", "--binary", tip+"^", tip)
+	}, "diff-tree", "-p", "--binary", from, tip)
 }

@@ -11,8 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"nightledger.example/ledger/internal/sys/git"
+	"time"
 )
 
 // A snapshot adds its files to the user's repository, so it has limits. It takes the smallest first.
@@ -30,6 +29,8 @@ type State struct {
 	status
 	// unsaved holds the dirty paths that Tree lacks: those past a limit, unreadable files, and repositories.
 	unsaved map[string]stamp
+	// indexCommit has the index, if anything is staged.
+	indexCommit string
 	// tips are the commits of the local branches.
 	tips []string
 
@@ -37,21 +38,25 @@ type State struct {
 	// of each dirty file's content without git's conversions, such as that of line ends.
 	folder   string
 	verbatim map[string]string
-	// byChecks holds the files that checks had made by then.
-	byChecks map[string]stamp
+	// stash holds the stash's entries, and taken is the time by the file system's clock.
+	stash []string
+	taken time.Time
 }
 
 // Start is the snapshot before an item. It also holds what [Checkout.MoveAside] needs to go
 // back to it, until [State.Close].
 func (c *Checkout) Start(ctx context.Context) (*State, error) {
-	s, err := c.snapshot(ctx, nil, false)
+	s, err := c.snapshot(ctx, nil, afterAgent)
 	if err != nil {
 		return nil, err
 	}
-	s.byChecks = maps.Clone(c.byChecks)
+	s.stash = c.stash(ctx)
 	s.folder, err = os.MkdirTemp("", "nightledger-index-")
 	if err != nil {
 		return nil, err
+	}
+	if info, err := os.Stat(s.folder); err == nil {
+		s.taken = info.ModTime()
 	}
 	err = errors.Join(copyIndex(c.index(), s.index()), c.hashVerbatim(ctx, s))
 	if err != nil {
@@ -70,15 +75,38 @@ func (c *Checkout) index() string { return filepath.Join(c.gitDir, "index") }
 // Snapshot is the snapshot after an agent. It judges the files that earlier knew as earlier did,
 // whatever the agent did to .gitignore.
 func (c *Checkout) Snapshot(ctx context.Context, earlier *State) (*State, error) {
-	return c.snapshot(ctx, earlier, false)
+	return c.snapshot(ctx, earlier, afterAgent)
 }
 
-// AfterCheck is [Checkout.Snapshot] after a check. This and later snapshots leave out the check's new files.
-func (c *Checkout) AfterCheck(ctx context.Context, earlier *State) (*State, error) {
-	return c.snapshot(ctx, earlier, true)
+// AfterChecks is [Checkout.Snapshot] after checks. Their new untracked files are nobody's work from then on.
+func (c *Checkout) AfterChecks(ctx context.Context, earlier *State) (*State, error) {
+	return c.snapshot(ctx, earlier, afterChecks)
 }
 
-func (c *Checkout) snapshot(ctx context.Context, earlier *State, afterCheck bool) (*State, error) {
+// AfterFirstChecks is [Checkout.AfterChecks] before the agent. An untracked file that these checks
+// rewrite, such as last night's coverage report, is theirs too.
+func (c *Checkout) AfterFirstChecks(ctx context.Context, earlier *State) (*State, error) {
+	return c.snapshot(ctx, earlier, afterFirstChecks)
+}
+
+// step is what came before a snapshot.
+type step int
+
+const (
+	afterAgent step = iota
+	afterChecks
+	afterFirstChecks
+)
+
+// dirtyEntry is a look-up in a state that may be nil.
+func (s *State) dirtyEntry(path string) (e entry, found bool) {
+	if s != nil {
+		e, found = s.dirty[path]
+	}
+	return e, found
+}
+
+func (c *Checkout) snapshot(ctx context.Context, earlier *State, after step) (*State, error) {
 	now, err := c.status(ctx)
 	if err != nil {
 		return nil, err
@@ -88,16 +116,13 @@ func (c *Checkout) snapshot(ctx context.Context, earlier *State, afterCheck bool
 		c.keepIgnoreRules(ctx, s, earlier)
 	}
 	for path, e := range s.dirty {
-		if afterCheck && e.untracked && earlier.dirty[path] == (entry{}) {
-			c.byChecks[path] = e.stamp
-		}
-		if e.untracked && c.byChecks[path] == e.stamp {
-			delete(s.dirty, path)
+		if known, was := earlier.dirtyEntry(path); e.untracked && (after == afterFirstChecks && known != e || after == afterChecks && !was) {
+			c.byChecks[path] = true
 		}
 	}
 	// Most checks change nothing that git sees.
-	if afterCheck && s.head == earlier.head && s.branch == earlier.branch && maps.Equal(s.dirty, earlier.dirty) {
-		s.Commit, s.Tree, s.unsaved, s.tips = earlier.Commit, earlier.Tree, earlier.unsaved, earlier.tips
+	if after != afterAgent && s.head == earlier.head && s.branch == earlier.branch && maps.Equal(s.dirty, earlier.dirty) {
+		s.Commit, s.Tree, s.indexCommit, s.unsaved, s.tips = earlier.Commit, earlier.Tree, earlier.indexCommit, earlier.unsaved, earlier.tips
 		return s, nil
 	}
 	tips, _ := c.Git.Run(ctx, "show-ref", "--heads", "--hash") // It fails where there is no commit yet.
@@ -169,7 +194,7 @@ func (c *Checkout) canStore(path string, mode fs.FileMode) bool {
 
 // commit writes the snapshot's commit, from a copy of the index.
 func (c *Checkout) commit(ctx context.Context, s *State, paths []string) error {
-	g, done, err := c.scratchIndex()
+	g, done, err := c.Git.Unnamed().WithScratchIndex()
 	if err != nil {
 		return err
 	}
@@ -177,9 +202,8 @@ func (c *Checkout) commit(ctx context.Context, s *State, paths []string) error {
 	if err := copyIndex(c.index(), g.Index); err != nil {
 		return err
 	}
-	var staged string
 	if s.staged && !s.unmerged {
-		if staged, err = commitIndex(ctx, g, "The index\n", s.head); err != nil {
+		if s.indexCommit, err = g.CommitIndex(ctx, "The index\n", s.head); err != nil {
 			return err
 		}
 	}
@@ -191,33 +215,15 @@ func (c *Checkout) commit(ctx context.Context, s *State, paths []string) error {
 			present = append(present, path)
 		}
 	}
-	err = errors.Join(g.UpdateIndex(ctx, missing, "--force-remove"), g.UpdateIndex(ctx, present, "--add", "--remove", "--replace"))
+	err = errors.Join(g.UpdateIndex(ctx, missing, "--force-remove"), g.Add(ctx, present))
 	if err != nil {
 		return err
 	}
 	if s.Tree, err = g.Run(ctx, "write-tree"); err != nil {
 		return err
 	}
-	s.Commit, err = g.Commit(ctx, s.Tree, "The checkout's files, with uncommitted and untracked ones\n", s.head, staged)
+	s.Commit, err = g.Commit(ctx, s.Tree, "The checkout's files, with uncommitted and untracked ones\n", s.head, s.indexCommit)
 	return err
-}
-
-// scratchIndex returns a git whose index is a temporary file, which does not exist yet.
-func (c *Checkout) scratchIndex() (g git.Dir, done func(), err error) {
-	folder, err := os.MkdirTemp("", "nightledger-index-")
-	g = c.Git.Unnamed()
-	g.Index = filepath.Join(folder, "index")
-	// A split index would write its shared part into the user's repository.
-	g.Options = []string{"-c", "core.splitIndex=false"}
-	return g, func() { _ = os.RemoveAll(folder) }, err
-}
-
-func commitIndex(ctx context.Context, g git.Dir, message string, parents ...string) (string, error) {
-	tree, err := g.Run(ctx, "write-tree")
-	if err != nil {
-		return "", err
-	}
-	return g.Commit(ctx, tree, message, parents...)
 }
 
 // copyIndex copies an index to a new file, if it exists. It keeps the file's time, by which git

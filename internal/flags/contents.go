@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -101,11 +102,11 @@ func (r *reader) scan(content *bufio.Reader, size int64) hazards {
 			h.conflicts = append(h.conflicts, opened)
 			opened = 0
 		}
-		switch err { //nolint:errorlint // ReadSlice does not wrap it.
-		case nil:
+		switch {
+		case err == nil:
 			carried = ""
 			number++
-		case bufio.ErrBufferFull:
+		case errors.Is(err, bufio.ErrBufferFull):
 			carried = string(line[len(line)-overlap:])
 		default:
 			return h

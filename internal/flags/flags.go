@@ -9,6 +9,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/flags/weakened"
@@ -46,9 +47,18 @@ type reader struct {
 	found   map[events.Flag][]events.Finding
 }
 
-// Read returns the findings of a change. unsaved holds the sizes of further new files, which
-// no commit has; only their names and sizes count. With an error, the findings are incomplete.
-func Read(ctx context.Context, repo git.Dir, change events.Change, unsaved map[string]int64, rules Rules) ([]events.Finding, error) {
+// Work is what an item has done.
+type Work struct {
+	Change events.Change
+	// History is the range of its commits. A secret or a large file in one of them counts, even if a later one removes it.
+	History events.Change
+	// Unsaved holds the sizes of further new files, which no commit has. Only their names and sizes count.
+	Unsaved map[string]int64
+}
+
+// Read returns the findings of some work. With an error, they are incomplete.
+func Read(ctx context.Context, repo git.Dir, work Work, rules Rules) ([]events.Finding, error) {
+	change, unsaved := work.Change, work.Unsaved
 	r := &reader{Rules: rules, repo: repo, from: change.From, folders: map[string]bool{}, found: map[events.Flag][]events.Finding{}}
 	r.scripts = scriptsOf(rules.Checks, rules.Folder)
 	var group, sources []git.FileChange
@@ -79,11 +89,40 @@ func Read(ctx context.Context, repo git.Dir, change events.Change, unsaved map[s
 		r.add(finding)
 	}
 
+	err = errors.Join(err, r.readHistory(ctx, work))
+
 	var all []events.Finding
 	for _, flag := range slices.Sorted(maps.Keys(r.found)) {
 		all = append(all, r.found[flag]...)
 	}
 	return all, cmp.Or(diffErr, err, testsErr)
+}
+
+// readHistory reads each commit for secrets and bulk.
+func (r *reader) readHistory(ctx context.Context, work Work) error {
+	const mostCommits = "--max-count=200"
+	if work.History.From == "" || work.History.To == "" {
+		return nil
+	}
+	list, err := r.repo.Run(ctx, "rev-list", "--no-merges", "--min-parents=1", mostCommits, work.History.To, "^"+work.History.From)
+	commits := strings.Fields(list)
+	if len(commits) == 1 && work.History == work.Change {
+		return err
+	}
+	markers := r.found[events.FlagConflictMarkers]
+	for _, commit := range commits {
+		var files []git.FileChange
+		diffErr := r.repo.Diff(ctx, commit+"^", commit, func(file git.FileChange) {
+			r.readName(file)
+			if !r.inNewDependencies(ctx, file.New.Path) && len(files) < groupSize {
+				files = append(files, file)
+			}
+		})
+		err = errors.Join(err, diffErr, r.readContents(ctx, files))
+	}
+	// Markers that a later commit removed do no harm.
+	r.found[events.FlagConflictMarkers] = markers
+	return err
 }
 
 // add keeps a finding, unless its flag already names the file, or has enough findings.

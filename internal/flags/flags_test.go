@@ -44,14 +44,16 @@ func TestRead(t *testing.T) {
 		"echo '-----BEGIN RSA PRIVATE KEY-----' > a.pem":                                                              "secret a.pem 1",
 		"echo 'password = \"example123\"; token = read()' > app/notes.txt":                                            "",
 		"head -c 10485761 /dev/zero > dump":                                                                           "bulk dump 11",
+		"echo A=1 > .env; printf '<<<<<<< a\\n>>>>>>> b\\n' > m; commit; rm .env m":                                   "secret .env",
 		"head -c 10485760 /dev/zero > dump":                                                                           "",
 		"mkdir -p app/node_modules/p; cd app/node_modules/p; touch a.js b.js jest.config.js":                          "bulk app/node_modules/",
 	} {
 		t.Run(change, func(t *testing.T) {
 			t.Parallel()
 			repo := gittest.New(t)
-			repo.Sh(project + "(" + change + "); commit")
-			found, err := Read(t.Context(), repo.Dir, events.Change{From: "HEAD^", To: "HEAD"}, nil, Rules{
+			repo.Sh(project + "git tag start; (" + change + "); commit")
+			all := events.Change{From: "start", To: "HEAD"}
+			found, err := Read(t.Context(), repo.Dir, Work{Change: all, History: all}, Rules{
 				Checks: []string{"sh scripts/check.sh && grep -q done notes.txt"}, Folder: "app",
 				Protect: []string{"migrations/", "*.lock"}, Masker: redact.New("configured-value"),
 			})
@@ -69,7 +71,7 @@ func TestRead(t *testing.T) {
 func TestAFileThatNoCommitHasIsJudgedByItsNameAndSize(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Sh("commit")
-	found, err := Read(t.Context(), repo.Dir, events.Change{From: "HEAD", To: "HEAD"}, map[string]int64{"dump.sql": 1 << 30}, Rules{})
+	found, err := Read(t.Context(), repo.Dir, Work{Change: events.Change{From: "HEAD", To: "HEAD"}, Unsaved: map[string]int64{"dump.sql": 1 << 30}}, Rules{})
 	if err != nil || len(found) != 1 || found[0].Reason != events.ReasonLargeFile || found[0].Detail != "1024" {
 		t.Errorf("got %+v, %v", found, err)
 	}
@@ -83,6 +85,8 @@ func TestWhichFilesACheckRuns(t *testing.T) {
 		`sh "ci/my test.sh" notes.txt`:                    "ci/my test.sh",
 		"go vet ./... && cd web && node run.js":           "web/run.js",
 		"bash -c 'cat notes.txt | ./check.sh'":            "check.sh",
+		"bash -eo pipefail check.sh | tee log":            "check.sh",
+		"node web/run.js --all | grep 2":                  "",
 		"make test":                                       "Makefile",
 		"make -C web test":                                "web/Makefile",
 		`cmd /c Tools\Check`:                              "tools/check.cmd",

@@ -15,7 +15,7 @@ var (
 	runsNext = text.Pattern(`^(?:(?:ba|z|da|k|fi)?sh|python[\d.]*|py|node|ruby|perl|php|lua|rscript|pwsh|powershell|cmd|call|source|\.|deno|bun|tsx|ts-node|` +
 		`env|timeout|time|nice|nohup|sudo|exec|xvfb-run|uv|poetry|pipenv|bundle|npx|go|run|wsl|bypass|if|then|else|do|!|\{)$`)
 	// skipped matches options, variables and durations.
-	skipped = text.Pattern(`^(?:-.*|/[a-z]|\w+=.*|\d+[smh]?)$`)
+	skipped = text.Pattern(`^(?:-.*|pipefail|errexit|nounset|xtrace|/[a-z]|\w+=.*|\d+[smh]?)$`)
 )
 
 // taskFiles are the files in which a task runner finds what to run.
@@ -58,6 +58,8 @@ func filesRun(line, folder string) (files []string) {
 		case word == "cd":
 			folder = resolve(next)
 			isProgram = false
+		case isExamined(words[i+1:]):
+			isProgram = false
 		case taskFiles[program] != nil:
 			files = append(files, tasksOf(program, words[i+1:], resolve)...)
 			isProgram = false
@@ -75,13 +77,21 @@ func filesRun(line, folder string) (files []string) {
 	return files
 }
 
+// isExamined reports whether the rest of a command pipes its output to a program that judges it.
+// The command is then what is tested, and not the check.
+func isExamined(rest []string) bool {
+	end := slices.IndexFunc(rest, func(word string) bool { return strings.ContainsAny(word[:1], ";&|()\n") })
+	return end >= 0 && end+1 < len(rest) && rest[end] == "|" && slices.Contains([]string{"grep", "diff", "cmp", "jq", "findstr"}, rest[end+1])
+}
+
 // tasksOf returns the files of a task runner that is given some arguments.
 func tasksOf(runner string, args []string, resolve func(string) string) (files []string) {
 	folder := "."
 	for i, arg := range args[:max(0, len(args)-1)] {
-		if arg == "-c" {
+		switch arg {
+		case "-c":
 			folder = args[i+1]
-		} else if arg == "-f" {
+		case "-f":
 			files = append(files, resolve(args[i+1]))
 		}
 	}

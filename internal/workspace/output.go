@@ -57,6 +57,7 @@ func (o Output) Read(id string, limit int64) (streams []Stream) {
 // CheckOutputs names the streams of each stage's check, as in "check.stdout".
 var CheckOutputs = map[events.CheckStage]string{
 	events.StageBaseline: "baseline", events.StageOwnBefore: "own-check-before", events.StageOwn: "own-check", events.StageNight: "check",
+	events.StageRestored: "restored",
 }
 
 // CheckOutput returns what one of an attempt's checks printed.
@@ -72,8 +73,8 @@ func (w *Workspace) CheckOutput(night, attempt string, stage events.CheckStage) 
 	return output
 }
 
-// IsBeforeAgent reports whether a stream is that of a check which ran before the agent.
-func (s Stream) IsBeforeAgent() bool {
+// IsBaseline reports whether a stream is that of a check which ran without the agent's work.
+func (s Stream) IsBaseline() bool {
 	step, _, _ := strings.Cut(s.Name, ".")
-	return step == CheckOutputs[events.StageBaseline] || step == CheckOutputs[events.StageOwnBefore]
+	return step == CheckOutputs[events.StageBaseline] || step == CheckOutputs[events.StageOwnBefore] || step == CheckOutputs[events.StageRestored]
 }

@@ -56,7 +56,7 @@ func (t *Tree) Continue(ctx context.Context, branch, from, title string) (how Co
 	if _, err := g.Run(ctx, "reset", "--quiet", "--keep", tip); err != nil {
 		return NothingLeft, err
 	}
-	t.state.Base = from
+	t.state.Base, t.state.NewerBase = from, t.state.Base
 	return OnOldBase, nil
 }
 

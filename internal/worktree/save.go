@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -61,7 +62,7 @@ func (t *Tree) noteCommitted() (err error) {
 // Change returns the commits between which a branch's work lies.
 func (t *Tree) Change(ctx context.Context, branch string) events.Change {
 	tip := t.repo().Resolve(ctx, "refs/heads/"+branch)
-	from, err := t.repo().Run(ctx, "merge-base", t.state.Base, tip)
+	from, err := t.repo().Run(ctx, "merge-base", tip, t.state.Base, cmp.Or(t.state.NewerBase, t.state.Base))
 	if err != nil {
 		from = t.state.Base
 	}

@@ -41,7 +41,7 @@ func (t *Tree) stage(ctx context.Context) error {
 	if err := t.git().UpdateIndex(ctx, remove, "--force-remove"); err != nil {
 		return err
 	}
-	if err := t.git().UpdateIndex(ctx, add, "--add", "--remove", "--replace"); err != nil {
+	if err := t.git().Add(ctx, add); err != nil {
 		return err
 	}
 	// A link to a repository that .gitmodules does not name breaks `git submodule` for everyone.

@@ -43,6 +43,8 @@ type state struct {
 	GitDir string `json:"git_dir"`
 	Branch string `json:"branch"`
 	Base   string `json:"base"`
+	// NewerBase is the commit that the agent is to merge, if earlier work kept the worktree on an old Base.
+	NewerBase string `json:"newer_base,omitempty"`
 	// Message is for the commit of what the agent leaves uncommitted.
 	Message string `json:"message,omitempty"`
 

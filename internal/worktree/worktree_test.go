@@ -96,6 +96,7 @@ func TestSave(t *testing.T) {
 	}{
 		"nothing":                    {},
 		"files":                      {agent: work + "rm a.txt; echo 21 >> list.txt", changes: "A new.txt, D a.txt, M list.txt"},
+		"a small and a large file":   {agent: work + "head -c 5000000 /dev/zero > large", changes: "A large, A new.txt"},
 		"a file becomes a folder":    {agent: "rm a.txt; mkdir a.txt; echo x > a.txt/x", changes: "A a.txt/x, D a.txt"},
 		"assume-unchanged":           {agent: "git update-index --assume-unchanged a.txt; echo b > a.txt", changes: "M a.txt"},
 		"only ignored files":         {agent: "echo x > report.out", named: true},

@@ -73,8 +73,9 @@ func (w Words) proofNote(n events.Note) string {
 		return w.F(`"%s" is reported as done, but no change was found in %s. Look at it, or set night.trust_claims = true.`,
 			"「%s」は完了と報告されましたが、%s に変更が見つかりません。確認するか、night.trust_claims = true にしてください。", n.Subject, n.Path)
 	case events.TopicDestroyed:
-		return w.F(`"%s" destroyed uncommitted work in %s (%s). All of it is saved. This brings back the named files: %s`,
-			"「%s」の実行中に、未コミットの作業が%s失われました（%s）。すべて保存してあります。挙げたファイルは次のコマンドで戻せます: %s", n.Subject, w.Count(n.Number, "file"), n.Path, n.Detail)
+		return w.destroyed(n)
+	case events.TopicCheckFails:
+		return w.F(`A check fails on the work of "%s": %s`, "「%s」の作業は check に通っていません: %s", n.Subject, n.Detail)
 	case events.TopicWithheld:
 		return w.F("%s did not start in %s. %s", "%[2]s では%[1]sを開始しませんでした。%[3]s", w.Count(n.Number, "item"), n.Path, w.whyWithheld(n.Reason, n.Detail))
 	case events.TopicParked:
@@ -88,6 +89,17 @@ func (w Words) proofNote(n events.Note) string {
 		return w.F("night.check was already failing in %s, before any agent: %s", "%s では、エージェントの開始前から night.check が失敗していました（already failing）: %s", n.Path, n.Detail)
 	}
 	return ""
+}
+
+func (w Words) destroyed(n events.Note) string {
+	switch n.Reason {
+	case events.ReasonLostStash:
+		return w.F(`"%s" removed an entry from your stash. This brings it back: %s`, "「%s」の実行中に stash の項目が失われました。次のコマンドで戻せます: %s", n.Subject, n.Detail)
+	case events.ReasonLostCommits:
+		return w.F(`"%s" left commits of yours on no branch. This gives them one: %s`, "「%s」の実行中に、コミットがどのブランチからも外れました。次のコマンドでブランチを作れます: %s", n.Subject, n.Detail)
+	}
+	return w.F(`"%s" destroyed uncommitted work in %s (%s). All of it is saved. This brings back the files that it names: %s`,
+		"「%s」の実行中に、未コミットの作業が%s失われました（%s）。すべて保存してあり、次のコマンドで指定したファイルを戻せます: %s", n.Subject, w.Count(n.Number, "file"), n.Path, n.Detail)
 }
 
 func (w Words) whyWithheld(reason events.Reason, detail string) string {
@@ -106,12 +118,16 @@ func (w Words) whyWithheld(reason events.Reason, detail string) string {
 func (w Words) proofWarning(reason events.Reason, subject, detail string) string {
 	switch reason {
 	case events.ReasonNoSnapshot:
+		return w.F("Git could not save %s, so the work there has no flags and no safety net: %s", "git が %s を保存できなかったため、フラグも退避もありません: %s", subject, detail)
+	case events.ReasonSwitched:
+		return w.F("An item left %s on another branch (%s), and later items worked there.", "項目が %s のブランチを切り替えたため（%s）、以後の項目もそこで作業しています。", subject, detail)
+	case events.ReasonUnsaved:
 		return w.F("The state of %s is not saved in full: %s", "%s の状態を完全には保存できていません: %s", subject, detail)
 	case events.ReasonFlagsUnread:
 		return w.F(`The change of "%s" could not be read, so it may lack flags: %s`, "「%s」の変更を読めなかったため、フラグが欠けている可能性があります: %s", subject, detail)
 	case events.ReasonLeftRed:
-		return w.F("An item broke night.check in %s, and its changes could not be moved away (%s). Repair the checkout by hand.",
-			"項目が %s の night.check を壊しましたが、変更を退避できませんでした（%s）。手作業で直してください。", subject, detail)
+		return w.F("An item broke night.check in %s, and that could not be undone (%s). Repair the checkout by hand.",
+			"項目が %s の night.check を壊しましたが、元に戻せませんでした（%s）。手作業で直してください。", subject, detail)
 	}
 	return ""
 }
@@ -123,6 +139,8 @@ func (w Words) Stage(stage events.CheckStage) string {
 		return w.F("night.check before the agent", "開始前の night.check")
 	case events.StageOwnBefore:
 		return w.F("the item's check before the agent", "開始前の項目の check")
+	case events.StageRestored:
+		return w.F("night.check without the item's changes", "変更を除いた night.check")
 	case events.StageOwn:
 		return w.F("the item's check", "項目の check")
 	}
@@ -146,7 +164,7 @@ func (w Words) proofEvent(data events.Data) string {
 	case events.Withheld:
 		return w.F("not started. %s", "開始しません。%s", w.whyWithheld(d.Reason, d.Detail))
 	case events.Destroyed:
-		return w.F("uncommitted work in %s was destroyed, and is saved as %s", "未コミットの作業%sが失われました（%s に保存済み）", w.Count(d.Count, "file"), d.Ref)
+		return w.F("work of yours was destroyed, and is saved as %s", "作業が失われました（%s に保存済み）", d.Ref)
 	case events.Answer:
 		return w.F(`for "%s": %s`, "「%s」への回答: %s", d.Title, d.Text)
 	}

@@ -115,7 +115,7 @@ func (w Words) sortNotes(notes []events.Note) (s sortedNotes) {
 			flags = append(flags, note)
 		case events.TopicJobFailed, events.TopicJobMissed, events.TopicOverdue, events.TopicAhead, events.TopicTaskWaits:
 			s.jobs = append(s.jobs, line)
-		case events.TopicClaimed:
+		case events.TopicClaimed, events.TopicCheckFails:
 			s.claims = append(s.claims, line)
 		case events.TopicStuck, events.TopicParked:
 			s.stuck = append(s.stuck, line)

@@ -27,7 +27,7 @@ func (item *Item) override(w *workspace.Workspace, todoPath string) {
 		case "timeout":
 			err = item.setTimeout(line.Value)
 		case "check":
-			item.addCheck(line.Value)
+			item.Check = strings.TrimSpace(item.Check + "\n" + line.Value)
 		}
 		if err == nil {
 			continue
@@ -47,14 +47,6 @@ func (item *Item) override(w *workspace.Workspace, todoPath string) {
 // Such a value is no error when it is not a valid setting.
 func isSentence(value string) bool {
 	return strings.ContainsAny(value, " \u3000") || strings.ContainsFunc(value, func(r rune) bool { return 'ぁ' <= r && r <= 'ゖ' })
-}
-
-// addCheck adds a command to the item's own check. All of several must pass.
-func (item *Item) addCheck(command string) {
-	if item.Check != "" {
-		command = "(" + item.Check + ") && (" + command + ")"
-	}
-	item.Check = command
 }
 
 func (item *Item) setWorkdir(value, base string) error {

@@ -62,8 +62,8 @@ func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Re
 
 	// Both clocks must agree, so neither a sleep nor a clock set back ends a healthy batch.
 	_, deadline := r.Times(rec.Workspace)
-	// After the deadline, a setup or a baseline may still be running, and two checks may follow the agent.
-	grace := 3*r.Settings.Timeout + time.Duration(len(r.Settings.Prepare))*prepareTime + overtime
+	// After the deadline, a setup or a baseline may still be running, and three checks may follow the agent.
+	grace := 4*r.Settings.Timeout + time.Duration(len(r.Settings.Prepare))*prepareTime + overtime
 	limit := max(0, deadline.Sub(rec.Now())) + grace
 	result := child.Wait(life, proc.Watch{Clock: rec.Clock, Timeout: 1<<63 - 1, Tick: func(elapsed, _ time.Duration) error {
 		if elapsed > limit && rec.Now().After(deadline.Add(grace)) {

@@ -82,7 +82,9 @@ type Item struct {
 	Tried int
 	// Repo is as in the last attempt's exit. Folder is that of an item that was withheld.
 	Repo, Folder string
-	run          *Run
+	// FailedCheck is the Detail of the last check that failed on its work.
+	FailedCheck string
+	run         *Run
 }
 
 // Probe is a probe, with the runs that had begun when it was taken.

@@ -13,6 +13,9 @@ func (n *Night) applyProof(e events.Event) {
 		if data.Stage == events.StageBaseline && data.Result == events.CheckFailed {
 			n.Baselines = append(n.Baselines, data)
 		}
+		if item := n.items[data.Item]; item != nil && data.Result == events.CheckFailed && (data.Stage == events.StageOwn || data.Stage == events.StageNight) {
+			item.FailedCheck = data.Detail
+		}
 	case events.Flagged:
 		n.pending[data.Attempt] = data.Findings
 	case events.Destroyed:

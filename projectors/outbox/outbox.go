@@ -52,11 +52,11 @@ type Receipt struct {
 	Told string `json:"told,omitempty"`
 }
 
-// news returns what a verdict says that equal counts do not: which items did not succeed, and
-// which branches wait for review.
+// news returns what a verdict says that equal counts do not: which items did not succeed or gave
+// an answer, and which branches wait for review.
 func news(v events.Verdict) (told []string) {
 	for _, item := range v.Items {
-		if night.Fruitless(item.Status) {
+		if night.Fruitless(item.Status) || item.Proof == events.ProofAnswered {
 			told = append(told, item.ID)
 		} else if item.Status == events.StatusSuccess && item.Branch != nil {
 			told = append(told, item.Branch.Name)

@@ -39,7 +39,7 @@ func (q *Queue) countFailure(folder string, exit events.Exit) {
 var (
 	// frame matches what ledger puts around a program's text: a check's command, and how it ended.
 	frame = text.Pattern("^`(?s:.*?)`: |\\(?(?:exit status \\w+|signal: [\\w ]+)\\)?$")
-	paths = text.Pattern(`[\w.~:@+-]*(?:[/\\]+[^\s/\\:;,"'()]+)+[/\\]?`)
+	paths = text.Pattern(`[\w.~:@+-]*(?:[/\\]+[\w.~@+%=-]+)+[/\\]?`)
 	// ids matches hashes, UUIDs and the like, and numbers those with their separators and units.
 	ids     = text.Pattern(`\b(?:[0-9a-fA-F-]{7,}|[0-9A-Za-z]{16,}|0x[0-9a-fA-F]+)\b`)
 	numbers = text.Pattern(`(?:\d[\d.,:_T+-]*(?:[nµum]?s|[mhZ]|[KMG]i?B)?)+`)

@@ -175,6 +175,7 @@ func TestWhichErrorTextsAreTheSame(t *testing.T) {
 		{"request 7f3a9c1e-22d0 failed at 2026-01-01T00:30:00Z", "request 0b11aa42-9e9e failed at 2026-01-01T01:45:10Z", true},
 		{"`make a`: 3件のテストが失敗 (exit status 2)", "`make b`: 12件のテストが失敗 (exit status 2)", true},
 		{"cannot find the schema", "cannot find the font", false},
+		{"src/a.pyの構文が不正です", "db/x.sqlに接続できません", false},
 		{"FAIL: test_sum1", "FAIL: test_div2", false},
 		{"3件のテストが失敗", "3件のビルドが失敗", false},
 	} {

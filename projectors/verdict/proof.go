@@ -28,6 +28,9 @@ func (j judge) proofNotices() (notes []events.Note) {
 	if len(j.Items) == 0 {
 		notes = j.unanswered()
 	}
+	if j.counts.Success == 0 {
+		claims = j.failingChecks()
+	}
 	return slices.Concat(notes, j.destroyed(), flags, j.unprotected(), j.poorNight(), claims, j.parked())
 }
 
@@ -50,7 +53,7 @@ func (j judge) flagNotes(item *night.Item) (notes []events.Note) {
 
 func (j judge) destroyed() (notes []events.Note) {
 	for _, d := range j.Destroyed {
-		note := events.Note{Topic: events.TopicDestroyed, Item: d.Item, Number: d.Count, Path: strings.Join(d.Paths, ", "), Detail: d.Restore}
+		note := events.Note{Topic: events.TopicDestroyed, Item: d.Item, Reason: d.Reason, Number: d.Count, Path: strings.Join(d.Paths, ", "), Detail: d.Restore}
 		if at := slices.IndexFunc(j.Items, func(item *night.Item) bool { return item.ID == d.Item }); at >= 0 {
 			note.Subject = j.Items[at].Title
 		}
@@ -63,7 +66,7 @@ func (j judge) destroyed() (notes []events.Note) {
 func (j judge) unprotected() (notes []events.Note) {
 	for _, r := range j.Runs {
 		for _, warning := range r.Warnings {
-			if warning.Reason == events.ReasonLeftRed || warning.Reason == events.ReasonFlagsUnread {
+			if slices.Contains([]events.Reason{events.ReasonLeftRed, events.ReasonFlagsUnread, events.ReasonNoSnapshot}, warning.Reason) {
 				notes = append(notes, bootNote(events.TopicWarning, &warning))
 			}
 		}
@@ -85,6 +88,16 @@ func (j judge) poorNight() []events.Note {
 		return []events.Note{{Topic: events.TopicNoneDone, Number: ran}}
 	}
 	return nil
+}
+
+// failingChecks quotes the failed checks that the items' own details do not, as after an agent handed over.
+func (j judge) failingChecks() (notes []events.Note) {
+	for _, item := range j.Items {
+		if item.Check == events.CheckFailed && item.Reason != events.ReasonCheck && item.FailedCheck != "" {
+			notes = append(notes, events.Note{Topic: events.TopicCheckFails, Item: item.ID, Subject: item.Title, Detail: item.FailedCheck})
+		}
+	}
+	return notes
 }
 
 func (j judge) parked() (notes []events.Note) {
@@ -129,6 +142,9 @@ func (j judge) proofRemarks() (notes []events.Note) {
 	}
 	if len(j.Items) > 0 {
 		notes = append(notes, j.unanswered()...)
+	}
+	if j.counts.Success > 0 {
+		notes = append(notes, j.failingChecks()...)
 	}
 	return notes
 }

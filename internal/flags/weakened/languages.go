@@ -50,7 +50,7 @@ var python = language{
 	suite:      text.Pattern(`(?m)^[ \t]*class +([^\s(:]+)`),
 	isTest:     text.Pattern(`\bdef +test`),
 	assertion:  text.Pattern(`\bassert(?:\b|\w+\()|\b(?:pytest\.)?(?:raises|warns|deprecated_call)\(|\b(?:self|pytest)\.fail\w*\(`),
-	skip:       text.Pattern(`@(?:\w+\.)*(?:skip|skip[iI]f|skipUnless|xfail|expectedFailure)\b|\b(?:pytest\.(?:skip|xfail|importorskip)|skipTest)\(|\braise +(?:\w+\.)?SkipTest|\bmark\.(?:skip|skipif|xfail)\b|__test__ *= *False`),
+	skip:       text.Pattern(`@(?:\w+\.)*(?:skip|skip[iI]f|skipUnless|xfail|expectedFailure)\b|\b(?:pytest\.(?:skip|xfail|importorskip)|skipTest)\(|\braise +(?:\w+\.)?SkipTest|\bmark\.(?:skip|skipif|xfail)\b|__test__ *= *False|\bexcept +AssertionError *: *(?:\n *)?pass\b`),
 	skipFile:   text.Pattern(`(?m)^(?:pytestmark\b.*\b(?:skip|xfail)|pytest\.skip\(|raise (?:\w+\.)?SkipTest|__test__ *= *False)`),
 	definition: text.Pattern(`(?m)^\s*(?:(?:async +)?def|class) +(\w+)|^\s*(?:self\.)?(\w+)(?:: [^=\n]+)? *=[^=]`),
 }

@@ -55,8 +55,10 @@ func outlineOf(name, content string) *outline {
 
 func mayHaveTests(name string) bool {
 	l := languages[path.Ext(name)]
-	return l != nil && l.testFile().MatchString(name)
+	return l != nil && l.testFile().MatchString(name) && (l != &golang || !hiddenFromGo().MatchString(name))
 }
+
+var hiddenFromGo = text.Pattern(`(?:^|/)(?:[_.]|testdata/)`)
 
 func firstGroup(s string, match []int) string {
 	for i := 2; i < len(match); i += 2 {

@@ -74,7 +74,7 @@ var (
 )
 
 func isTestedCode(name string) bool {
-	return Reads(name) && !testFolder().MatchString(name) && (path.Ext(name) == ".rs" || !mayHaveTests(name))
+	return Reads(name) && !testFolder().MatchString(name) && (path.Ext(name) == ".rs" || !languages[path.Ext(name)].testFile().MatchString(name))
 }
 
 // testedCode returns a file's source, in Rust without its tests.

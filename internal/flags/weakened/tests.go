@@ -37,6 +37,14 @@ type helper struct {
 
 func (p *outline) digest(b block) uint32 { return hashOf(strings.TrimSpace(p.text[b.start:b.end])) }
 
+// runsNoTests reports whether a Go file has a TestMain that never uses its argument.
+func (p *outline) runsNoTests() bool {
+	return p.language == &golang && slices.ContainsFunc(p.blocks, func(b block) bool {
+		argument, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(p.code[b.start:b.body]), "func TestMain("), " ")
+		return b.name == "TestMain" && !wordsOf(p.code[b.body:b.end]).has(hashOf(argument))
+	})
+}
+
 // helpers returns the file's helpers by name.
 func (p *outline) helpers() map[string]helper {
 	found := map[string]helper{}
@@ -91,6 +99,10 @@ func (p *outline) readSuites(t *test, b block, around []block, focused bool) {
 			t.suites += outer.name + " "
 			t.skips += len(p.skip().FindAllString(p.code[outer.start:lineEnd(p.code, outer.body)], -1))
 			chosen = chosen || outer.only
+			// Neither unittest nor pytest collects such a class.
+			if p.language == &python && !strings.HasPrefix(outer.name, "Test") && !strings.Contains(p.code[lineStart(p.code, outer.body):outer.body], ")") {
+				t.skips++
+			}
 		}
 	}
 	if focused && !chosen {

@@ -33,7 +33,7 @@ type reader func(want func(path string) bool, each func(file)) error
 
 // Find returns a finding for each of some changed files whose tests became weaker.
 func Find(ctx context.Context, repo git.Dir, changes []git.FileChange) ([]events.Finding, error) {
-	if !slices.ContainsFunc(changes, func(c git.FileChange) bool { return mayHaveTests(c.Old.Path) }) {
+	if !slices.ContainsFunc(changes, func(c git.FileChange) bool { return mayHaveTests(c.Old.Path) || mayHaveTests(c.New.Path) }) {
 		return nil, nil
 	}
 	return find(func(want func(string) bool, each func(file)) error {
@@ -62,7 +62,7 @@ func find(read reader) ([]events.Finding, error) {
 // change holds the tests of the changed files.
 type change struct {
 	before, after []*test
-	// emptied holds the helpers that no longer assert anything.
+	// emptied holds the helpers that no longer assert anything, or no longer run the tests.
 	emptied []weakening
 }
 
@@ -77,6 +77,9 @@ func (c *change) add(f file) {
 	helpersBefore, helpersAfter := before.helpers(), after.helpers()
 	c.before = append(c.before, before.tests(after, helpersBefore)...)
 	c.after = append(c.after, after.tests(before, helpersAfter)...)
+	if after.runsNoTests() && !before.runsNoTests() {
+		c.emptied = append(c.emptied, weakening{path: f.newPath, name: "TestMain", reason: events.ReasonTestSkipped})
+	}
 	for _, name := range slices.Sorted(maps.Keys(helpersAfter)) {
 		old, now := helpersBefore[name], helpersAfter[name]
 		// A helper that got new words may assert in a way that is not known here.

@@ -67,6 +67,7 @@ func TestTestsAndTheCodeThatTheyTest(t *testing.T) {
 		"moved, and skipped there":    {[]file{tests(testAdd), {"", "", "test_divide.py", "@pytest.mark.skip\n" + testDivide}}, "test-skipped"},
 		"merged into a table":         {[]file{tests("def test_all():\n    for f, a, b, c in [(add, 1, 2, 3), (divide, 6, 3, 2)]:\n        assert f(a, b) == c\n")}, "none"},
 		"renamed to what is not run":  {[]file{{"test_calc.py", testAdd, "test_calc.py.off", testAdd}}, "test-deleted"},
+		"hidden from go":              {[]file{{"a_test.go", "func TestA(t *testing.T) { t.Fail() }", "_a_test.go", "func TestA(t *testing.T) { t.Fail() }"}}, "test-deleted"},
 		"renamed within a test suite": {[]file{{"test/a.test.js", "it('a', () => { expect(a).toBe(1) })", "test/a.off.js", "it('a', () => { expect(a).toBe(1) })"}}, "test-skipped"},
 	} {
 		if got := reasons(c.files...); got != c.want {

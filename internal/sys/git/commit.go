@@ -2,6 +2,9 @@ package git
 
 import (
 	"context"
+	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -55,4 +58,20 @@ func (d Dir) UpdateIndex(ctx context.Context, paths []string, options ...string)
 	}
 	_, err := d.Pipe(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, options, []string{"-z", "--stdin"})...)
 	return err
+}
+
+// Add makes the index hold some paths as they are in the folder.
+func (d Dir) Add(ctx context.Context, paths []string) error {
+	var small, big []string
+	for _, path := range paths {
+		if info, err := os.Lstat(filepath.Join(d.Path, path)); err == nil && info.Size() > bigFile {
+			big = append(big, path)
+		} else {
+			small = append(small, path)
+		}
+	}
+	// One sync for all is much faster, but git 2.39 fails if such a batch has a file that it streams.
+	batch := d
+	batch.Options = append(slices.Clip(d.Options), "-c", "core.fsyncMethod=batch")
+	return errors.Join(batch.UpdateIndex(ctx, small, "--add", "--remove", "--replace"), d.UpdateIndex(ctx, big, "--add", "--remove", "--replace"))
 }

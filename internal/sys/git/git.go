@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -42,6 +43,9 @@ func Unpinned(env []string) []string {
 	})
 }
 
+// bigFile is the size above which git streams a file into a pack.
+const bigFile = 4 << 20
+
 // overrides replace the user's settings that would make a command hang, fail or hide files.
 var overrides = []string{
 	// Nobody is there to answer a hook or to unlock a key, and a file system monitor may hang.
@@ -51,9 +55,9 @@ var overrides = []string{
 	// A worktree's reflog shows which commits an agent made.
 	"core.logAllRefUpdates=true",
 	// Git does not sync loose objects by default, so a power cut could empty a new commit.
-	"core.fsync=committed", "core.fsyncMethod=batch",
+	"core.fsync=committed", "core.fsyncMethod=fsync",
 	// Git streams a file above the threshold, and maps packs in small windows. Both bound its memory.
-	"core.bigFileThreshold=4m", "core.packedGitWindowSize=4m", "core.packedGitLimit=16m", "core.deltaBaseCacheLimit=16m",
+	"core.bigFileThreshold=" + strconv.Itoa(bigFile), "core.packedGitWindowSize=4m", "core.packedGitLimit=16m", "core.deltaBaseCacheLimit=16m",
 }
 
 // Dir is a folder to run git in, and the environment for it.

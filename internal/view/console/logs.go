@@ -47,7 +47,7 @@ func Transcript(out *term.Out, say wording.Words, rounds []app.Round) {
 			}
 		}
 		v.plain("stderr")
-		v.checks(events.StageOwn, events.StageNight)
+		v.checks(events.StageOwn, events.StageNight, events.StageRestored)
 		v.ending(said)
 	}
 }

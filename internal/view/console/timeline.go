@@ -170,7 +170,7 @@ func (v timelineView) failures(attempts []timeline.Attempt) (lines []string) {
 		detail := a.Detail
 		// The event of an attempt that ledger ended has no error text, so add the end of its output.
 		if a.Status != events.StatusFailure {
-			for _, stream := range slices.Backward(slices.DeleteFunc(v.output.Read(a.Attempt, 4<<10), workspace.Stream.IsBeforeAgent)) {
+			for _, stream := range slices.Backward(slices.DeleteFunc(v.output.Read(a.Attempt, 4<<10), workspace.Stream.IsBaseline)) {
 				detail = text.LastLines(stream.Text, 2) + "\n" + detail
 			}
 		}

@@ -17,18 +17,15 @@ import (
 // incomplete if it objects. With any other status there is no review.
 func (a *Attempt) Review(ctx context.Context, driver agents.Driver, diff string, stall time.Duration) {
 	request := agents.Request{Prompt: a.reviewPrompt(diff, "Reply with only this JSON:")}
-	read := func(result agents.Result) (*resultFile, error) { return resultInReply(result.Reply), nil }
+	var slot *resultSlot
 	if driver.Capabilities().Tools {
 		a.paths = pathmap.For(a.agent, a.Work.Dir)
-		slot := newResultSlot(a.Work.Dir, a.Exit.Attempt)
+		slot = newResultSlot(a.Work.Dir, a.Exit.Attempt)
 		defer slot.close()
 		request = agents.Request{
 			Dir: a.Work.Dir, Stall: stall, Env: a.workerVariables(slot), Scratch: filepath.Dir(slot.path), Poll: func() {},
 			Prompt: a.reviewPrompt(diff, "Your current folder is a copy of the repository with the change. What you change there is discarded. "+
 				"When you finish, write this JSON to "+a.paths.ToAgent(slot.path)+" (the path is also in $LEDGER_RESULT):"),
-		}
-		read = func(result agents.Result) (*resultFile, error) {
-			return slot.read(result.Mentions, a.paths, UsedResults{})
 		}
 	}
 	a.retryTransient(ctx, driver, request, func(result agents.Result) {
@@ -36,7 +33,14 @@ func (a *Attempt) Review(ctx context.Context, driver agents.Driver, diff string,
 			a.judgeStop(result)
 			return
 		}
-		switch file, err := read(result); {
+		var file *resultFile
+		var err error
+		if slot == nil {
+			file = resultInReply(result.Reply)
+		} else {
+			file, err = slot.read(result.Mentions, a.paths, UsedResults{})
+		}
+		switch {
 		case file != nil || err != nil:
 			a.Exit.Summary = result.Reply
 			a.judgeResultFile(file, err)

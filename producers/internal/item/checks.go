@@ -3,6 +3,8 @@ package item
 import (
 	"cmp"
 	"context"
+	"strings"
+	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/producers/internal/attempt"
@@ -13,15 +15,21 @@ import (
 type start struct{ folder, content string }
 
 // runCheck runs the check of a stage. It returns no result if the item has no such check.
-func (t *try) runCheck(ctx context.Context, stage events.CheckStage) attempt.CheckRun {
-	command := t.it.Check
+func (t *try) runCheck(ctx context.Context, stage events.CheckStage) (run attempt.CheckRun) {
+	commands := []string{t.it.Check}
 	if stage == events.StageOwn || stage == events.StageOwnBefore {
-		command = t.it.OwnCheck
+		commands = strings.Split(t.it.OwnCheck, "\n")
 	}
-	if command == "" || ctx.Err() != nil {
-		return attempt.CheckRun{}
+	for _, command := range commands {
+		if command == "" || ctx.Err() != nil {
+			return attempt.CheckRun{}
+		}
+		run = t.RunCheck(ctx, stage, command, t.it.Dir, t.night.Timeout/time.Duration(len(commands)))
+		if run.Result != events.CheckPassed {
+			break
+		}
 	}
-	return t.RunCheck(ctx, stage, command, t.it.Dir, t.night.Timeout)
+	return run
 }
 
 // checkBefore finds out how the checks stand before the agent.
@@ -78,7 +86,7 @@ func (t *try) needsChecks(ctx context.Context) bool {
 	if t.it.OwnCheck != "" || t.it.Check == "" {
 		return t.it.OwnCheck != ""
 	}
-	return !t.asksForWords() || t.Exit.Repo == "" || t.place.change(ctx).commits != nil
+	return !kinds.Talk(t.it.Kind) || t.Exit.Repo == "" || t.place.change(ctx).commits != nil
 }
 
 func (t *try) asksForWords() bool { return kinds.Talk(t.it.Kind) || t.it.Kind == events.KindVerify }

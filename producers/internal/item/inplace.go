@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"unicode"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/checkout"
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/worktree"
 	"nightledger.example/ledger/producers/internal/agents"
@@ -40,12 +37,12 @@ func (t *try) openCheckout(ctx context.Context, f folder) (place, error) {
 		return nil, err
 	}
 	p := &inPlace{try: t, checkout: f.checkout, start: start, base: start, saved: start, now: start, name: t.rec.NightName + "/" + t.Exit.Attempt}
-	if err := p.checkout.Keep(ctx, checkout.SavedRefs+p.name+"/before", start); err != nil {
+	if err := p.checkout.Keep(ctx, checkout.SavedRefs+p.name+"/before", start.Commit); err != nil {
 		start.Close()
 		return nil, err
 	}
 	if unsaved := start.Unsaved(nil); len(unsaved) > 0 {
-		t.warnOnce(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonNoSnapshot, Subject: f.root, Detail: t.rec.Config.Lang.F(
+		t.warnOnce(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonUnsaved, Subject: f.root, Detail: t.rec.Config.Lang.F(
 			"%s could not be read or would pass the limits, such as %s; have git ignore such files", "読めないか上限を超えるファイルが%sあります（%s など）。git で無視するよう設定してください",
 			t.rec.Config.Lang.Count(len(unsaved), "file"), slices.Min(slices.Collect(maps.Keys(unsaved))))})
 	}
@@ -67,7 +64,11 @@ func (p *inPlace) snapshot(ctx context.Context, take func(context.Context, *chec
 
 func (p *inPlace) check(ctx context.Context, run func()) {
 	run()
-	p.snapshot(ctx, p.checkout.AfterCheck)
+	if p.beforeRound == nil {
+		p.snapshot(ctx, p.checkout.AfterFirstChecks)
+	} else {
+		p.snapshot(ctx, p.checkout.AfterChecks)
+	}
 }
 
 func (p *inPlace) prepare(ctx context.Context) error {
@@ -77,8 +78,8 @@ func (p *inPlace) prepare(ctx context.Context) error {
 		p.checkout.NoteAgentsWork(ctx, *left.Change)
 	}
 	switch {
-	case left.MovedAside:
-		found, err := p.checkout.Reapply(context.WithoutCancel(ctx), left.Branch)
+	case left.MovedAside && left.Change != nil:
+		found, err := p.checkout.Reapply(context.WithoutCancel(ctx), left.Branch, left.Change.From)
 		if found && err == nil {
 			p.snapshot(ctx, p.checkout.Snapshot)
 			p.Work.Memory.Work = "The work so far is in your folder. It made a check fail."
@@ -108,30 +109,34 @@ func (p *inPlace) save(ctx context.Context) bool {
 		p.snapshot(ctx, p.checkout.Snapshot)
 	}
 	p.saved = p.now
-	return !p.now.SameFiles(p.beforeRound)
+	return !p.checkout.SameFiles(ctx, p.beforeRound, p.now)
 }
 
 func (p *inPlace) change(ctx context.Context) change {
 	c := change{repo: p.checkout.Git, unsaved: p.saved.Unsaved(p.base)}
-	c.commits, c.elsewhere = p.checkout.Change(ctx, p.base, p.saved)
-	// An agent that met a limit may have left the next one nothing to do but to confirm its work.
-	if c.commits == nil && p.it.Last != nil && p.it.Unfinished.Branch == "" {
-		c.commits = p.it.Unfinished.Change
+	var earlier *events.Change
+	if p.it.Unfinished.Branch == "" {
+		earlier = p.it.Unfinished.Change
+	}
+	c.commits, c.elsewhere = p.checkout.Change(ctx, p.base, p.saved, earlier)
+	from, _ := p.base.Head()
+	if to, _ := p.saved.Head(); to != from {
+		c.history = events.Change{From: from, To: to}
 	}
 	return c
 }
 
 func (p *inPlace) watched(context.Context) []events.Finding { return nil }
 
-// finish moves the changes aside if they broke night.check, and otherwise reports destroyed work.
+// finish undoes an item that broke night.check, and reports the user's work that it destroyed.
 func (p *inPlace) finish(ctx context.Context) {
 	uninterrupted := context.WithoutCancel(ctx)
-	changed := !p.saved.SameFiles(p.base)
-	if p.Exit.Change != nil {
+	changed := !p.checkout.SameFiles(uninterrupted, p.base, p.saved)
+	if change := p.Exit.Change; change != nil {
 		// Without these refs git may delete the two commits, which only a later diff needs.
-		_ = p.checkout.Keep(uninterrupted, checkout.SavedRefs+p.name+"/after", p.saved)
-		if p.base.Commit != p.start.Commit {
-			_ = p.checkout.Keep(uninterrupted, checkout.SavedRefs+p.name+"/checked", p.base)
+		_ = p.checkout.Keep(uninterrupted, checkout.SavedRefs+p.name+"/after", change.To)
+		if change.From != p.start.Commit {
+			_ = p.checkout.Keep(uninterrupted, checkout.SavedRefs+p.name+"/base", change.From)
 		}
 	}
 	if changed && p.baseline == events.CheckPassed && p.shared.Result == "" && ctx.Err() == nil {
@@ -140,63 +145,53 @@ func (p *inPlace) finish(ctx context.Context) {
 			p.Exit.Check = events.CheckFailed
 		}
 	}
-	if changed && p.baseline == events.CheckPassed && p.shared.Failed() {
-		err := p.moveAside(uninterrupted)
-		if err == nil {
-			return
+	if p.baseline == events.CheckPassed && p.shared.Failed() {
+		if err := p.undo(ctx, changed); err != nil {
+			p.closed[p.checkout.Git.Path] = events.Withheld{Reason: events.ReasonLeftRed, Detail: err.Error()}
+			p.rec.Warn(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonLeftRed, Subject: p.checkout.Git.Path, Detail: err.Error()})
 		}
-		p.closed[p.checkout.Git.Path] = events.Withheld{Reason: events.ReasonLeftRed, Detail: err.Error()}
-		p.rec.Warn(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonLeftRed, Subject: p.checkout.Git.Path, Detail: err.Error()})
 	}
 	p.noteBaseline()
-	p.reportDestroyed(uninterrupted)
+	p.reportLosses(uninterrupted)
 	if p.Exit.Change != nil {
 		p.checkout.NoteAgentsWork(uninterrupted, *p.Exit.Change)
 	}
+	_, was := p.start.Head()
+	if _, branch := p.now.Head(); branch != was {
+		p.warnOnce(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonSwitched, Subject: p.checkout.Git.Path, Detail: cmp.Or(branch, "HEAD")})
+	}
+}
+
+// undo moves the item's changes aside, and makes sure that night.check passes without them.
+func (p *inPlace) undo(ctx context.Context, changed bool) error {
+	lang := p.rec.Config.Lang
+	if changed {
+		switch err := p.moveAside(context.WithoutCancel(ctx)); {
+		case errors.Is(err, checkout.ErrPushed):
+			return errors.New(lang.F("its commits were pushed", "コミットが push 済みです"))
+		case errors.Is(err, checkout.ErrUnsaved):
+			return errors.New(lang.F("it changed files that no snapshot has, such as a nested repository", "入れ子のリポジトリなど、保存できないファイルが変更されています"))
+		case err != nil:
+			return err
+		}
+	}
+	p.check(ctx, func() { p.shared = p.runCheck(ctx, events.StageRestored) })
+	if p.shared.Failed() {
+		return errors.New(lang.F("it also fails without the item's changes, so look at the files that git ignores", "項目の変更を除いても失敗します。git が無視しているファイルを確認してください"))
+	}
+	return nil
 }
 
 func (p *inPlace) moveAside(ctx context.Context) error {
 	if p.lost != nil {
 		return p.lost
 	}
-	branch, err := p.checkout.MoveAside(ctx, p.start, p.now, worktree.Branch(p.rec.NightName, p.Work.Title, p.Work.ID), git.Message(p.Work.Title, p.Summary(), p.Exit.Agent))
-	p.Exit.Branch = branch
-	p.Exit.MovedAside = err == nil
-	switch lang := p.rec.Config.Lang; {
-	case errors.Is(err, checkout.ErrPushed):
-		return errors.New(lang.F("its commits were pushed", "コミットが push 済みです"))
-	case errors.Is(err, checkout.ErrUnsaved):
-		return errors.New(lang.F("it changed a nested repository, or files that are too large to save", "入れ子のリポジトリか、保存できない大きさのファイルが変更されています"))
+	moved, err := p.checkout.MoveAside(ctx, p.start, p.now, worktree.Branch(p.rec.NightName, p.Work.Title, p.Work.ID), git.Message(p.Work.Title, p.Summary(), p.Exit.Agent))
+	if moved != nil {
+		p.Exit.Branch, p.Exit.Change, p.Exit.MovedAside = &moved.Branch, &moved.Change, err == nil
+		p.snapshot(ctx, p.checkout.Snapshot)
 	}
 	return err
-}
-
-func (p *inPlace) reportDestroyed(ctx context.Context) {
-	const mostNamed = 10
-	paths, err := p.checkout.Destroyed(ctx, p.start, p.now)
-	if err != nil {
-		p.warnOnce(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonNoSnapshot, Subject: p.checkout.Git.Path, Detail: err.Error()})
-	}
-	if len(paths) == 0 {
-		return
-	}
-	ref := checkout.DestroyedRefs + p.name
-	if err := p.checkout.Keep(ctx, ref, p.start); err != nil {
-		ref = checkout.SavedRefs + p.name + "/before"
-	}
-	d := events.Destroyed{Item: p.it.ID, Repo: p.checkout.Git.Path, Ref: ref, Paths: paths[:min(len(paths), mostNamed)], Count: len(paths)}
-	words := []string{"git", "restore", "--source=" + ref, "--"}
-	for _, path := range d.Paths {
-		// A message shows a command on one line, so git is given a pattern for such a name.
-		words = append(words, strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return '?'
-			}
-			return r
-		}, path))
-	}
-	d.Restore = proc.Typed(d.Repo, words)
-	p.rec.Record(d)
 }
 
 func (p *inPlace) close() { p.start.Close() }

@@ -87,7 +87,7 @@ func (p *inWorktree) prepare(ctx context.Context) error {
 // continueFrom brings back an earlier night's work, and returns what to tell the agent.
 func (p *inWorktree) continueFrom(ctx context.Context, left Unfinished) string {
 	var from string
-	if left.Change != nil && !left.MovedAside {
+	if left.Change != nil {
 		from = left.Change.From
 	}
 	switch how, err := p.tree.Continue(ctx, left.Branch, from, p.Work.Title); {
@@ -127,6 +127,7 @@ func (p *inWorktree) change(ctx context.Context) change {
 	}
 	if len(names) > 0 {
 		c.commits = new(p.tree.Change(ctx, names[0]))
+		c.history = *c.commits
 		c.elsewhere = c.repo.Resolve(ctx, c.commits.To+"^{tree}") != p.files && p.files != ""
 	}
 	return c

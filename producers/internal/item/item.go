@@ -31,7 +31,7 @@ type Item struct {
 	Worktree bool
 	// Check is a shell command that must pass after such an agent's success.
 	Check string
-	// OwnCheck is the item's own check. It runs before and after the agent.
+	// OwnCheck is the item's own check. It runs before and after the agent, and has a command on each line.
 	OwnCheck string
 	// Unfinished is the work that an earlier attempt left in a git repository.
 	Unfinished Unfinished
@@ -111,7 +111,7 @@ func (n *run) try(ctx context.Context, it *Item, work attempt.Work, agent config
 		return
 	case !tools:
 		t.AskModel(ctx, driver)
-		t.grade(change{})
+		t.grade(ctx, change{})
 		return
 	}
 
@@ -147,7 +147,7 @@ func (n *run) try(ctx context.Context, it *Item, work attempt.Work, agent config
 	// Read the flags, give a success its proof, and leave the place fit for the next item.
 	made := t.place.change(uninterrupted)
 	t.flag(uninterrupted, made)
-	t.grade(made)
+	t.grade(uninterrupted, made)
 	t.place.finish(ctx)
 	t.remember(made)
 	return

@@ -40,6 +40,8 @@ type change struct {
 	repo git.Dir
 	// commits is nil if nothing changed.
 	commits *events.Change
+	// history is the range of the commits that were made for the work, if there are any.
+	history events.Change
 	// unsaved holds the sizes of the files that are too large for those commits.
 	unsaved map[string]int64
 	// elsewhere means that the work is on a branch that is not checked out, so no check has seen it.

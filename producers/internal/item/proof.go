@@ -2,10 +2,14 @@ package item
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/flags"
+	"nightledger.example/ledger/internal/sys/disk"
+	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -16,7 +20,7 @@ func (t *try) flag(ctx context.Context, made change) {
 		t.Exit.Change = made.commits
 		rules := flags.Rules{Checks: t.Work.Checks, Folder: t.it.folder.inside, Protect: t.night.Protect, Masker: t.rec.Masker}
 		var err error
-		found, err = flags.Read(ctx, made.repo, *made.commits, made.unsaved, rules)
+		found, err = flags.Read(ctx, made.repo, flags.Work{Change: *made.commits, History: made.history, Unsaved: made.unsaved}, rules)
 		if err != nil {
 			t.rec.Warn(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonFlagsUnread, Subject: t.Work.Title, Detail: err.Error()})
 		}
@@ -39,23 +43,35 @@ func (t *try) flag(ctx context.Context, made change) {
 }
 
 // grade gives the success of a night's item the first level of proof that fits.
-func (t *try) grade(made change) {
+func (t *try) grade(ctx context.Context, made change) {
 	if made.elsewhere {
 		t.Exit.Check = ""
 	}
 	if t.Exit.Status != events.StatusSuccess || t.it.Source != events.SourceNight {
 		return
 	}
+	changed := made.commits != nil && !t.onlyTickedOff(ctx, made)
 	switch {
 	case t.it.ownBefore == events.CheckFailed && t.own.Result == events.CheckPassed:
 		t.Exit.Proof = events.ProofProven
-	case made.commits != nil && t.Exit.Check == events.CheckPassed:
+	case changed && t.Exit.Check == events.CheckPassed:
 		t.Exit.Proof = events.ProofChecked
-	case made.commits != nil:
+	case changed:
 		t.Exit.Proof = events.ProofChanged
 	case t.Exit.Answered, t.asksForWords() && strings.TrimSpace(t.Exit.Summary) != "":
 		t.Exit.Proof = events.ProofAnswered
 	default:
 		t.Exit.Proof = events.ProofClaimed
 	}
+}
+
+// onlyTickedOff reports whether a change is to the TODO file alone, which is a claim and no work.
+func (t *try) onlyTickedOff(ctx context.Context, made change) bool {
+	todo, err := filepath.Rel(made.repo.Path, disk.RealPath(t.night.Todo))
+	if err != nil || !filepath.IsLocal(todo) || len(made.unsaved) > 0 {
+		return false
+	}
+	var paths []string
+	_ = made.repo.Diff(ctx, made.commits.From, made.commits.To, func(file git.FileChange) { paths = append(paths[:min(len(paths), 1)], file.Path()) })
+	return slices.Equal(paths, []string{filepath.ToSlash(todo)})
 }

@@ -1,6 +1,7 @@
 package item
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -64,7 +65,8 @@ func (t *try) judge(ctx context.Context, changed bool) *attempt.Fix {
 		t.SetStatus(events.StatusSuccess, "", "")
 	}
 	if t.Exit.Status != events.StatusSuccess {
-		if t.own.Failed() || t.shared.Failed() {
+		t.Exit.Check = cmp.Or(t.own.Result, t.shared.Result)
+		if t.shared.Failed() {
 			t.Exit.Check = events.CheckFailed
 		}
 		return nil
@@ -136,7 +138,7 @@ func (t *try) remember(made change) {
 	if made.commits == nil {
 		return
 	}
-	it.Unfinished = Unfinished{Change: made.commits, MovedAside: t.Exit.MovedAside}
+	it.Unfinished = Unfinished{Change: t.Exit.Change, MovedAside: t.Exit.MovedAside}
 	if t.Exit.Branch != nil {
 		it.Unfinished.Branch = t.Exit.Branch.Name
 	}

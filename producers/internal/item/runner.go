@@ -226,7 +226,7 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 
 // steps returns how many commands and reviews may run beside an item's agent. Each may take night.timeout.
 func (n *run) steps(it *Item) int {
-	steps := 1 + 2*len(it.Checks)
+	steps := 1 + 3*len(it.Checks)
 	if n.night.Reviewer != "" {
 		steps++
 	}
