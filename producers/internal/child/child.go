@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"syscall"
 	"time"
 
@@ -43,6 +44,9 @@ type Ended struct {
 func (r Runner) Run(ctx context.Context, spec proc.Spec, watch proc.Watch) (Ended, error) {
 	stdout := capture.New(r.Output+".stdout", r.Masker)
 	stderr := capture.New(r.Output+".stderr", r.Masker)
+	// This also runs after a panic, since Windows cannot delete a file that is open.
+	closeFiles := sync.OnceFunc(func() { r.close(stdout, stderr) })
+	defer closeFiles()
 	outCopy := newRecoveringWriter(stdout, spec.Stdout)
 	errCopy := newRecoveringWriter(stderr, spec.Stderr)
 	spec.Stdout, spec.Stderr = outCopy, errCopy
@@ -70,7 +74,7 @@ func (r Runner) Run(ctx context.Context, spec proc.Spec, watch proc.Watch) (Ende
 	if panicked := errors.Join(outCopy.panicked, errCopy.panicked); panicked != nil {
 		panic(panicked)
 	}
-	r.close(stdout, stderr)
+	closeFiles()
 	return Ended{Result: result, Stdout: stdout.End(), Stderr: stderr.End()}, err
 }
 
