@@ -82,6 +82,8 @@ type Spawn struct {
 	// Origin is set for a delegation, and Branch for work in a worktree.
 	Origin Origin `json:"origin,omitempty"`
 	Branch string `json:"branch,omitempty"`
+	// Worktree names the folder of that worktree, unless Item does.
+	Worktree string `json:"worktree,omitempty"`
 	// EstimatedUSD counts against the night's budget for as long as the attempt has no exit.
 	EstimatedUSD float64 `json:"estimated_usd,omitempty"`
 	// Slot is set for a scheduled task.
@@ -137,6 +139,8 @@ type Exit struct {
 	Change *Change `json:"change,omitempty"`
 	// MovedAside means that the item worked in place and broke night.check, so its changes are now on Branch only.
 	MovedAside bool `json:"moved_aside,omitempty"`
+	// Offer is set for a success whose work waits for review.
+	Offer *Offer `json:"offer,omitempty"`
 }
 
 // Deferred says that work was postponed for an external reason, such as a usage limit.

@@ -12,6 +12,11 @@ type Times struct {
 	// Disabled is night.enabled = false, and Installed whether the host has scheduler entries.
 	Disabled  bool `json:"disabled,omitempty"`
 	Installed bool `json:"installed,omitempty"`
+	// Days has a bit for each of night.days, from Sunday as 1. It is 0 for every day.
+	Days int `json:"days,omitempty"`
+	// The nights from PausedFrom up to, but not, PausedUntil are paused.
+	PausedFrom  string `json:"paused_from,omitempty"`
+	PausedUntil string `json:"paused_until,omitempty"`
 }
 
 // Retired says that a host is no longer expected. It is expected again once it records a verdict

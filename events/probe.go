@@ -10,6 +10,8 @@ type Probe struct {
 	Start Time `json:"start"`
 	// Disabled is night.enabled = false.
 	Disabled bool `json:"disabled,omitempty"`
+	// Off is set if night.days or a pause leaves the night out.
+	Off *Off `json:"off,omitempty"`
 	// Killswitch is the path of the STOP file, if it exists.
 	Killswitch string `json:"killswitch,omitempty"`
 	Lock       *Lock  `json:"lock,omitempty"`

@@ -47,6 +47,8 @@ type Checked struct {
 	// Folder is the item's working folder, also where the check ran in a worktree.
 	Folder string      `json:"folder"`
 	Result CheckResult `json:"result"`
+	// Tree is the git tree that it ran on, in a worktree.
+	Tree string `json:"tree,omitempty"`
 	// Detail quotes a failed check's output, and says how it ended.
 	Detail    string `json:"detail,omitempty"`
 	ElapsedMS int64  `json:"elapsed_ms"`
@@ -133,6 +135,8 @@ type Answer struct {
 	Title    string `json:"title"`
 	Question string `json:"question,omitempty"`
 	Text     string `json:"text"`
+	// Rejection marks the Why of a [Reviewed], which the history keeps among the answers.
+	Rejection bool `json:"rejection,omitempty"`
 }
 
 // Topics about the items' work. All are notices, except where a comment says otherwise.

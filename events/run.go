@@ -93,6 +93,8 @@ type Options struct {
 	// by the rules of format 1, so that it replays to its recorded verdict.
 	Graded      bool `json:"graded,omitempty"`
 	TrustClaims bool `json:"trust_claims,omitempty"`
+	// Parallel is night.parallel, if that is above 1.
+	Parallel int `json:"parallel,omitempty"`
 }
 
 // Item is a piece of work that a run planned.
@@ -115,7 +117,7 @@ const (
 
 // Dropped is a line of the TODO file that a run did not plan.
 type Dropped struct {
-	// ID is set while the item is still open: for blocked, count, finished, question and parked.
+	// ID is set while the item is still open: for blocked, count, finished, question, parked and rejected.
 	ID     string `json:"id,omitempty"`
 	Title  string `json:"title"`
 	Reason Reason `json:"reason"`
@@ -125,6 +127,8 @@ type Dropped struct {
 	Question string `json:"question,omitempty"`
 	// NewlyParked is set in the plans of the first night that drops the item as parked.
 	NewlyParked bool `json:"newly_parked,omitempty"`
+	// Accepted marks a finished item whose work was accepted.
+	Accepted bool `json:"accepted,omitempty"`
 }
 
 // Why a list of the TODO file gave no item.

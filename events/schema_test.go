@@ -17,7 +17,7 @@ var update = flag.Bool("update", false, "rewrite docs/event.schema.json")
 const schemaFile = "../docs/event.schema.json"
 
 // sinceFormat1 are the fields that a verdict's item always has now, and that earlier exports lack.
-var sinceFormat1 = []string{"proof", "rounds", "flags", "question"}
+var sinceFormat1 = []string{"proof", "rounds", "flags", "question", "landed"}
 
 func schemaOf(t *testing.T, value any) *jsonschema.Schema {
 	s, err := jsonschema.ForType(reflect.TypeOf(value), &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{

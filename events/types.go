@@ -37,6 +37,9 @@ const (
 	TypeWithheld     Type = "withheld"
 	TypeDestroyed    Type = "destroyed"
 	TypeAnswer       Type = "answer"
+	TypeBased        Type = "based"
+	TypeGitWarning   Type = "git-warning"
+	TypeReviewed     Type = "reviewed"
 )
 
 // bodies holds an empty body of every type that this build knows.
@@ -44,7 +47,7 @@ var bodies = []Data{
 	Boot{}, Manifest{}, ManifestPart{}, Spawn{}, Exit{}, Deferred{}, Sleep{}, DeadlineCut{},
 	BatchEnd{}, Progress{}, Probe{}, Repair{}, Loss{}, Verdict{}, Notified{}, Wait{}, Cleared{}, Claim{}, Trigger{},
 	Missed{}, Seen{}, Schedule{}, Key{}, Request{}, Decided{}, Snag{}, Times{}, Retired{}, CutOff{}, Heartbeat{},
-	Checked{}, Flagged{}, Withheld{}, Destroyed{}, Answer{},
+	Checked{}, Flagged{}, Withheld{}, Destroyed{}, Answer{}, Based{}, GitWarning{}, Reviewed{},
 }
 
 // Bodies returns an empty body of every type that this build knows.
@@ -85,6 +88,9 @@ func (Flagged) Type() Type      { return TypeFlagged }
 func (Withheld) Type() Type     { return TypeWithheld }
 func (Destroyed) Type() Type    { return TypeDestroyed }
 func (Answer) Type() Type       { return TypeAnswer }
+func (Based) Type() Type        { return TypeBased }
+func (GitWarning) Type() Type   { return TypeGitWarning }
+func (Reviewed) Type() Type     { return TypeReviewed }
 
 // Reason says in one word why something happened. Later releases add reasons.
 type Reason string

@@ -99,6 +99,8 @@ type Outcome struct {
 	MovedAside bool        `json:"moved_aside,omitempty"`
 	// Rounds is how many fix rounds were used.
 	Rounds int `json:"rounds"`
+	// Landed is the item's commit on the night branch, or empty.
+	Landed string `json:"landed"`
 }
 
 // Topic is what a [Note] is about.

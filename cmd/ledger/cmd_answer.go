@@ -18,7 +18,7 @@ func (c *cli) answerCommand() *cobra.Command {
 		Use:   "answer ID TEXT",
 		Short: "Answer an item's question, or give an item a hint",
 		Long: "Answer the question that an agent asked, or give an item a hint. The item runs again in the next night, " +
-			"also if it was parked, and its prompt holds your text.\n\nID is the start of an item's id or of its title.",
+			"also if it was parked, and its prompt holds your text.\n\n" + aboutID,
 		Example: "  ledger answer 3fa9c1d2 \"Parquet, with zstd\"\n  ledger answer \"Add invoices\" \"Use reportlab\"",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {

@@ -1,19 +1,27 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/workspace"
 )
 
 func (c *cli) stopCommand() *cobra.Command {
-	return &cobra.Command{
+	var until string
+	cmd := &cobra.Command{
 		Use:     "stop",
 		Short:   "Set the killswitch: no further item or night starts",
-		Example: "  ledger stop",
+		Example: "  ledger stop\n  ledger stop --until 2026-08-17",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			w := c.open()
+			if cmd.Flags().Changed("until") {
+				return c.pause(cmd.Context(), w, until)
+			}
 			if err := app.Stop(w); err != nil {
 				return err
 			}
@@ -22,17 +30,33 @@ func (c *cli) stopCommand() *cobra.Command {
 			return nil
 		},
 	}
+	cmd.Flags().StringVar(&until, "until", "", "pause instead: the nights before this `date` are not due, and raise no alarm")
+	return cmd
+}
+
+func (c *cli) pause(ctx context.Context, w *workspace.Workspace, until string) error {
+	next, err := app.Pause(ctx, w, until)
+	if err != nil {
+		return err
+	}
+	say := words(w)
+	c.out.Print(say.F("Paused. The next night starts at %s, or sooner after `ledger resume`. Recurring tasks go on.",
+		"休止しました。次の夜は %s に始まります（`ledger resume` で早められます）。定期タスクは続きます。", next.Format("2006-01-02 15:04")))
+	if traces.Stopped(w.Home) {
+		c.warn(say.Killswitch(w.Home.Killswitch()))
+	}
+	return nil
 }
 
 func (c *cli) resumeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "resume",
-		Short:   "Clear the killswitch",
+		Short:   "Clear the killswitch, and end a pause",
 		Example: "  ledger resume",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			w := c.open()
-			wasSet, err := app.Resume(w)
+			wasSet, err := app.Resume(cmd.Context(), w)
 			if err != nil {
 				return err
 			}

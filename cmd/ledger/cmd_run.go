@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/view/console"
 	"nightledger.example/ledger/internal/workspace"
@@ -17,7 +18,7 @@ func (c *cli) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Work through the TODO file until the deadline, and report",
-		Long: "Work through the TODO file, one item at a time, until the deadline, and report.\n\n" +
+		Long: "Work through the TODO file until the deadline, and report.\n\n" +
 			"Exits 0 when the batch ended or was cut, whatever the items did; 1 after an abort\n" +
 			"or an interruption; 2 for bad settings.",
 		Example: "  ledger run\n  ledger run --todo HANDOFF.md --count 2 --timeout 20m",
@@ -37,6 +38,15 @@ func (c *cli) runCommand() *cobra.Command {
 func (c *cli) run(ctx context.Context, flags *nightFlags) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
+	if flags.Only != "" {
+		w := workspace.Open(c.home, c.clock)
+		id, err := app.FindOnly(ctx, w, flags.BatchOptions)
+		w.Close()
+		if err != nil {
+			return err
+		}
+		flags.Only = id
+	}
 	out := c.textOut(flags.json)
 	var progress *console.Progress
 	result := app.Run(ctx, app.RunOptions{
@@ -48,6 +58,7 @@ func (c *cli) run(ctx context.Context, flags *nightFlags) error {
 			progress = console.NewProgress(w, out, c.errOut)
 			return progress.Observe
 		},
+		NotDue: func(w *workspace.Workspace, off events.Off) { c.warn(words(w).Note(off.Note())) },
 		Finished: func(w *workspace.Workspace, night app.FinishedNight) {
 			progress.Close()
 			out.Print("")

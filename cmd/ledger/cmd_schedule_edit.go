@@ -86,6 +86,7 @@ func (c *cli) addCommand() *cobra.Command {
 		{"weekday", "for weekly: `days` such as mon,fri"}, {"anchor", "for biweekly: a `date` on which it runs"},
 		{"day", "for monthly: `N` from 1 to 31, or last"}, {"months", "for monthly: `months` such as 1,4,7,10"},
 		{"every-minutes", "for interval: `N` from 30"}, {"name", "a `title` for people"}, {"agent", "use this `agent`, and no other"},
+		{"project", "run the prompt as an item of this `project`"},
 	} {
 		cmd.Flags().Func(flag[0], flag[1], func(value string) error {
 			key := strings.ReplaceAll(flag[0], "-", "_") + "="

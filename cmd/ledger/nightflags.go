@@ -48,6 +48,7 @@ func (f *nightFlags) register(cmd *cobra.Command) {
 		config.ParseDuration, func(n *config.Night, d time.Duration) { n.MinSlot = d })
 	override(f, cmd, "deadline", "end by this `HH:MM` (night.deadline)",
 		calendar.ParseTimeOfDay, func(n *config.Night, t calendar.TimeOfDay) { n.Deadline = t })
+	cmd.Flags().StringVar(&f.Only, "only", "", "run this `item` alone, finished or not; give the start of its id or title")
 	cmd.Flags().BoolVar(&f.Redo, "redo", false, "also run the items that have succeeded before")
 	cmd.Flags().BoolVar(&f.Scheduled, "scheduled", false, "a scheduler started this, for the latest night.start")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")

@@ -53,7 +53,7 @@ func lookBack(ctx context.Context, w *workspace.Workspace, judged calendar.Night
 		if last != nil {
 			break
 		}
-		if !ran && expected && !night.Start.Before(found.Since.Time) && (found.Retimed == nil || !night.Start.Before(found.Retimed.Time)) {
+		if !ran && expected && w.Off(night.Name) == nil && !night.Start.Before(found.Since.Time) && (found.Retimed == nil || !night.Start.Before(found.Retimed.Time)) {
 			found.Missed = slices.Insert(found.Missed, 0, night.Name)
 		}
 	}

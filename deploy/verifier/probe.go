@@ -20,6 +20,7 @@ func takeProbe(ctx context.Context, w *workspace.Workspace, name string, read []
 	probe := events.Probe{
 		Start:    events.At(due.Start),
 		Disabled: !w.Config.Night.Enabled,
+		Off:      w.Off(name),
 		Lock:     traces.ReadRunLock(w.Home),
 		Trace:    trace(w, due),
 	}

@@ -51,6 +51,13 @@ func (l *Log) AppendWithNext(e events.Event, acknowledge func(error)) {
 	})
 }
 
+// Sync syncs and acknowledges an event of [Log.AppendWithNext] that still waits for the next.
+func (l *Log) Sync() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.syncAlone()
+}
+
 // syncAlone syncs the unsynced event, if there is one. The caller holds l.mu.
 func (l *Log) syncAlone() {
 	if l.unsynced != nil {

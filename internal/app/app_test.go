@@ -99,7 +99,7 @@ func TestTheOutlookAndTheHealthFollowTheKillswitch(t *testing.T) {
 	must(t, Stop(w))
 	check(true)
 	for _, want := range []bool{true, false} {
-		if wasSet, err := Resume(w); wasSet != want || err != nil {
+		if wasSet, err := Resume(t.Context(), w); wasSet != want || err != nil {
 			t.Errorf("got %v, %v; want %v", wasSet, err, want)
 		}
 	}

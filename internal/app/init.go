@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,11 +19,15 @@ type InitOptions struct {
 	Samples fs.FS
 	// NoNight turns the night off, and leaves out the TODO file.
 	NoNight bool
+	// Dir is the current folder. If it is in a git repository, new settings land work there.
+	Dir string
 }
 
 // Initialized is the result of [Init].
 type Initialized struct {
 	Files []InitFile
+	// Proposal is set if new settings were written for a repository.
+	Proposal *Proposal
 	// Warnings may come with an error.
 	Warnings []string
 }
@@ -34,7 +39,7 @@ type InitFile struct {
 }
 
 // Init writes the sample settings, secrets and TODO file into the home. It overwrites nothing.
-func Init(w *workspace.Workspace, o InitOptions) (result Initialized, err error) {
+func Init(ctx context.Context, w *workspace.Workspace, o InitOptions) (result Initialized, err error) {
 	names := []string{"ledger.toml", "secrets.env"}
 	if !o.NoNight {
 		names = append(names, "todo.md")
@@ -48,9 +53,19 @@ func Init(w *workspace.Workspace, o InitOptions) (result Initialized, err error)
 		if o.NoNight {
 			sample = bytes.Replace(sample, []byte("# enabled = true "), []byte("enabled = false  "), 1)
 		}
-		path := filepath.Join(string(w.Home), name)
-		err = writeNew(path, []byte(text.Respell(string(sample))))
+		path, content := filepath.Join(string(w.Home), name), text.Respell(string(sample))
+		var proposal *Proposal
+		if path == w.Home.Settings() && !o.NoNight && o.Dir != "" {
+			proposal = propose(ctx, w, o.Dir)
+		}
+		if proposal != nil {
+			content = proposal.fill(content)
+		}
+		err = writeNew(path, []byte(content))
 		kept := errors.Is(err, fs.ErrExist)
+		if proposal != nil && err == nil {
+			result.Proposal = proposal
+		}
 		if err != nil && !kept {
 			return result, fmt.Errorf("%w; choose a home that you can write with --home", err)
 		}

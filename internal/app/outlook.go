@@ -28,7 +28,7 @@ type Outlook struct {
 func ReadOutlook(ctx context.Context, w *workspace.Workspace, lang text.Lang) Outlook {
 	o := Outlook{Killswitch: traces.Stopped(w.Home), Installed: isInstalled(w)}
 	if w.Config.Night.Enabled {
-		o.NextNight = new(nextStart(w))
+		o.NextNight = new(nextDue(w))
 	}
 	if timetable.Used(w.Home) {
 		table := timetable.Look(ctx, w)
@@ -45,6 +45,16 @@ func (o Outlook) nextTask() (next *NextTask) {
 		}
 	}
 	return next
+}
+
+// nextDue returns the next night.start that neither night.days nor a pause leaves out.
+func nextDue(w *workspace.Workspace) time.Time {
+	nights, breaks := w.Config.Nights(), w.Breaks()
+	night := nights.Of(nextStart(w))
+	for breaks.Paused(night.Name) || breaks.DayOff(night.Name) {
+		night = nights.Of(night.End)
+	}
+	return night.Start
 }
 
 // nextStart returns the next night.start, even if the night is off.

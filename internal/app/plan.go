@@ -19,6 +19,8 @@ type BatchOptions struct {
 	Redo bool
 	// Scheduled means that a scheduler started this, for the latest night.start.
 	Scheduled bool
+	// Only is the start of the ID or title of the one item to run. [Run] takes the result of [FindOnly].
+	Only string
 	// Overrides are applied to the settings in order.
 	Overrides []func(*config.Night)
 }
@@ -53,10 +55,15 @@ func Plan(ctx context.Context, w *workspace.Workspace, o BatchOptions) (result N
 	if !w.Config.Night.Enabled {
 		result.Warnings = []string{say.Disabled()}
 	}
+	request.Only, err = FindOnly(ctx, w, o)
+	if err != nil {
+		return result, err
+	}
 	plan, abort := batch.MakePlan(ctx, w, request)
 	if abort != nil {
 		return result, errors.New(say.Trouble(abort.Reason, abort.Subject, abort.Detail))
 	}
+	plan.FindBases(ctx, w, request)
 	// The plan is only shown, so its texts are masked like its titles.
 	plan.Background = w.Masker.Text(plan.Background)
 	for i := range plan.Items {
@@ -64,6 +71,21 @@ func Plan(ctx context.Context, w *workspace.Workspace, o BatchOptions) (result N
 		plan.Items[i].Check = w.Masker.Text(plan.Items[i].Check)
 	}
 	return NightPlan{plan, request.Settings, request.Workdir(), append(result.Warnings, planWarnings(w, plan, request)...)}, nil
+}
+
+// FindOnly returns the whole ID of the item that o.Only names, or "" if that is empty.
+func FindOnly(ctx context.Context, w *workspace.Workspace, o BatchOptions) (string, error) {
+	if o.Only == "" || w.Broken != nil {
+		return o.Only, nil
+	}
+	request := batch.Request{Settings: w.Config.Night, Began: w.Now()}
+	o.apply(&request.Settings)
+	open, _, err := openItems(ctx, w, request)
+	if err != nil {
+		return "", err
+	}
+	item, err := findOpenItem(words(w), open, o.Only)
+	return item.ID, err
 }
 
 func planWarnings(w *workspace.Workspace, plan batch.Plan, request batch.Request) []string {
@@ -82,6 +104,9 @@ func planWarnings(w *workspace.Workspace, plan batch.Plan, request batch.Request
 	}
 	if w.Config.Night.Enabled && traces.Stopped(w.Home) {
 		warnings = append(warnings, say.Killswitch(w.Home.Killswitch()))
+	}
+	if off := w.Off(plan.Night); off != nil {
+		warnings = append(warnings, say.Note(off.Note()))
 	}
 	return append(warnings, idleNotices(say, plan)...)
 }

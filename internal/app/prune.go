@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/internal/worktree"
@@ -18,6 +19,9 @@ func prune(ctx context.Context, w *workspace.Workspace) {
 	nights, _ := os.ReadDir(w.Home.Worktrees())
 	for _, night := range nights {
 		worktree.RecoverAll(ctx, w.Home.Worktrees(night.Name()), w.Config.Environ())
+	}
+	if len(nights) > 0 {
+		landing.Repair(ctx, w)
 	}
 	lock := runningLock(w)
 	running := func(folder string) bool { return lock != nil && lock.Night == filepath.Base(folder) }

@@ -36,6 +36,8 @@ type RunOptions struct {
 	Clock clock.Clock
 	// Opened is called once the settings are read, and returns the observer of the run's events.
 	Opened func(*workspace.Workspace) Observer
+	// NotDue, if set, is called for a night that night.days or a pause leaves out.
+	NotDue func(*workspace.Workspace, events.Off)
 	// Finished is called once the verdict has been sent. It is not called if another run has the
 	// lock, or if the night is off.
 	Finished func(*workspace.Workspace, FinishedNight)
@@ -66,7 +68,7 @@ func Run(ctx context.Context, o RunOptions) (result RunResult) {
 	}()
 	self, _ := os.Executable()
 	launch := launcher.Launch{
-		Home: o.Home, Clock: o.Clock, Redo: o.Redo, Scheduled: o.Scheduled, Flags: o.apply,
+		Home: o.Home, Clock: o.Clock, Redo: o.Redo, Scheduled: o.Scheduled, Only: o.Only, Flags: o.apply, NotDue: o.NotDue,
 		Batch: []string{cmp.Or(self, os.Args[0]), BatchCommand},
 		Opened: func(w *workspace.Workspace) Observer {
 			observe := o.Opened(w)

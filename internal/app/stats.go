@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/internal/fleet"
+	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/delegate"
 	"nightledger.example/ledger/projectors/stats"
@@ -41,6 +42,9 @@ func Stats(ctx context.Context, w *workspace.Workspace, o StatsOptions) (StatsRe
 		}
 		nights = member.Nights
 		w = asHost(w, o.Host)
+	}
+	if !other && w.HasWorktrees() {
+		landing.Notice(ctx, w)
 	}
 	// In the morning, the last night is the one that has just ended.
 	last := nightDate(nights.Started(w.Now()).Name)

@@ -8,6 +8,7 @@ import (
 
 	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier"
@@ -31,6 +32,8 @@ type StatusReport struct {
 	Channels  []string            `json:"channels"`
 	Owed      []OwedVerdict       `json:"owed"`
 	Cooldowns []cooldown.Cooldown `json:"cooldowns"`
+	// Waiting is the work that waits for review, of all nights.
+	Waiting []WaitingItem `json:"waiting"`
 	// HeartbeatError is why the last ping failed, and is left out if it did not.
 	HeartbeatError string `json:"heartbeat_error,omitempty"`
 	// Cluster is left out for the embedded log.
@@ -73,6 +76,10 @@ func Status(ctx context.Context, w *workspace.Workspace) StatusReport {
 	}
 	var background sync.WaitGroup
 	background.Go(func() { s.Cooldowns = w.Cooling(ctx) })
+	s.Waiting = []WaitingItem{}
+	if w.HasWorktrees() {
+		background.Go(func() { s.Waiting = waitingItems(landing.Preview(ctx, w).Review.Waiting()) })
+	}
 	outlook := ReadOutlook(ctx, w, w.Config.Lang)
 	s.Killswitch = outlook.Killswitch
 	s.Installed = outlook.Installed

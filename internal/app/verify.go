@@ -6,6 +6,7 @@ import (
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/sys/power"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier"
@@ -60,7 +61,7 @@ func Verify(ctx context.Context, w *workspace.Workspace, o VerifyOptions) (_ Ver
 	if own && !o.Dry {
 		prune(ctx, w)
 		_ = deploy.Renew(w.Home) // The verifier's wrapper tries again.
-		w.History(ctx)           // This renews the history's checkpoint, so that a night need not.
+		landing.Notice(ctx, w)   // This also renews the history's checkpoint, so that a night need not.
 	}
 	return v.Verification, nil
 }

@@ -42,7 +42,7 @@ type part struct {
 
 var parts = []part{
 	{"run", (*bench).freshRun}, {"aged", (*bench).agedRun}, {"scale", (*bench).scale}, {"memory", (*bench).nightMemory},
-	{"git", (*bench).largeRepository}, {"change", (*bench).hugeChange},
+	{"git", (*bench).largeRepository}, {"change", (*bench).hugeChange}, {"parallel", (*bench).parallel}, {"review", (*bench).review},
 	{"flood", (*bench).flood}, {"frozen", (*bench).frozen}, {"verify", (*bench).verify}, {"plan", (*bench).plan},
 	{"history", (*bench).history}, {"export", (*bench).export}, {"catchup", (*bench).catchUp}, {"tick", (*bench).tick},
 	{"tail", (*bench).tail}, {"fleet", (*bench).fleet}, {"size", (*bench).size},

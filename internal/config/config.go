@@ -17,6 +17,8 @@ type Config struct {
 	Night     Night
 	Delegate  Delegate
 	Agents    map[string]Agent
+	// Projects are in the order of their names.
+	Projects []Project
 	// Log is nil unless the stream is on a cluster.
 	Log *Log
 	// Notify holds the channels that have all they need. With none, the notifier uses the desktop.
@@ -71,6 +73,15 @@ type Night struct {
 	Reviewer string
 	// Protect holds gitignore patterns. A change to a path that matches raises a flag.
 	Protect []string
+	// Land puts each success on the night branch. It sets Worktree, as does a Parallel above 1.
+	Land bool
+	// Base and Push are as in a [Project].
+	Base, Push string
+	Parallel   int
+	// MaxWaiting is how much work may wait for review, and WeekUSD is budget.week_usd. 0 turns either off.
+	MaxWaiting int
+	WeekUSD    float64
+	Days       calendar.Weekdays
 }
 
 // Step is a shell command that prepares the night.

@@ -45,7 +45,14 @@ type file struct {
 		TrustClaims   bool     `toml:"trust_claims" example:"false"`
 		Reviewer      string   `toml:"reviewer" example:"\"codex\""`
 		Protect       []string `toml:"protect" example:"[\"migrations/\"]"`
+		Land          bool     `toml:"land" example:"true"`
+		Base          string   `toml:"base" example:"\"origin/main\""`
+		Push          string   `toml:"push" example:"\"origin\""`
+		Parallel      *int     `toml:"parallel" example:"2"`
+		MaxWaiting    *int     `toml:"max_waiting" example:"10"`
+		Days          []string `toml:"days" example:"[\"mon\", \"tue\"]"`
 	} `toml:"night"`
+	Projects map[string]projectTable `toml:"projects"`
 	Delegate struct {
 		Agents []string `toml:"agents" example:"[\"codex\", \"claude\"]"`
 		Cheap  []string `toml:"cheap" example:"[\"gemini\"]"`
@@ -53,6 +60,7 @@ type file struct {
 	Budget struct {
 		UnattendedPerDay *int    `toml:"unattended_per_day" example:"8"`
 		NightUSD         *scalar `toml:"night_usd" example:"20"`
+		WeekUSD          *scalar `toml:"week_usd" example:"100"`
 	} `toml:"budget"`
 	Retention struct {
 		Days *int `toml:"days" example:"30"`
@@ -213,7 +221,7 @@ func unknownKey(key []string) string {
 			return problem + "; it belongs under [" + table + "]"
 		}
 	}
-	if _, _, n := lookup([]string{"notify", key[known]}); n == 2 && key[0] != "log" && key[0] != "agents" && text.Near(key[known], choices) == "" {
+	if _, _, n := lookup([]string{"notify", key[known]}); n == 2 && key[0] != "log" && key[0] != "agents" && (key[known] == "kind" || text.Near(key[known], choices) == "") {
 		return problem + "; if it is a channel's, write a line [[notify]] above it"
 	}
 	return problem + text.Suggest(key[known], choices)

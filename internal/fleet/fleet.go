@@ -128,6 +128,7 @@ func isDecisive(w *workspace.Workspace, e *events.Event) bool {
 func (m Member) Judge(w *workspace.Workspace, name string, all []events.Event) events.Verdict {
 	night, _ := m.Nights.Named(name)
 	watch := verdict.Watch{Host: m.Name, Times: m.Times, Since: m.since, Due: night.Start, Last: m.Last}
+	watch.Off = workspace.Off(calendar.Breaks{Days: calendar.Weekdays(m.Times.Days), Pause: calendar.Pause{From: m.Times.PausedFrom, Until: m.Times.PausedUntil}}, name)
 	if m.Times.Disabled {
 		watch.Due = night.End
 	}

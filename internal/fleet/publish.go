@@ -16,10 +16,10 @@ func Publish(ctx context.Context, w *workspace.Workspace, installed bool) {
 	if !w.Log.Shared() {
 		return
 	}
-	n := w.Config.Night
+	n, breaks := w.Config.Night, w.Breaks()
 	times := events.Times{
 		Zone: zoneName(w.Config.Zone), Start: n.Start.String(), Deadline: n.Deadline.String(), Verify: n.Verify.String(),
-		Disabled: !n.Enabled, Installed: installed,
+		Disabled: !n.Enabled, Installed: installed, Days: int(breaks.Days), PausedFrom: breaks.From, PausedUntil: breaks.Until,
 	}
 	if times.Zone == "" {
 		_, times.OffsetSeconds = w.Now().Zone()

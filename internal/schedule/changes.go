@@ -91,7 +91,7 @@ func (t Task) settings() []setting {
 		}
 		command = "[" + strings.Join(words, ",") + "]"
 	}
-	return []setting{{"name", t.Name}, {"enabled", strconv.FormatBool(t.Enabled)}, {"command", command}}
+	return []setting{{"name", t.Name}, {"enabled", strconv.FormatBool(t.Enabled)}, {"command", command}, {"project", t.Project}}
 }
 
 func (o Options) settings() []setting {

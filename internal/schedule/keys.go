@@ -20,7 +20,7 @@ var (
 	freqKeys     = []string{"weekday", "anchor", "day", "months", "every_minutes"}
 	fileKeys     = slices.Concat([]string{"defaults", "tasks", "$schema"}, noteKeys)
 	defaultsKeys = slices.Concat(optionKeys, noteKeys)
-	taskKeys     = slices.Concat([]string{"id", "name", "enabled", "freq", "time"}, freqKeys, []string{"command"}, optionKeys, noteKeys)
+	taskKeys     = slices.Concat([]string{"id", "name", "enabled", "freq", "time"}, freqKeys, []string{"command", "project"}, optionKeys, noteKeys)
 )
 
 // freqOf returns the one freq that can use a key of freqKeys.

@@ -147,10 +147,14 @@ func (r *reader) task(n *jsonedit.Node, defaults Options) Task {
 		Enabled: m["enabled"] == nil || r.boolean(m["enabled"]),
 		Rule:    r.rule(n, m),
 		Command: r.command(m["command"]),
+		Project: r.text(m["project"]),
 		Options: defaults,
 	}
 	r.options(m, &task.Options)
 	task.OwnModel = hasText(m["model"])
+	if task.Project != "" {
+		r.project(m, &task)
+	}
 	if m["command"] != nil {
 		if hasText(m["agent"]) {
 			r.fail(m["agent"], `a task with a "command" runs no "agent"; remove one of them`)
@@ -161,6 +165,18 @@ func (r *reader) task(n *jsonedit.Node, defaults Options) Task {
 		}
 	}
 	return task
+}
+
+// project checks a task's project. That has a workdir, so the one of "defaults" does not apply.
+func (r *reader) project(m members, task *Task) {
+	if !hasText(m["workdir"]) {
+		task.Workdir = ""
+	}
+	if m["command"] != nil {
+		r.fail(m["project"], `a task with a "command" is in no "project"; remove one of them`)
+	} else if r.checks.Project != nil && r.checks.Project(task.Project) != nil {
+		r.fail(m["project"], "%s is not a project; name a table [projects.NAME] of ledger.toml", quote(task.Project))
+	}
 }
 
 // id returns "" for an id that cannot be used.

@@ -134,11 +134,8 @@ func abbreviates(word, name string) bool {
 
 func (r *reader) weekday(at *jsonedit.Node, word string) set {
 	folded := fold(word)
-	for d, kanji := range japaneseWeekdays {
-		rest, japanese := strings.CutPrefix(folded, kanji)
-		if japanese && (rest == "" || rest == "曜" || rest == "曜日") || abbreviates(folded, time.Weekday(d).String()) {
-			return 1 << d
-		}
+	if day, err := calendar.ParseWeekday(folded); err == nil {
+		return set(day)
 	}
 	names := Rule{weekdays: allWeekdays}.weekdayNames(func(d int) string { return strings.ToLower(time.Weekday(d).String()) })
 	fix := text.Suggest(text.Head(word, 64), names)

@@ -37,6 +37,7 @@ type Task struct {
 	Enabled  bool
 	Rule     Rule
 	Command  []string // nil for a task that runs its prompt
+	Project  string   // as it is typed
 	Options           // with the defaults filled in
 	OwnModel bool     // the task itself sets model
 }
@@ -45,6 +46,8 @@ type Task struct {
 type Checks struct {
 	// Agent returns the configured name of an agent.
 	Agent func(typed string) (name string, err error)
+	// Project checks the name of a project.
+	Project func(typed string) error
 	// Prompt checks the prompt of each enabled task that has no command.
 	Prompt func(id string) error
 }

@@ -85,6 +85,10 @@ func Parse(w *workspace.Workspace, raw []byte, pending string) (*schedule.File, 
 			agent, err := w.Config.Agent(typed)
 			return agent.Name, err
 		}
+		checks.Project = func(typed string) error {
+			_, err := w.Config.Project(typed)
+			return err
+		}
 	}
 	file, err := schedule.Parse(w.Home.Schedule(), raw, checks)
 	if err == nil {

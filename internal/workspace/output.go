@@ -57,15 +57,20 @@ func (o Output) Read(id string, limit int64) (streams []Stream) {
 // CheckOutputs names the streams of each stage's check, as in "check.stdout".
 var CheckOutputs = map[events.CheckStage]string{
 	events.StageBaseline: "baseline", events.StageOwnBefore: "own-check-before", events.StageOwn: "own-check", events.StageNight: "check",
-	events.StageRestored: "restored",
+	events.StageRestored: "restored", events.StageLandingOwn: "landing-own-check", events.StageLanding: "landing-check",
 }
 
 // CheckOutput returns what one of an attempt's checks printed.
-func (w *Workspace) CheckOutput(night, attempt string, stage events.CheckStage) (output excerpt.Output) {
+func (w *Workspace) CheckOutput(night, attempt string, stage events.CheckStage) excerpt.Output {
+	return w.Printed(night, attempt+"."+CheckOutputs[stage])
+}
+
+// Printed returns both streams of the command whose output files have a name.
+func (w *Workspace) Printed(night, name string) (output excerpt.Output) {
 	// This is more than is kept of a stream.
 	const limit = 4 << 20
 	for _, stream := range []string{"stdout", "stderr"} {
-		content, _, err := regularfile.ReadEnd(w.Home.Output(night, attempt+"."+CheckOutputs[stage]+"."+stream), limit)
+		content, _, err := regularfile.ReadEnd(w.Home.Output(night, name+"."+stream), limit)
 		if err == nil {
 			output = append(output, string(content))
 		}

@@ -3,12 +3,14 @@ package workspace
 import (
 	"context"
 	"maps"
+	"os"
 	"slices"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/store"
 	"nightledger.example/ledger/projectors/history"
 	"nightledger.example/ledger/projectors/jobs"
+	"nightledger.example/ledger/projectors/review"
 )
 
 // Fold is a projector over all history, whose state survives JSON.
@@ -92,6 +94,16 @@ func hurriedStart(sizes []store.Size) string {
 // History returns what is known of the open items of each TODO file.
 func (w *Workspace) History(ctx context.Context) *history.History {
 	return Recall[history.History](ctx, w, "history-2", history.Types()...)
+}
+
+// Review returns the work that waits for review, and what was decided lately.
+func (w *Workspace) Review(ctx context.Context) *review.Review { return &w.History(ctx).Review }
+
+// HasWorktrees reports whether an item of this home has ever had a worktree. If none has, no work
+// waits, and a command that must be quick need not read the history.
+func (w *Workspace) HasWorktrees() bool {
+	_, err := os.Stat(w.Home.Worktrees())
+	return err == nil
 }
 
 // Jobs returns the jobs that are expected to fire.

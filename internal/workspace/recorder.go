@@ -79,7 +79,8 @@ func (r *Recorder) Show(data events.Data) {
 var references = map[string]bool{
 	"ID": true, "TodoID": true, "Item": true, "Attempt": true, "Run": true, "Night": true, "After": true, "Through": true,
 	"Verdict": true, "Channel": true, "Channels": true, "Target": true, "Agent": true, "Agents": true, "Limits": true, "Hash": true,
-	"Host": true, "Account": true, "Change": true, "Ref": true,
+	"Host": true, "Account": true, "Change": true, "Ref": true, "Commit": true, "Parent": true, "Base": true, "Tree": true,
+	"Extends": true, "Worktree": true, "NightBranch": true,
 }
 
 // mask masks the free text in v. Statuses, reasons and codes have types of their

@@ -23,8 +23,12 @@ func (t *Tree) branches(ctx context.Context) (names []string, err error) {
 	if !exists(t.state.GitDir) {
 		return append(names, t.newBranches(ctx)...), nil
 	}
+	// A branch that the user has deleted since is not made again.
+	if t.state.Released != "" && t.state.Released == t.git().Resolve(ctx, "HEAD") {
+		return names, nil
+	}
 	for _, tip := range slices.Concat(t.tips(ctx), t.stashes(ctx)) {
-		if !t.isAhead(ctx, tip.id) {
+		if slices.Contains(t.state.MovedFrom, tip.id) || !t.isAhead(ctx, tip.id) {
 			continue
 		}
 		holders := t.branchNames(ctx, "--contains", tip.id)
@@ -36,8 +40,7 @@ func (t *Tree) branches(ctx context.Context) (names []string, err error) {
 			names = append(names, holders[0])
 		case tip.undone:
 			// The agent discarded it, so it gets no branch. This ref keeps git from deleting it.
-			_, refErr := t.repo().Run(ctx, "update-ref", undoneRefs+strings.TrimPrefix(t.state.Branch, prefix)+"-"+tip.id[:7], tip.id)
-			err = errors.Join(err, refErr)
+			err = errors.Join(err, t.keepUndone(ctx, tip.id))
 		default:
 			name := t.state.Branch + "-" + tip.id[:7]
 			_, branchErr := t.repo().Run(ctx, "branch", "--no-track", name, tip.id)
@@ -48,6 +51,11 @@ func (t *Tree) branches(ctx context.Context) (names []string, err error) {
 		}
 	}
 	return names, err
+}
+
+func (t *Tree) keepUndone(ctx context.Context, commit string) error {
+	_, err := t.repo().Run(ctx, "update-ref", undoneRefs+strings.TrimPrefix(t.state.Branch, prefix)+"-"+commit[:7], commit)
+	return err
 }
 
 // isAhead reports whether a commit has history that the base lacks.

@@ -16,11 +16,14 @@ const (
 	OnNewBase
 	// OnOldBase means that the work conflicts with that commit, so the worktree is back at its old base.
 	OnOldBase
+	// WithConflicts means that it lies on that commit, with the markers of its conflicts.
+	WithConflicts
 )
 
 // Continue brings the work of an earlier night's branch into a worktree that has none. from is
 // the commit that the work began at, or "" if that is not known. The earlier branch is not changed.
-func (t *Tree) Continue(ctx context.Context, branch, from, title string) (how Continued, err error) {
+// With stayOnBase the result is never [OnOldBase], whose base may hold work that was rejected since.
+func (t *Tree) Continue(ctx context.Context, branch, from, title string, stayOnBase bool) (how Continued, err error) {
 	g := t.git().Named(ctx)
 	tip := g.Resolve(ctx, "refs/heads/"+branch)
 	if tip == "" || !t.isAhead(ctx, tip) {
@@ -38,20 +41,19 @@ func (t *Tree) Continue(ctx context.Context, branch, from, title string) (how Co
 	}
 
 	t.state.Message = fmt.Sprintf("%s\n\nThe unfinished work of the branch %s.\n", title, branch)
-	squashed, err := g.Commit(ctx, tip+"^{tree}", t.state.Message, from)
-	if err != nil {
+	tree, conflicts, err := t.repo().Pick(ctx, t.state.Base, from, tip)
+	if err != nil || len(conflicts) == 0 && tree == g.Resolve(ctx, "HEAD^{tree}") {
 		return NothingLeft, err
 	}
-	_, conflict := g.Run(ctx, "-c", "rerere.enabled=false", "cherry-pick", "--no-commit", squashed)
-	if conflict == nil {
-		err = t.commit(ctx)
-		if !t.isAhead(ctx, t.ref()) {
-			return NothingLeft, err
+	if len(conflicts) == 0 || stayOnBase {
+		moved, err := g.Commit(ctx, tree, t.state.Message, t.state.Base)
+		if err == nil {
+			_, err = g.Run(ctx, "reset", "--quiet", "--keep", moved)
+		}
+		if len(conflicts) > 0 {
+			return WithConflicts, err
 		}
 		return OnNewBase, err
-	}
-	if _, err := g.Run(ctx, "reset", "--quiet", "--merge"); err != nil {
-		return NothingLeft, err
 	}
 	if _, err := g.Run(ctx, "reset", "--quiet", "--keep", tip); err != nil {
 		return NothingLeft, err

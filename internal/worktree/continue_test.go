@@ -19,12 +19,12 @@ func TestContinue(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t, "echo draft > draft.txt; "+commitAll+"git tag began; "+earlier+c.since)
-			tree, err := Open(p.Context(), p.repo, p.path, itemBranch, p.env)
+			tree, err := Open(p.Context(), p.repo, p.path, itemBranch, "", p.env)
 			p.must(err)
 			defer tree.Close()
 			p.sh(tree.Dir, "echo "+secret+" > .npmrc")
 			p.must(tree.EndSetup(p.Context()))
-			how, err := tree.Continue(p.Context(), "earlier", p.sh(p.repo, "git rev-parse began"), "Title")
+			how, err := tree.Continue(p.Context(), "earlier", p.sh(p.repo, "git rev-parse began"), "Title", false)
 			p.must(err)
 			change := tree.Change(p.Context(), itemBranch)
 			changes := p.sh(p.repo, "git diff --name-only "+change.From+" "+change.To+" | xargs")

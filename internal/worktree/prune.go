@@ -77,6 +77,9 @@ func prune(ctx context.Context, path string, env []string) (gone bool) {
 		_ = os.Remove(path) // It goes only if it is empty.
 		return !exists(path)
 	}
+	if t.state.Released == t.repo().Resolve(ctx, t.ref()) {
+		_ = t.reclaim(ctx) // Otherwise what was left goes on a branch of its own.
+	}
 	t.state.Message = leftoverMessage
 	_, keep := t.save(ctx)
 	if keep || exists(filepath.Join(t.state.GitDir, "locked")) {

@@ -45,6 +45,10 @@ type state struct {
 	Base   string `json:"base"`
 	// NewerBase is the commit that the agent is to merge, if earlier work kept the worktree on an old Base.
 	NewerBase string `json:"newer_base,omitempty"`
+	// MovedFrom lists the commits that [Tree.Move] left. They need no branch.
+	MovedFrom []string `json:"moved_from,omitempty"`
+	// Released is the commit at which [Tree.Release] detached HEAD.
+	Released string `json:"released,omitempty"`
 	// Message is for the commit of what the agent leaves uncommitted.
 	Message string `json:"message,omitempty"`
 

@@ -58,9 +58,9 @@ type Tree struct {
 // lockWait outlasts another process's [Recover] of the same worktree.
 const lockWait = 10 * time.Minute
 
-// Open makes a worktree at path, on a branch from the commit that is checked out in
-// workdir. If an earlier attempt made either, the work continues from there.
-func Open(ctx context.Context, workdir, path, branch string, env []string) (*Tree, error) {
+// Open makes a worktree at path, on a branch from the commit start, or with "" from the one that is
+// checked out in workdir. If an earlier attempt made either, the work continues from there.
+func Open(ctx context.Context, workdir, path, branch, start string, env []string) (*Tree, error) {
 	if resolved, err := filepath.EvalSymlinks(workdir); err == nil {
 		workdir = resolved
 	}
@@ -68,29 +68,47 @@ func Open(ctx context.Context, workdir, path, branch string, env []string) (*Tre
 	if repo.Path == "" {
 		return nil, ErrNoRepository
 	}
-	if _, err := repo.Run(ctx, "rev-parse", "--git-dir"); err != nil {
-		return nil, err
+	if start == "" {
+		if _, err := repo.Run(ctx, "rev-parse", "--git-dir"); err != nil {
+			return nil, err
+		}
+		start = repo.Resolve(ctx, "HEAD")
 	}
-	head := repo.Resolve(ctx, "HEAD")
-	if head == "" {
+	if start == "" {
 		return nil, ErrNoCommit
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	// The home may lie inside the checkout.
-	_ = os.WriteFile(filepath.Join(filepath.Dir(path), ".gitignore"), []byte("*\n"), 0o600)
-	t, err := load(ctx, path, env, lockWait)
+	t, err := loadInFolder(ctx, path, env)
 	if err != nil {
 		return nil, err
 	}
 	inside, _ := filepath.Rel(repo.Path, workdir)
 	t.Dir = filepath.Join(path, inside)
-	if err := t.prepare(ctx, repo, branch, head); err != nil {
+	if err := t.prepare(ctx, repo, branch, start); err != nil {
 		t.Close()
 		return nil, err
 	}
 	return t, nil
+}
+
+// loadInFolder is [load] for a night's folder that may not exist yet.
+func loadInFolder(ctx context.Context, path string, env []string) (*Tree, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	// The home may lie inside the checkout.
+	if ignore := filepath.Join(filepath.Dir(path), ".gitignore"); !exists(ignore) {
+		_ = os.WriteFile(ignore, []byte("*\n"), 0o600)
+	}
+	return load(ctx, path, env, lockWait)
+}
+
+// add runs `git worktree add`, one at a time: git fails on a worktree that another git has only begun.
+func (t *Tree) add(ctx context.Context, args ...string) error {
+	turn := flock.New(filepath.Join(filepath.Dir(t.path), "add"+lockSuffix))
+	defer turn.Close()
+	_, _ = turn.TryLockContext(ctx, 5*time.Millisecond) // Without the lock, git itself reports a clash.
+	_, err := t.repo().Run(ctx, append([]string{"worktree", "add", "--quiet"}, args...)...)
+	return err
 }
 
 // prepare continues in an earlier attempt's worktree, or checks a new one out.
@@ -105,7 +123,7 @@ func (t *Tree) prepare(ctx context.Context, repo git.Dir, branch, head string) e
 		t.remove(ctx)
 	}
 	if t.state.Step != "" {
-		return t.reattach()
+		return errors.Join(t.reattach(), t.reclaim(ctx))
 	}
 	if files, _ := os.ReadDir(t.path); len(files) > 0 {
 		return fmt.Errorf("%s has files, but is not a worktree; move it away", t.path)
@@ -123,9 +141,9 @@ func (t *Tree) prepare(ctx context.Context, repo git.Dir, branch, head string) e
 func (t *Tree) checkOut(ctx context.Context, repo git.Dir, branch, head string) error {
 	t.Fresh = true
 	t.state = state{Repo: repo.Path, Branch: branch, Base: head}
-	add := []string{"worktree", "add", "--quiet", "-b", branch, t.path, head}
+	add := []string{"-b", branch, t.path, head}
 	if repo.Resolve(ctx, t.ref()) != "" {
-		add = []string{"worktree", "add", "--quiet", t.path, branch}
+		add = []string{t.path, branch}
 		if base, err := repo.Run(ctx, "merge-base", head, t.ref()); err == nil {
 			t.state.Base = base
 		}
@@ -135,7 +153,7 @@ func (t *Tree) checkOut(ctx context.Context, repo git.Dir, branch, head string) 
 	}
 	t.unregister(ctx)
 	t.removeStaleLocks(ctx)
-	if _, err := repo.Run(ctx, add...); err != nil {
+	if err := t.add(ctx, add...); err != nil {
 		return err
 	}
 	var err error

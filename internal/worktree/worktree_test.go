@@ -60,7 +60,7 @@ func (p *project) must(err error) {
 // start opens the worktree, runs the setup if it is due, and then the agent.
 func (p *project) start(setup, agent string) *Tree {
 	p.Helper()
-	tree, err := Open(p.Context(), p.repo, p.path, itemBranch, p.env)
+	tree, err := Open(p.Context(), p.repo, p.path, itemBranch, "", p.env)
 	p.must(err)
 	p.Cleanup(tree.Close)
 	if tree.Fresh {
@@ -195,7 +195,7 @@ func TestTheTitleIsTheSubjectWhateverTheSettings(t *testing.T) {
 
 func TestACutSetupStartsOverAndAFailedCheckoutLeavesNothing(t *testing.T) {
 	p := newProject(t, "")
-	tree, err := Open(t.Context(), p.repo, p.path, itemBranch, p.env)
+	tree, err := Open(t.Context(), p.repo, p.path, itemBranch, "", p.env)
 	p.must(err)
 	p.sh(p.path, `rm a.txt; echo half > half; echo initializing > "$(git rev-parse --git-dir)/locked"`)
 	tree.Close()
@@ -207,7 +207,7 @@ func TestACutSetupStartsOverAndAFailedCheckoutLeavesNothing(t *testing.T) {
 	tree.Close()
 
 	p.sh(p.repo, "echo '*.txt filter=broken' > .git/info/attributes; git config filter.broken.smudge false; git config filter.broken.required true")
-	if _, err := Open(t.Context(), p.repo, p.path, itemBranch, p.env); err == nil {
+	if _, err := Open(t.Context(), p.repo, p.path, itemBranch, "", p.env); err == nil {
 		t.Error("a failed checkout was opened")
 	}
 	if left := p.sh(p.repo, "git branch --list 'nightledger/*'; ls .git/worktrees 2>/dev/null || true"); left != "" {

@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"nightledger.example/ledger/events"
@@ -81,6 +82,9 @@ func (w Words) conclusion(v events.Verdict) string {
 	case events.CodeKillswitch:
 		return nothing(w.F("the killswitch is on", "キルスイッチが有効"))
 	case events.CodeNotDue:
+		if slices.ContainsFunc(v.Evidence, func(n events.Note) bool { return n.Topic == events.TopicOff }) {
+			return w.F("not due | a night off", "対象外｜休みの夜です")
+		}
 		return w.F("not due | the entries were installed after its start", "対象外｜開始時刻より後に登録されました")
 	case events.CodeTaskMissing:
 		return nothing(w.F("a scheduler entry was gone", "スケジュールタスク消失"))

@@ -22,6 +22,21 @@ var proofs = map[events.Proof]string{
 	events.ProofProven: "実証済み", events.ProofChecked: "check 合格", events.ProofChanged: "変更あり", events.ProofAnswered: "回答あり", events.ProofClaimed: "申告のみ",
 }
 
+// ProofInFull says what a level of proof means, and how many fix rounds it took.
+func (w Words) ProofInFull(p events.Proof, rounds int) string {
+	meaning := map[events.Proof]string{
+		events.ProofProven:   w.F("its own check failed before, and passes now", "項目の check が不合格から合格に変わりました"),
+		events.ProofChecked:  w.F("the check passes", "変更後も check に通ります"),
+		events.ProofChanged:  w.F("no check has run on it", "check は実行されていません"),
+		events.ProofAnswered: w.F("it asked for words", "文章での回答です"),
+		events.ProofClaimed:  w.F("there is only the agent's word", "エージェントの申告だけです"),
+	}[p]
+	if rounds > 0 {
+		meaning += w.F(" (%s)", "（%s）", w.rounds(rounds))
+	}
+	return w.Proof(p) + ": " + meaning
+}
+
 // Check says whether the checks passed on some work.
 func (w Words) Check(result events.CheckResult) string {
 	switch result {
@@ -108,6 +123,10 @@ func (w Words) whyWithheld(reason events.Reason, detail string) string {
 		return w.F("The items before failed in the same way (night.breaker): %s", "先の項目が続けて同じ失敗をしたためです（night.breaker）: %s", detail)
 	case events.ReasonMidMerge:
 		return w.F("The checkout is in the middle of a git %s. Finish it, or abort it.", "チェックアウトが git %s の途中です。完了させるか、中止してください。", detail)
+	case events.ReasonDependency:
+		return w.F(`It comes after "%s", which has no work to build on.`, "先行する「%s」に、土台にできる成果がないためです。", detail)
+	case events.ReasonDone, events.ReasonBlocked, events.ReasonPointer:
+		return w.F("The TODO file now marks it: %s.", "TODO ファイルで「%s」になったためです。", w.Reason(reason))
 	case events.ReasonLeftRed:
 		return w.F("An earlier item left night.check failing there.", "先の項目が night.check を失敗する状態にしたためです。")
 	}
@@ -141,6 +160,10 @@ func (w Words) Stage(stage events.CheckStage) string {
 		return w.F("the item's check before the agent", "開始前の項目の check")
 	case events.StageRestored:
 		return w.F("night.check without the item's changes", "変更を除いた night.check")
+	case events.StageLanding:
+		return w.F("night.check on the tree that lands", "着地する内容での night.check")
+	case events.StageLandingOwn:
+		return w.F("the item's check on the tree that lands", "着地する内容での項目の check")
 	case events.StageOwn:
 		return w.F("the item's check", "項目の check")
 	}
@@ -178,6 +201,11 @@ func (w Words) nextCommand(v events.Verdict) (lines []string) {
 		if n.Topic == events.TopicQuestion || n.Topic == events.TopicUnanswered || n.Topic == events.TopicParked {
 			return next(answerCommand(n.Item))
 		}
+	}
+	offered := func(item events.Outcome) bool { return item.Proof != "" && item.Branch != nil && item.Branch.Files > 0 }
+	piled := func(n events.Note) bool { return n.Topic == events.TopicTaskWork || n.Topic == events.TopicMaxWaiting }
+	if slices.ContainsFunc(v.Items, offered) || slices.ContainsFunc(v.Evidence, piled) {
+		return next("`ledger review`")
 	}
 	at := slices.IndexFunc(v.Items, func(item events.Outcome) bool { return item.Flags != "" })
 	if at < 0 {

@@ -87,6 +87,7 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 	r.add(RankCount, w.left(v)...)
 	r.add(RankDetail, w.successes(v)...)
 	r.add(RankBranch, w.branches(v)...)
+	r.add(RankBranch, w.limitLines(notes.landed, len(notes.landed))...)
 	r.add(RankAlways, w.spent(v.Spent)...)
 	r.add(RankAlways, r.Repairs...)
 	if len(r.Repairs) > 0 {
@@ -101,7 +102,7 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 }
 
 // sortedNotes are a verdict's notes in words, by their places in the message.
-type sortedNotes struct{ causes, questions, destroyed, flags, jobs, claims, stuck, remarks []string }
+type sortedNotes struct{ causes, questions, destroyed, flags, jobs, claims, stuck, remarks, landed []string }
 
 func (w Words) sortNotes(notes []events.Note) (s sortedNotes) {
 	var flags []events.Note
@@ -115,7 +116,9 @@ func (w Words) sortNotes(notes []events.Note) (s sortedNotes) {
 			flags = append(flags, note)
 		case events.TopicJobFailed, events.TopicJobMissed, events.TopicOverdue, events.TopicAhead, events.TopicTaskWaits:
 			s.jobs = append(s.jobs, line)
-		case events.TopicClaimed, events.TopicCheckFails:
+		case events.TopicBase, events.TopicLanded, events.TopicTaskWork:
+			s.landed = append(s.landed, line)
+		case events.TopicClaimed, events.TopicCheckFails, events.TopicDependency:
 			s.claims = append(s.claims, line)
 		case events.TopicStuck, events.TopicParked:
 			s.stuck = append(s.stuck, line)

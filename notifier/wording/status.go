@@ -63,5 +63,9 @@ var reasons = map[events.Reason][2]string{
 	events.ReasonBreaker:                    {"breaker", "同じ失敗の連続"},
 	events.ReasonMidMerge:                   {"unfinished merge", "マージの途中"},
 	events.ReasonLeftRed:                    {"broken checkout", "check が壊れたまま"},
+	events.ReasonConflict:                   {"conflict", "衝突"},
+	events.ReasonDependency:                 {"dependency", "先行する項目が未完了"},
+	events.ReasonSkipped:                    {"skipped", "スキップ"},
+	events.ReasonRejected:                   {"rejected", "却下済み"},
 	events.ReasonFinished:                   {"finished", "成功済み"},
 }

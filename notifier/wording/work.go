@@ -62,6 +62,9 @@ func (w Words) branch(item events.Outcome, withRepo bool) string {
 	}
 	line := w.F("• branch %s: +%d −%d in %s", "• ブランチ %s: +%d −%d 行（ファイル%s）", name, b.Added, b.Removed, w.Count(b.Files, "file"))
 	line += w.F(", %s", "、%s", w.Check(item.Check))
+	if item.Landed != "" {
+		line += w.F("; landed as %s", "。%s として着地", ShortCommit(item.Landed))
+	}
 	if item.MovedAside {
 		line += w.F("; moved out of your checkout", "。チェックアウトからは退避済みです")
 	}

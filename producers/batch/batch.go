@@ -5,14 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/landing"
+	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/attempt"
 	"nightledger.example/ledger/producers/internal/item"
+	"nightledger.example/ledger/projectors/history"
 	"nightledger.example/ledger/projectors/night"
 	"nightledger.example/ledger/projectors/queue"
 )
@@ -21,18 +25,26 @@ type batch struct {
 	request Request
 	plan    Plan
 	rec     *workspace.Recorder
+	// todoRead is the TODO file's state from before the plan read it, or nil.
+	todoRead os.FileInfo
 }
 
 // work prepares and plans the night. It records either an abort, or the manifest, the items'
-// attempts and the batch's end.
-func work(ctx context.Context, rec *workspace.Recorder, r Request) {
+// attempts and the batch's end. workerArgv starts a worker, for night.parallel.
+func work(ctx context.Context, rec *workspace.Recorder, r Request, workerArgv ...string) {
 	b := &batch{request: r, rec: rec}
 	runner := item.NewRunner(rec, r.Settings)
 	abort := prepare(ctx, rec, r)
 	if abort == nil {
 		var reading sync.WaitGroup
 		reading.Go(func() { runner.ReadLimits(ctx) })
-		b.plan, abort = MakePlan(ctx, rec.Workspace, r)
+		b.todoRead, _ = os.Stat(r.Settings.Todo)
+		b.plan, abort = PlanWith(ctx, rec.Workspace, r, func() *history.History {
+			if rec.HasWorktrees() {
+				return landing.Notice(ctx, rec.Workspace)
+			}
+			return rec.History(ctx)
+		})
 		reading.Wait()
 	}
 	if abort != nil {
@@ -55,21 +67,28 @@ func work(ctx context.Context, rec *workspace.Recorder, r Request) {
 	for i, planned := range b.plan.Items {
 		items[i] = b.item(planned)
 	}
-	end := runner.Run(ctx, items, b.options(ctx))
-	b.recordEnd(ctx, end)
+	options := b.options(ctx)
+	if r.Settings.Parallel > 1 {
+		options.Worker = func(ctx context.Context, a item.Assignment) (item.Report, error) {
+			return runWorker(ctx, rec, workerArgv, r, a)
+		}
+	}
+	end := runner.Run(ctx, items, options)
+	b.recordEnd(ctx, end, options.Rules)
 }
 
 func (b *batch) item(planned Item) *item.Item {
 	settings := b.request.Settings
+	dir, project := b.request.placeOf(b.rec.Config, planned)
 	it := &item.Item{
 		Work: attempt.Work{
 			Source: events.SourceNight, Kind: planned.Kind, ID: planned.ID, Title: attempt.Title(b.rec, planned.Title),
-			Prompt: planned.Text, Background: b.plan.Background, Dir: cmp.Or(planned.Workdir, b.request.Workdir()),
+			Prompt: planned.Text, Background: b.plan.Background, Dir: dir, Project: planned.Project,
 			Timeout: cmp.Or(time.Duration(planned.TimeoutMS)*time.Millisecond, settings.Timeout), Retries: attempt.DefaultRetries,
 		},
-		Check: settings.Check, OwnCheck: planned.Check, Worktree: settings.Worktree,
+		Settings: project, OwnCheck: planned.Check, InWorktree: settings.Worktree, TodoID: b.plan.sourceID, After: planned.After, Awaits: planned.awaits,
 	}
-	it.Checks = slices.DeleteFunc([]string{it.OwnCheck, it.Check}, func(command string) bool { return command == "" })
+	it.Checks = slices.DeleteFunc([]string{it.OwnCheck, project.Check}, func(command string) bool { return command == "" })
 	if m := planned.memory; m != nil {
 		it.Memory = attempt.Memory{Summary: m.Summary, Failure: m.Failure, Answers: m.Answers}
 		it.Unfinished = item.Unfinished{Branch: m.Branch, Change: m.Change, MovedAside: m.MovedAside}
@@ -80,7 +99,7 @@ func (b *batch) item(planned Item) *item.Item {
 	if planned.Fault != "" {
 		it.Fault = errors.New(planned.Fault)
 	}
-	route := item.Route{Only: planned.Agent, Agents: settings.Agents}
+	route := item.Route{Only: planned.Agent, Agents: project.Agents}
 	if settings.Route {
 		route.Cheap = b.rec.Config.Delegate.Cheap
 	}
@@ -94,15 +113,35 @@ func (b *batch) options(ctx context.Context) item.Options {
 		Unattended: true,
 		Rules:      queue.Rules{Deadline: b.plan.Deadline, MinSlot: settings.MinSlot, WaitForReset: settings.WaitForReset, BudgetUSD: settings.BudgetUSD, Breaker: settings.Breaker},
 	}
-	if settings.BudgetUSD > 0 {
-		earlier := night.Fold(b.rec.Night(ctx, b.rec.NightName))
-		options.Rules.SpentUSD = earlier.Spent.CostUSD + earlier.Spent.EstimatedUSD
-		options.HighestUSD = earlier.HighestUSD
+	options.Rules.MaxWaiting = settings.MaxWaiting
+	options.Titles = b.plan.titles
+	options.Withdrawn = (&todoWatch{file: b.request.todoFile(b.rec.Workspace), planned: b.plan.listed, read: b.todoRead}).withdrawn
+	if settings.BudgetUSD+settings.WeekUSD == 0 {
+		return options
+	}
+	earlier := night.Fold(b.rec.Night(ctx, b.rec.NightName))
+	options.Rules.SpentUSD = earlier.Spent.CostUSD + earlier.Spent.EstimatedUSD
+	options.HighestUSD = earlier.HighestUSD
+	// The queue has one budget, so it gets the one with less left.
+	if before := b.spentBefore(ctx); settings.WeekUSD > 0 && (settings.BudgetUSD == 0 || settings.WeekUSD-before < settings.BudgetUSD) {
+		options.Rules.BudgetUSD = settings.WeekUSD
+		options.Rules.SpentUSD += before
 	}
 	return options
 }
 
-func (b *batch) recordEnd(ctx context.Context, decision queue.Decision) {
+// spentBefore returns the cost of the six nights before this one, if budget.week_usd needs it.
+func (b *batch) spentBefore(ctx context.Context) (usd float64) {
+	tonight, _ := time.Parse(time.DateOnly, b.rec.NightName)
+	for back := 1; back < 7 && b.request.Settings.WeekUSD > 0; back++ {
+		name := tonight.AddDate(0, 0, -back).Format(time.DateOnly)
+		spent := night.Fold(b.rec.Decisive(b.rec.Log.Skim(ctx, b.rec.Config.Host, name, events.TypeSpawn, events.TypeExit))).Spent
+		usd += spent.CostUSD + spent.EstimatedUSD
+	}
+	return usd
+}
+
+func (b *batch) recordEnd(ctx context.Context, decision queue.Decision, rules queue.Rules) {
 	end := events.BatchEnd{Reason: decision.Reason}
 	switch decision.Reason {
 	case events.ReasonSignal:
@@ -112,7 +151,14 @@ func (b *batch) recordEnd(ctx context.Context, decision queue.Decision) {
 	case events.ReasonKillswitch:
 		end.Detail = b.rec.Home.Killswitch()
 	case events.ReasonBudget:
-		end.Detail = fmt.Sprintf("$%g", b.request.Settings.BudgetUSD)
+		end.Detail = fmt.Sprintf("$%g", rules.BudgetUSD)
+		if rules.BudgetUSD != b.request.Settings.BudgetUSD {
+			end.Reason = events.ReasonWeekBudget
+		}
+	case events.ReasonMaxWaiting:
+		end.Detail = fmt.Sprint(rules.MaxWaiting)
+	case events.ReasonPaused:
+		end.Detail = traces.ReadPause(b.rec.Home).Until
 	default:
 	}
 	b.rec.Record(end)

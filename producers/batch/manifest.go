@@ -49,11 +49,15 @@ func (b *batch) recordManifest(late bool) {
 		unread = append(unread, list)
 	}
 	settings := b.request.Settings
+	parallel := 0
+	if settings.Parallel > 1 {
+		parallel = settings.Parallel
+	}
 	b.rec.Record(events.Manifest{
 		Options: events.Options{
 			Todo: b.plan.Todo, TodoID: b.plan.sourceID, Workdir: b.request.Workdir(), Count: settings.Count, Agents: settings.Agents,
 			TimeoutMS: settings.Timeout.Milliseconds(), MinSlotMS: settings.MinSlot.Milliseconds(),
-			Redo: b.request.Redo, Scheduled: b.request.Scheduled, Graded: true, TrustClaims: settings.TrustClaims,
+			Redo: b.request.Redo, Scheduled: b.request.Scheduled, Graded: true, TrustClaims: settings.TrustClaims, Parallel: parallel,
 		},
 		Count: len(b.plan.Items), Items: parts[0].Items, Dropped: parts[0].Dropped,
 		Unread: unread, UnreadCount: len(b.plan.Unread), Empty: b.plan.Empty,

@@ -9,27 +9,35 @@ import (
 )
 
 // orderItems chooses a night's items, and their order. It drops the finished ones unless Redo is
-// set, and those that wait for a person. It puts the stuck ones last, and keeps the first Count, or all for 0.
-func (r Request) orderItems(night string, listed []source.Item, known func(id string) history.Record) (run []source.Item, dropped []events.Dropped) {
+// set, and those that wait for a person. It puts the stuck ones last, and each after those that it
+// depends on. It keeps the first Count, or all for 0.
+func (r Request) orderItems(night string, listed []source.Item, known func(id string) history.Record) (run []source.Item, dropped []events.Dropped, after dependencies) {
 	drop := func(item source.Item, reason events.Reason) {
 		d := events.Dropped{ID: item.ID, Title: item.Title, Reason: reason, Line: item.Line}
 		if record := known(item.ID); reason == events.ReasonQuestion || reason == events.ReasonParked {
 			d.Tried, d.Question = record.Tried, record.Question
 			d.NewlyParked = reason == events.ReasonParked && (record.Parked == "" || record.Parked == night)
 		}
+		d.Accepted = reason == events.ReasonFinished && known(item.ID).Decision == events.Accepted
 		dropped = append(dropped, d)
 	}
 	var stuck []source.Item
 	for _, item := range listed {
 		switch record := known(item.ID); {
+		case r.Only != "" && item.ID == r.Only:
+			run = append(run, item)
 		case item.Dropped != "":
 			drop(item, item.Dropped)
 		case record.Finished && !r.Redo:
 			drop(item, events.ReasonFinished)
+		case record.Decision == events.Rejected:
+			drop(item, events.ReasonRejected)
 		case record.Question != "":
 			drop(item, events.ReasonQuestion)
 		case r.Settings.MaxTries > 0 && record.Tried >= r.Settings.MaxTries:
 			drop(item, events.ReasonParked)
+		case r.Only != "":
+			drop(item, events.ReasonCount)
 		case record.Tried >= history.Patience:
 			stuck = append(stuck, item)
 		default:
@@ -37,6 +45,8 @@ func (r Request) orderItems(night string, listed []source.Item, known func(id st
 		}
 	}
 	run = append(run, stuck...)
+	after = readDependencies(run, listed)
+	run = after.sort(run)
 	if count := r.Settings.Count; count > 0 && count < len(run) {
 		for _, item := range run[count:] {
 			drop(item, events.ReasonCount)
@@ -44,5 +54,5 @@ func (r Request) orderItems(night string, listed []source.Item, known func(id st
 		run = run[:count]
 	}
 	slices.SortFunc(dropped, func(a, b events.Dropped) int { return a.Line - b.Line })
-	return run, dropped
+	return run, dropped, after
 }

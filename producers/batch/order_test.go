@@ -24,7 +24,7 @@ func TestOrderItems(t *testing.T) {
 		{true, 0, "finished new stuck held=blocked"},
 		{false, 1, "new stuck=count finished=finished held=blocked"},
 	} {
-		run, dropped := Request{Redo: c.redo, Settings: config.Night{Count: c.count}}.orderItems("1", listed, func(id string) history.Record { return known[id] })
+		run, dropped, _ := Request{Redo: c.redo, Settings: config.Night{Count: c.count}}.orderItems("1", listed, func(id string) history.Record { return known[id] })
 		var got []string
 		for _, item := range run {
 			got = append(got, item.ID)

@@ -17,6 +17,7 @@ import (
 // override reads the settings in an item's body. A bad one fails that item alone, since
 // running it in the wrong folder or with the wrong agent would be worse.
 func (item *Item) override(w *workspace.Workspace, todoPath string) {
+	defer item.settleProject(w.Config, todoPath)
 	for _, line := range todo.Overrides(item.Text) {
 		var err error
 		switch line.Key {
@@ -26,6 +27,8 @@ func (item *Item) override(w *workspace.Workspace, todoPath string) {
 			err = item.setAgent(line.Value, w.Config)
 		case "timeout":
 			err = item.setTimeout(line.Value)
+		case "project":
+			err = item.setProject(line.Value, w.Config)
 		case "check":
 			item.Check = strings.TrimSpace(item.Check + "\n" + line.Value)
 		}
@@ -71,6 +74,32 @@ func (item *Item) setAgent(value string, settings *config.Config) error {
 		return err
 	}
 	return nil
+}
+
+// setProject leaves the line as text where no project is set up, as it was before there were any.
+func (item *Item) setProject(value string, settings *config.Config) error {
+	project, err := settings.Project(value)
+	if err == nil {
+		item.Project, item.projectNamed = project.Name, true
+	} else if len(settings.Projects) > 0 && !isSentence(value) {
+		return err
+	}
+	return nil
+}
+
+// settleProject lets an item's own workdir choose its project, unless a line names one. One
+// project's check must not judge the work in another's folder.
+func (item *Item) settleProject(settings *config.Config, todoPath string) {
+	if item.Workdir != "" && !item.projectNamed {
+		item.Project = projectOf(settings, item.Workdir)
+	}
+	if item.Project == "" || item.Workdir != "" || item.Fault != "" {
+		return
+	}
+	project, _ := settings.Project(item.Project)
+	if err := disk.Enterable(project.Workdir); err != nil {
+		item.Fault = fmt.Sprintf("%s:%d: %s: %s cannot be used (%v); correct it, or make the folder", todoPath, item.Line, project.Key("workdir"), project.Workdir, err)
+	}
 }
 
 func (item *Item) setTimeout(value string) error {

@@ -1,4 +1,4 @@
-// Package batch plans a night and works through it, one item at a time.
+// Package batch plans a night and works through it.
 package batch
 
 import (
@@ -12,6 +12,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/calendar"
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/text"
@@ -32,6 +33,8 @@ type Request struct {
 	// Settings is the [night] table, with the flags applied.
 	Settings        config.Night
 	Redo, Scheduled bool
+	// Only, if set, is the ID of the one item to run, whatever is known of it.
+	Only string
 	// Began fixes the run's night and deadline, however long it takes to start.
 	Began time.Time
 }
@@ -86,7 +89,13 @@ type Plan struct {
 	// Warnings name the settings that will not do what they seem to.
 	Warnings []string `json:"warnings,omitempty"`
 
+	// Bases are the commits that worktrees would start from. [Plan.FindBases] sets them.
+	Bases []events.Based `json:"bases,omitempty"`
+
 	sourceID string
+	// titles names the items that others await, and listed is all that the source had.
+	titles map[string]string
+	listed []source.Item
 }
 
 // Item is an item to run.
@@ -105,7 +114,21 @@ type Item struct {
 	Check     string `json:"check,omitempty"`
 	Fault     string `json:"fault,omitempty"`
 
-	memory *history.Memory
+	// Project is set by a line, a heading or the workdir.
+	Project string `json:"project,omitempty"`
+	// Order is a pointer, so that items stay comparable. It is never nil in a plan.
+	*Order
+
+	// projectNamed means that a line gave Project.
+	projectNamed bool
+	memory       *history.Memory
+}
+
+// Order is an item's place among the others.
+type Order struct {
+	// After lists the items that it comes after. awaits are those that have yet to succeed.
+	After  []string `json:"after"`
+	awaits []string
 }
 
 // SourceID identifies the TODO file in the history.
@@ -114,8 +137,17 @@ func (p Plan) SourceID() string { return p.sourceID }
 // MakePlan reads the TODO file and the history, and records nothing. If there can
 // be no plan, it returns the abort that says why.
 func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *events.Boot) {
-	file := source.NewTodoFile(r.Settings.Todo, todo.Options{Headings: r.Settings.Headings, Today: w.Now(), Mask: w.Masker.Text})
-	p, err := planFrom(ctx, w, r, file)
+	return PlanWith(ctx, w, r, func() *history.History { return landing.Preview(ctx, w) })
+}
+
+func (r Request) todoFile(w *workspace.Workspace) source.TodoFile {
+	return source.NewTodoFile(r.Settings.Todo, todo.Options{Headings: r.Settings.Headings, Projects: w.Config.ProjectNames(), Today: w.Now(), Mask: w.Masker.Text})
+}
+
+// PlanWith is [MakePlan] for a caller that reads the history itself.
+func PlanWith(ctx context.Context, w *workspace.Workspace, r Request, past func() *history.History) (Plan, *events.Boot) {
+	file := r.todoFile(w)
+	p, err := planFrom(ctx, w, r, file, past)
 	if err != nil {
 		abort := &events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonTodoUnreadable, Subject: r.Settings.Todo, Detail: err.Error()}
 		if cause, ok := errors.AsType[*source.Error](err); ok {
@@ -128,31 +160,34 @@ func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *ev
 }
 
 // planFrom plans a run from the items of a source.
-func planFrom(ctx context.Context, w *workspace.Workspace, r Request, from source.Source) (Plan, error) {
+func planFrom(ctx context.Context, w *workspace.Workspace, r Request, from source.Source, readHistory func() *history.History) (Plan, error) {
 	listing, err := from.Items(ctx)
 	if err != nil {
 		return Plan{}, err
 	}
-	past := w.History(ctx)
+	past := readHistory()
 	known := func(id string) history.Record { return past.Of(from.ID(), id) }
 	night, deadline := r.Times(w)
-	run, dropped := r.orderItems(night, listing.Items, known)
+	run, dropped, after := r.orderItems(night, listing.Items, known)
 	// The lists are never nil, so that JSON shows [] for an empty one.
 	p := Plan{
 		Items: make([]Item, len(run)), Dropped: append([]events.Dropped{}, dropped...), Unread: append([]events.Unread{}, listing.Unread...),
 		Background: listing.Background, Empty: listing.Empty, sourceID: from.ID(), Night: night, Deadline: deadline,
+		titles: map[string]string{}, listed: listing.Items,
 	}
-	p.Slots = int(max(0, p.Deadline.Sub(w.Now())) / r.Settings.Timeout)
+	p.Slots = int(max(0, p.Deadline.Sub(w.Now()))/r.Settings.Timeout) * max(1, r.Settings.Parallel)
 	classified := 0
 	for i, item := range run {
 		p.Items[i] = Item{ID: item.ID, Title: item.Title, Text: item.Text, Line: item.Line, Tried: known(item.ID).TriedBefore(night), Kind: events.KindImplement}
 		p.Items[i].memory = known(item.ID).Memory
+		p.Items[i].Project, p.Items[i].Order = item.Project, &Order{After: []string{}}
 		if classified < mostClassified {
 			p.Items[i].Kind = kinds.Of(item.Text)
 			classified += min(len(item.Text), kinds.MostRead)
 		}
 		p.Items[i].override(w, r.Settings.Todo)
 	}
+	p.link(w, r, after, past)
 	for _, name := range r.Settings.Agents {
 		if _, err := Locate(w.Config, name); err != nil {
 			p.Unready = append(p.Unready, err.Error())
@@ -166,7 +201,7 @@ func planFrom(ctx context.Context, w *workspace.Workspace, r Request, from sourc
 func (p *Plan) warn(settings *config.Config, r Request) {
 	seen := map[string]bool{}
 	for _, item := range p.Items {
-		if dir := cmp.Or(item.Workdir, r.Workdir()); item.Fault == "" && !seen[dir] {
+		if dir, _ := r.placeOf(settings, item); item.Fault == "" && !seen[dir] {
 			seen[dir] = true
 			p.warnOutsideGit(settings.Lang, r.Settings, dir)
 		}
@@ -188,6 +223,9 @@ func (p *Plan) warn(settings *config.Config, r Request) {
 func (p *Plan) warnOutsideGit(lang text.Lang, settings config.Night, dir string) {
 	switch {
 	case git.Root(dir) != "":
+	case settings.Land || settings.Parallel > 1:
+		p.Warnings = append(p.Warnings, lang.F("%s is in no git repository, so items there will fail; correct the workdir, or run `git init` there",
+			"%s は git リポジトリの中にないため、そこでの項目は失敗します。workdir を直すか、そこで `git init` を実行してください", dir))
 	case settings.Worktree:
 		p.Warnings = append(p.Warnings, lang.F("night.worktree is set, but %s is in no git repository: items there will fail",
 			"night.worktree が有効ですが、%s は git リポジトリの中にないため、そこでの項目は失敗します", dir))

@@ -13,6 +13,7 @@ import (
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/internal/item"
 )
 
 // The batch is a process of its own, and its pipes are how it and the launcher watch
@@ -25,18 +26,23 @@ type job struct {
 	Settings   config.Source
 	Night, Run string
 	Request    Request
+	// Argv starts another such process. With an Assignment, the process is a worker of the batch.
+	Argv       []string
+	Assignment *item.Assignment
 }
 
 // eventLine is a line of the batch's output.
 type eventLine struct {
-	Event events.Event
+	Event events.Event `json:",omitzero"`
 	// Unwritten asks the launcher, which makes the report, to keep the event.
 	Unwritten bool
+	// Report is a worker's last line, which has no event.
+	Report *item.Report `json:",omitempty"`
 }
 
 var errLauncherDied = errors.New("the launcher died")
 
-// Serve is the batch's process. It calls report only if the launcher cannot.
+// Serve is the process of the batch, or of one of its workers. It calls report only if the launcher cannot.
 func Serve(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer, report func(*workspace.Recorder)) error {
 	input := bufio.NewReader(in)
 	var j job
@@ -69,7 +75,12 @@ func Serve(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer, repo
 
 	feed := newFeed(out)
 	rec := &workspace.Recorder{Workspace: w, NightName: j.Night, Run: j.Run, Observe: feed.add}
-	work(ctx, rec, j.Request)
+	if j.Assignment != nil {
+		learnt := item.Work(ctx, rec, j.Request.Settings, *j.Assignment)
+		feed.close()
+		return json.NewEncoder(out).Encode(eventLine{Report: &learnt})
+	}
+	work(ctx, rec, j.Request, j.Argv...)
 	rec.Observe = nil
 	feed.close()
 	select {

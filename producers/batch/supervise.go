@@ -7,7 +7,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -16,14 +18,15 @@ import (
 	"nightledger.example/ledger/internal/sys/capture"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/internal/worktree"
-	"nightledger.example/ledger/producers/internal/attempt"
+	"nightledger.example/ledger/producers/internal/item"
 	"nightledger.example/ledger/projectors/night"
 )
 
 const (
 	// stopTime is how long a batch that was asked to stop has to do so.
 	stopTime = 15 * time.Second
+	// workerStopTime leaves the batch the time to close the record of a worker that does not stop.
+	workerStopTime = 10 * time.Second
 	// overtime is added to the longest time that a batch can need, before it counts as hung.
 	overtime = 10 * time.Minute
 )
@@ -32,38 +35,68 @@ const (
 // to the recorder's observer. If the batch dies, Supervise ends what it left running
 // and closes its record. It reports whether the batch neither aborted nor was interrupted.
 func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Request) (ok bool) {
-	line, err := json.Marshal(job{Home: rec.Home, Settings: rec.Config.Source, Night: rec.NightName, Run: rec.Run, Request: r})
-	if err != nil {
-		return recordCrash(ctx, rec, err.Error())
+	_, deadline := r.Times(rec.Workspace)
+	var lastEvent events.Data
+	state := runProcess(ctx, rec, job{Request: r, Argv: argv}, deadline, func(line eventLine) {
+		if last, _ := endsBatch(line.Event.Data); last {
+			lastEvent = line.Event.Data
+		}
+	})
+	if last, ok := endsBatch(lastEvent); last {
+		return ok
 	}
-	stdin, toBatch := io.Pipe()
+	return recordCrash(ctx, rec, state)
+}
+
+// runWorker makes a try in a worker process. The error says how one ended that gave no report.
+func runWorker(ctx context.Context, rec *workspace.Recorder, argv []string, r Request, a item.Assignment) (item.Report, error) {
+	var report *item.Report
+	state := runProcess(ctx, rec, job{Request: r, Argv: argv, Assignment: &a}, a.Rules.Deadline, func(line eventLine) { report = cmp.Or(line.Report, report) })
+	if report == nil {
+		return item.Report{}, errors.New(state)
+	}
+	return *report, nil
+}
+
+// runProcess runs a batch or a worker. It passes the process's events to the recorder's observer, and
+// each of its lines to see. It returns how the process ended.
+func runProcess(ctx context.Context, rec *workspace.Recorder, j job, deadline time.Time, see func(eventLine)) (state string) {
+	j.Home, j.Settings, j.Night, j.Run = rec.Home, rec.Config.Source, rec.NightName, rec.Run
+	line, err := json.Marshal(j)
+	if err != nil {
+		return err.Error()
+	}
+	name, patience := "batch", stopTime
+	if j.Assignment != nil {
+		name, patience = "worker-"+j.Assignment.Item.ID, workerStopTime
+	}
+	stdin, toChild := io.Pipe()
 	eventLines, stdout := io.Pipe()
-	stderr := capture.New(rec.Home.Output(rec.NightName, rec.Run+".batch.stderr"), rec.Masker)
+	stderr := capture.New(rec.Home.Output(rec.NightName, rec.Run+"."+name+".stderr"), rec.Masker)
 	var crash firstLine
 	child, err := proc.Start(proc.Spec{
-		Argv: argv, Env: append(os.Environ(), clock.Environ(rec.Clock)...), Stdin: stdin, Stdout: stdout, Stderr: io.MultiWriter(stderr, &crash), Peer: true,
+		Argv: j.Argv, Env: append(os.Environ(), clock.Environ(rec.Clock)...), Stdin: stdin, Stdout: stdout, Stderr: io.MultiWriter(stderr, &crash),
+		Peer: j.Assignment == nil,
 	})
 	if err != nil {
-		return recordCrash(ctx, rec, err.Error())
+		return err.Error()
 	}
 	life, kill := context.WithCancel(context.WithoutCancel(ctx))
 	defer kill()
 	go func() {
-		_, _ = toBatch.Write(append(line, '\n')) // A dead batch shows in Wait.
+		_, _ = toChild.Write(append(line, '\n')) // A dead child shows in Wait.
 		select {
 		case <-ctx.Done():
-			time.AfterFunc(stopTime, kill)
-			_, _ = toBatch.Write([]byte("stop\n"))
+			time.AfterFunc(patience, kill)
+			_, _ = toChild.Write([]byte("stop\n"))
 		case <-life.Done():
 		}
 	}()
-	ended := make(chan events.Data)
-	go func() { ended <- relay(life, rec, eventLines) }()
+	var relaying sync.WaitGroup
+	relaying.Go(func() { relay(life, rec, eventLines, see) })
 
 	// Both clocks must agree, so neither a sleep nor a clock set back ends a healthy batch.
-	_, deadline := r.Times(rec.Workspace)
-	// After the deadline, a setup or a baseline may still be running, and three checks may follow the agent.
-	grace := 4*r.Settings.Timeout + time.Duration(len(r.Settings.Prepare))*prepareTime + overtime
+	grace := j.Request.grace()
 	limit := max(0, deadline.Sub(rec.Now())) + grace
 	result := child.Wait(life, proc.Watch{Clock: rec.Clock, Timeout: 1<<63 - 1, Tick: func(elapsed, _ time.Duration) error {
 		if elapsed > limit && rec.Now().After(deadline.Add(grace)) {
@@ -72,15 +105,23 @@ func Supervise(ctx context.Context, rec *workspace.Recorder, argv []string, r Re
 		return nil
 	}})
 	_, _, _ = stdout.Close(), stdin.Close(), stderr.Close()
-	lastEvent := <-ended
-	if last, ok := endsBatch(lastEvent); last {
-		return ok
-	}
+	relaying.Wait()
 	if errors.Is(result.Ended, proc.ErrTimeout) {
 		result.State = "it hung past the deadline"
 	}
 	// A Go program's first line says why it crashed; the stack is in the file.
-	return recordCrash(ctx, rec, text.Line(result.State+"\n"+text.Head(rec.Masker.Text(crash.String()), 200)))
+	return text.Line(result.State + "\n" + text.Head(rec.Masker.Text(crash.String()), 200))
+}
+
+// grace returns how long a healthy batch can go on after its deadline.
+func (r Request) grace() time.Duration {
+	// A setup or a baseline may still be running, and three checks may follow the agent.
+	steps := 4
+	// Each running item may need a setup and two checks to land, one item at a time.
+	if r.Settings.Land {
+		steps += 3 * max(1, r.Settings.Parallel)
+	}
+	return time.Duration(steps)*r.Settings.Timeout + time.Duration(len(r.Settings.Prepare))*prepareTime + overtime
 }
 
 // firstLine keeps the first line that is written to it.
@@ -109,24 +150,22 @@ func endsBatch(data events.Data) (last, ok bool) {
 	return false, false
 }
 
-// relay passes on the batch's events, and returns the last if it came.
-func relay(ctx context.Context, rec *workspace.Recorder, eventLines io.Reader) (end events.Data) {
+// relay passes a child's events to the recorder's observer, and each of its lines to see.
+func relay(ctx context.Context, rec *workspace.Recorder, eventLines io.Reader, see func(eventLine)) {
 	defer func() { _, _ = io.Copy(io.Discard, eventLines) }()
 	for dec := json.NewDecoder(eventLines); ; {
 		var line eventLine
 		if err := dec.Decode(&line); err != nil {
-			return end
+			return
 		}
 		var err error
 		if line.Unwritten {
 			_, err = rec.Log.Import(ctx, []events.Event{line.Event})
 		}
-		if rec.Observe != nil {
+		if rec.Observe != nil && line.Report == nil {
 			rec.Observe(line.Event, err)
 		}
-		if last, _ := endsBatch(line.Event.Data); last {
-			end = line.Event.Data
-		}
+		see(line)
 	}
 }
 
@@ -141,14 +180,10 @@ func recordCrash(ctx context.Context, rec *workspace.Recorder, how string) (ok b
 	case run.Manifest == nil:
 		rec.Record(events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonBatchDied, Detail: how})
 	default:
-		if review := run.OpenReview; review != nil {
-			rec.Record(attempt.Killed(*review))
-		}
-		if open := run.Open; open != nil {
-			exit := attempt.Killed(*open)
-			exit.ElapsedMS = max(0, rec.Now().Sub(run.Last).Milliseconds())
-			if open.Branch != "" {
-				exit.Branch = worktree.Recover(context.WithoutCancel(ctx), rec.Home.Worktrees(rec.NightName, open.Item), rec.Config.Environ())
+		for _, open := range slices.Backward(run.AllOpen()) {
+			exit := item.Killed(ctx, rec, open)
+			if open.Source == events.SourceNight {
+				exit.ElapsedMS = max(0, rec.Now().Sub(run.Last).Milliseconds())
 			}
 			rec.Record(exit)
 		}

@@ -49,6 +49,15 @@ func (d *dispatcher) item(due Due) *item.Item {
 		Source: events.SourceSchedule, ID: task.ID, Title: attempt.Title(d.rec, cmp.Or(task.Name, task.ID)), Slot: &due.slot, Timeout: task.Timeout,
 		Dir: d.rec.Home.Resolve(cmp.Or(task.Workdir, settings.Night.Workdir, filepath.Dir(settings.Night.Todo))), Retries: attempt.DefaultRetries,
 	}}
+	route := item.Route{Agents: settings.Night.Agents}
+	if task.Project != "" {
+		it.Settings, it.Fault = settings.Project(task.Project)
+		it.Project, it.InWorktree, route.Agents = it.Settings.Name, true, it.Settings.Agents
+		it.Dir = d.rec.Home.Resolve(cmp.Or(task.Workdir, it.Settings.Workdir))
+		if it.Settings.Check != "" {
+			it.Checks = []string{it.Settings.Check}
+		}
+	}
 	if err := disk.Enterable(it.Dir); err != nil {
 		it.Fault = fmt.Errorf("%s: %w; correct the task's workdir", it.Dir, err)
 	}
@@ -60,7 +69,6 @@ func (d *dispatcher) item(due Due) *item.Item {
 		it.Route(settings, item.Route{})
 		return it
 	}
-	route := item.Route{Agents: settings.Night.Agents}
 	prompt, err := text.ReadFile(d.rec.Home.Prompt(task.ID), timetable.MaxPrompt)
 	it.Prompt = strings.TrimSpace(prompt)
 	if err != nil || it.Prompt == "" {

@@ -25,6 +25,8 @@ type Launch struct {
 	Home            home.Dir
 	Clock           clock.Clock
 	Redo, Scheduled bool
+	// Only is as in [batch.Request].
+	Only string
 	// Flags applies the command line to the settings.
 	Flags func(*config.Night)
 	// Batch is the command that serves a batch.
@@ -32,6 +34,8 @@ type Launch struct {
 	// Opened is called once the settings are read, and returns the observer of the
 	// run's events.
 	Opened func(*workspace.Workspace) func(events.Event, error)
+	// NotDue, if set, is called in place of Report for a night that is off.
+	NotDue func(*workspace.Workspace, events.Off)
 	// Report concludes the night. It is not called if another run has the lock, or
 	// if night.enabled is false.
 	Report func(*workspace.Recorder)
@@ -48,12 +52,20 @@ func (l Launch) Run(ctx context.Context) (code int) {
 	w := workspace.Open(l.Home, l.Clock)
 	defer w.Close()
 	w.Hurried = true
-	r.request = batch.Request{Settings: w.Config.Night, Redo: l.Redo, Scheduled: l.Scheduled, Began: r.began}
+	r.request = batch.Request{Settings: w.Config.Night, Redo: l.Redo, Scheduled: l.Scheduled, Only: l.Only, Began: r.began}
 	l.Flags(&r.request.Settings)
 	night, deadline := r.request.Times(w)
 	r.rec, r.deadline = &workspace.Recorder{Workspace: w, NightName: night, Run: r.id, Observe: r.tracing(l.Opened(w))}, deadline
 	if !w.Config.Night.Enabled && w.Broken == nil {
 		r.trace(events.PhaseExit, "", "0 night.enabled is false")
+		return 0
+	}
+	// A person may run a night on a day off, but not during a pause.
+	if off := w.Off(night); off != nil && w.Broken == nil && (l.Scheduled || off.Reason == events.ReasonPaused) {
+		r.trace(events.PhaseExit, "", "0 "+string(off.Reason))
+		if l.NotDue != nil {
+			l.NotDue(w, *off)
+		}
 		return 0
 	}
 	code, abort := r.runBatch(ctx)

@@ -5,9 +5,11 @@ package history
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/projectors/night"
+	"nightledger.example/ledger/projectors/review"
 )
 
 // Patience is how many nights an item may go without a success before it moves to
@@ -21,6 +23,9 @@ type History struct {
 	// Early holds, by item, the hints for a TODO file that has had no plan yet.
 	Early map[string]Record `json:"early,omitempty"`
 
+	// Review is folded here too, so that a run reads the log only once.
+	Review review.Review `json:"review,omitzero"`
+
 	// By run: the file that it read, and the open items of its manifest's parts.
 	file  map[string]string
 	parts map[string]map[string]Record
@@ -29,6 +34,8 @@ type History struct {
 // Record is what is known of an item.
 type Record struct {
 	Finished bool `json:"finished,omitempty"`
+	// Decision is set once its work is accepted, or rejected without a reason.
+	Decision events.Decision `json:"decision,omitempty"`
 	// Tried counts the nights without a success since the last one, or since a person's answer, up to Night.
 	Tried int    `json:"tried,omitempty"`
 	Night string `json:"night,omitempty"`
@@ -50,7 +57,7 @@ func (r Record) TriedBefore(night string) int {
 
 // Types returns the types of event that the fold takes.
 func Types() []events.Type {
-	return []events.Type{events.TypeManifest, events.TypeManifestPart, events.TypeExit, events.TypeChecked, events.TypeAnswer}
+	return []events.Type{events.TypeManifest, events.TypeManifestPart, events.TypeExit, events.TypeChecked, events.TypeAnswer, events.TypeReviewed}
 }
 
 // Of returns what is known of an item of a TODO file.
@@ -84,12 +91,17 @@ func (h *History) Apply(e events.Event) {
 			keep(items, data.Item, items[data.Item].after(e.Night, data))
 		}
 	case events.Checked:
-		if planned && (data.Stage == events.StageOwn || data.Stage == events.StageNight) {
+		if planned && data.Stage.JudgesWork() {
 			keep(items, data.Item, items[data.Item].checked(e.Night, data))
 		}
 	case events.Answer:
 		h.answer(data)
+	case events.Reviewed:
+		if items, known := h.Files[data.TodoID]; known && h.Review.Waits(data.Attempt) {
+			items[data.Item] = items[data.Item].reviewed(data)
+		}
 	}
+	h.Review.Apply(e)
 }
 
 // keep sets an item's record. An empty one takes no room.
@@ -132,6 +144,11 @@ func openItems(night string, items []events.Item, dropped []events.Dropped) map[
 		if d.Reason == events.ReasonParked {
 			record.Parked = night
 		}
+		if d.Accepted {
+			record.Decision = events.Accepted
+		} else if d.Reason == events.ReasonRejected {
+			record.Decision = events.Rejected
+		}
 		if d.ID != "" {
 			records[d.ID] = record
 		}
@@ -141,6 +158,10 @@ func openItems(night string, items []events.Item, dropped []events.Dropped) map[
 
 // after returns the record after one of the item's attempts.
 func (r Record) after(name string, exit events.Exit) Record {
+	// What a person has said still holds if the work is rejected.
+	if exit.Offer != nil && r.Memory != nil && len(r.Memory.Answers) > 0 {
+		return Record{Finished: true, Memory: &Memory{Answers: r.Memory.Answers}}
+	}
 	if exit.Status == events.StatusSuccess {
 		return Record{Finished: true}
 	}
@@ -149,6 +170,21 @@ func (r Record) after(name string, exit events.Exit) Record {
 		return Record{Tried: r.TriedBefore(name) + 1, Night: name, Question: exit.Question, Memory: r.Memory}
 	}
 	return r
+}
+
+// reviewed returns the record after a decision. An item that is to run again starts afresh.
+func (r Record) reviewed(d events.Reviewed) Record {
+	switch {
+	case d.Decision == events.Accepted:
+		return Record{Finished: true, Decision: d.Decision}
+	case d.Why == "":
+		return Record{Decision: d.Decision, Memory: r.Memory}
+	}
+	said := events.Answer{Text: d.Why, Rejection: true}
+	if r.Memory != nil && slices.Contains(r.Memory.Answers, said) {
+		return Record{Memory: r.Memory}
+	}
+	return Record{Memory: r.Memory.answered(said)}
 }
 
 // answer lets an item run again, with all of its tries.

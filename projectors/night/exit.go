@@ -8,6 +8,9 @@ import (
 )
 
 func (n *Night) exit(e events.Event, exit events.Exit) {
+	if exit.Offer != nil {
+		n.Offers = append(n.Offers, exit)
+	}
 	switch exit.Source {
 	case events.SourceSchedule, events.SourceExec:
 		key := string(exit.Source) + " " + exit.Item
@@ -27,8 +30,11 @@ func (n *Night) exit(e events.Event, exit events.Exit) {
 		if outcome.Detail == "" || exit.Answered {
 			outcome.Detail = exit.Summary
 		}
+		if exit.Offer != nil && exit.Offer.NightBranch != "" {
+			outcome.Landed = exit.Offer.Commit
+		}
 		item := n.setOutcome(e, exit.Item, outcome)
-		item.run.Open = nil
+		item.run.setOpen(exit.Source, exit.Item, nil)
 		item.Repo = exit.Repo
 		n.settleFlags(item, exit)
 		// An attempt that never reached the branch does not hide an earlier one's work on it.
@@ -50,7 +56,7 @@ func (n *Night) exit(e events.Event, exit events.Exit) {
 			n.LoggedOut = append(n.LoggedOut, exit)
 		}
 	case events.SourceReview:
-		n.run(e).OpenReview = nil
+		n.run(e).setOpen(exit.Source, exit.Item, nil)
 		n.spend(exit)
 	case events.SourceDelegate:
 	}

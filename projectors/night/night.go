@@ -35,6 +35,10 @@ type Night struct {
 	// Baselines holds the runs of night.check that failed before an agent, and Destroyed the losses of uncommitted work.
 	Baselines []events.Checked
 	Destroyed []events.Destroyed
+	// Offers holds the exits whose work was offered for review, those of tasks too.
+	Offers      []events.Exit
+	Bases       []events.Based
+	GitWarnings []events.GitWarning
 	// Alone is the first event that records that shared limits were decided without the cluster.
 	Alone *events.Event
 	Spent events.Spent
@@ -66,8 +70,9 @@ type Run struct {
 	Manifest *events.Manifest
 	Cut      bool
 	End      *events.BatchEnd
-	// Open is the attempt that has no exit, and OpenReview the reviewer's attempt at it.
-	Open, OpenReview *events.Spawn
+	// Open is the latest of the items' attempts that have no exit. [Run.AllOpen] has the others.
+	Open *events.Spawn
+	open []events.Spawn
 
 	parts events.ManifestPart
 	// waitEnd is the end of its latest wait.
@@ -105,10 +110,8 @@ func Fold(all []events.Event) *Night {
 		n.apply(e)
 	}
 	for _, r := range n.Runs {
-		for _, open := range []*events.Spawn{r.Open, r.OpenReview} {
-			if open != nil {
-				n.Spent.EstimatedUSD += open.EstimatedUSD
-			}
+		for _, open := range r.open {
+			n.Spent.EstimatedUSD += open.EstimatedUSD
 		}
 	}
 	return n
@@ -134,11 +137,11 @@ func (n *Night) apply(e events.Event) {
 		}
 	case events.Spawn:
 		if data.Source == events.SourceReview {
-			n.run(e).OpenReview = &data
+			n.run(e).setOpen(data.Source, data.Item, &data)
 		}
 		if data.Source == events.SourceNight {
 			item := n.setOutcome(e, data.Item, events.Outcome{Status: events.StatusRunning, Agent: data.Agent, Rounds: data.Round})
-			item.run.Open = &data
+			item.run.setOpen(data.Source, data.Item, &data)
 			if item.Title == "" {
 				item.Title = data.Title
 			}
@@ -157,6 +160,10 @@ func (n *Night) apply(e events.Event) {
 		}
 	case events.Checked, events.Flagged, events.Withheld, events.Destroyed:
 		n.applyProof(e)
+	case events.Based:
+		n.Bases = append(n.Bases, data)
+	case events.GitWarning:
+		n.GitWarnings = append(n.GitWarnings, data)
 	case events.Missed:
 		n.Missed = append(n.Missed, data)
 	case events.Snag:

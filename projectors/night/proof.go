@@ -9,11 +9,14 @@ import (
 func (n *Night) applyProof(e events.Event) {
 	switch data := e.Data.(type) {
 	case events.Checked:
-		n.run(e)
+		// A task's check is no sign of a run.
+		if run := n.runs[e.Run]; run != nil {
+			run.Last = e.Time
+		}
 		if data.Stage == events.StageBaseline && data.Result == events.CheckFailed {
 			n.Baselines = append(n.Baselines, data)
 		}
-		if item := n.items[data.Item]; item != nil && data.Result == events.CheckFailed && (data.Stage == events.StageOwn || data.Stage == events.StageNight) {
+		if item := n.items[data.Item]; item != nil && data.Result == events.CheckFailed && data.Stage.JudgesWork() {
 			item.FailedCheck = data.Detail
 		}
 	case events.Flagged:

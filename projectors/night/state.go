@@ -10,6 +10,23 @@ import (
 // Run returns the run with an ID, or nil.
 func (n *Night) Run(id string) *Run { return n.runs[id] }
 
+// AllOpen returns the attempts that have no exit, oldest first, those of reviewers too.
+func (r *Run) AllOpen() []events.Spawn { return r.open }
+
+// setOpen replaces an item's open attempt, or with nil removes it.
+func (r *Run) setOpen(source events.Source, item string, spawn *events.Spawn) {
+	r.open = slices.DeleteFunc(r.open, func(open events.Spawn) bool { return open.Source == source && open.Item == item })
+	if spawn != nil {
+		r.open = append(r.open, *spawn)
+	}
+	r.Open = nil
+	for _, open := range r.open {
+		if open.Source == events.SourceNight {
+			r.Open = &open
+		}
+	}
+}
+
 // LastAbort returns the abort that was recorded last, or nil.
 func (n *Night) LastAbort() *events.Boot {
 	last := &Run{}
@@ -39,8 +56,8 @@ func (n *Night) Alive(r *Run, now time.Time) bool {
 	if r.Manifest != nil {
 		maxSilence = 2*time.Duration(r.Manifest.Options.TimeoutMS)*time.Millisecond + time.Minute
 	}
-	if r.Open != nil {
-		maxSilence = max(maxSilence, 2*time.Duration(r.Open.TimeoutMS)*time.Millisecond+time.Minute)
+	for _, open := range r.open {
+		maxSilence = max(maxSilence, 2*time.Duration(open.TimeoutMS)*time.Millisecond+time.Minute)
 	}
 	return now.Before(r.Last.Add(maxSilence)) || now.Before(r.waitEnd.Add(maxSilence))
 }
@@ -54,7 +71,14 @@ func (n *Night) Outcomes(now time.Time) []events.Outcome {
 		if item.Status != events.StatusRunning {
 			continue
 		}
-		if open := item.run.Open; open == nil || open.Item != item.ID || !n.Alive(item.run, now) {
+		// A run has no more attempts open than it has workers. An older one has lost its exit.
+		open := slices.DeleteFunc(slices.Clone(item.run.open), func(open events.Spawn) bool { return open.Source != events.SourceNight })
+		workers := 1
+		if item.run.Manifest != nil {
+			workers = max(1, item.run.Manifest.Options.Parallel)
+		}
+		running := slices.ContainsFunc(open[max(0, len(open)-workers):], func(open events.Spawn) bool { return open.Item == item.ID })
+		if !running || !n.Alive(item.run, now) {
 			outcomes[i].Status = events.StatusInterrupted
 		}
 	}

@@ -62,6 +62,11 @@ func news(v events.Verdict) (told []string) {
 			told = append(told, item.Branch.Name)
 		}
 	}
+	for _, note := range v.Evidence {
+		if note.Topic == events.TopicTaskWork {
+			told = append(told, note.Detail)
+		}
+	}
 	return told
 }
 

@@ -16,10 +16,10 @@ type streak struct {
 
 func (q *Queue) tripped(s streak) bool { return q.rules.Breaker > 0 && s.count >= q.rules.Breaker }
 
-// countFailure takes an item's last exit. A failure with no text, or to launch, changes nothing.
+// countFailure takes an item's last exit. A failure with no text, to launch, or by a conflict, changes nothing.
 func (q *Queue) countFailure(folder string, exit events.Exit) {
 	s := q.streaks[folder]
-	if q.rules.Breaker == 0 || q.tripped(s) || exit.Status == events.StatusDeferred || exit.Reason == events.ReasonLaunch {
+	if q.rules.Breaker == 0 || q.tripped(s) || exit.Status == events.StatusDeferred || exit.Reason == events.ReasonLaunch || exit.Reason == events.ReasonConflict {
 		return
 	}
 	if exit.Status != events.StatusFailure {

@@ -20,6 +20,10 @@ type State struct {
 	Exhausted map[string]Hold
 	// Signalled is whether the run was told to stop, and Killswitch whether that is set.
 	Signalled, Killswitch bool
+	// Paused is whether the night has been paused since it began.
+	Paused bool
+	// Waiting counts the work that waits for review.
+	Waiting int
 }
 
 // Action is what a run is to do next.
@@ -34,7 +38,7 @@ const (
 	Wait Action = "wait"
 	// Defer gives up on the items in Holds.
 	Defer Action = "defer"
-	// Withhold gives up on the item in Withheld.
+	// Withhold gives up on the item in Withheld. For a dependency, Item is the one that did not succeed.
 	Withhold Action = "withhold"
 	// End ends the run. Reason is empty if every item has had its last attempt.
 	End Action = "end"
@@ -70,10 +74,14 @@ func (q *Queue) Next(s State) Decision {
 	}
 	var holds []Hold
 	var held []*entry
-	running := false
 	for _, e := range q.entries {
-		if e.running {
-			running = true
+		if _, running := q.running[e.ID]; running {
+			continue
+		}
+		if at := slices.IndexFunc(e.After, func(id string) bool { return !q.left[id] && !q.met[id] }); at >= 0 {
+			return Decision{Action: Withhold, Reason: events.ReasonDependency, Item: e.After[at], Withheld: events.Withheld{Item: e.ID, Reason: events.ReasonDependency, Folder: e.Folder}}
+		}
+		if slices.ContainsFunc(e.After, func(id string) bool { return q.left[id] }) {
 			continue
 		}
 		if failures := q.streaks[e.Folder]; q.tripped(failures) && !e.NeedsNoAgent {
@@ -81,7 +89,7 @@ func (q *Queue) Next(s State) Decision {
 		}
 		agent, hold := q.pickAgent(e, s)
 		switch {
-		case agent != "" && s.FreeWorkers == 0:
+		case agent != "" && (s.FreeWorkers == 0 || q.runningMayUseUp(s)):
 			return Decision{Action: Wait, Reason: events.ReasonRunning}
 		case agent != "":
 			return q.unlessEnded(Decision{Action: Start, Item: e.ID, Agent: agent}, e, s)
@@ -91,7 +99,7 @@ func (q *Queue) Next(s State) Decision {
 			held = append(held, e)
 		}
 	}
-	if running {
+	if len(q.running) > 0 {
 		return Decision{Action: Wait, Reason: events.ReasonRunning}
 	}
 	if len(holds) == 0 {
@@ -107,6 +115,16 @@ func (q *Queue) Next(s State) Decision {
 		return q.unlessEnded(deferral, held[at], s)
 	}
 	return deferral
+}
+
+// runningMayUseUp reports whether the running items may use up the budget, or the room for waiting work.
+func (q *Queue) runningMayUseUp(s State) bool {
+	estimatedUSD := 0.0
+	for _, usd := range q.running {
+		estimatedUSD += usd
+	}
+	full := q.rules.MaxWaiting > 0 && s.Waiting+len(q.running) >= q.rules.MaxWaiting
+	return len(q.running) > 0 && (full || !q.Affords(estimatedUSD))
 }
 
 // pickAgent returns the first of an item's agents that may start, or else the hold that ends
@@ -198,13 +216,17 @@ func (q *Queue) unlessEnded(decision Decision, e *entry, s State) Decision {
 	case !q.fits(e, s.Now):
 		end := Decision{Action: End, Reason: events.ReasonDeadline}
 		for _, other := range q.entries {
-			if other.last == nil && !other.running {
+			if _, running := q.running[other.ID]; other.last == nil && !running {
 				end.Unstarted++
 			}
 		}
 		return end
 	case s.Killswitch:
 		return Decision{Action: End, Reason: events.ReasonKillswitch}
+	case s.Paused:
+		return Decision{Action: End, Reason: events.ReasonPaused}
+	case q.rules.MaxWaiting > 0 && s.Waiting >= q.rules.MaxWaiting:
+		return Decision{Action: End, Reason: events.ReasonMaxWaiting}
 	case !q.Affords(0):
 		return Decision{Action: End, Reason: events.ReasonBudget}
 	}

@@ -39,6 +39,8 @@ type Item struct {
 	Timeout time.Duration
 	// NeedsNoAgent marks a plain command, or an item that will fail before any agent starts.
 	NeedsNoAgent bool
+	// After lists the items that must succeed first. One that is not in the queue never does.
+	After []string
 }
 
 // Rules bind a whole run. The zero value has no deadline and no budget, and never waits.
@@ -51,6 +53,8 @@ type Rules struct {
 	BudgetUSD, SpentUSD float64
 	// Breaker is how many equal failures in a row keep a folder's other items from starting. 0 is off.
 	Breaker int
+	// MaxWaiting is how much work may wait for review. 0 is off.
+	MaxWaiting int
 	// Unusable is [Queue.Unusable] of an earlier queue of the same command.
 	Unusable map[string]events.Reason
 }
@@ -66,12 +70,15 @@ type Queue struct {
 	interrupted bool
 	// streaks holds each folder's latest failures.
 	streaks map[string]streak
+	// left holds the items of entries, and met those that later items may build on.
+	left, met map[string]bool
+	// running holds the estimated cost of each item that has a spawn and no last exit.
+	running map[string]float64
 }
 
 // entry is an item with its progress. Its Agents are those that have not failed it.
 type entry struct {
 	Item
-	running bool
 	// last is its latest attempt's exit, or nil. lastHadTools and limitEnds describe that attempt.
 	last         *events.Exit
 	lastHadTools bool
@@ -87,9 +94,11 @@ const mostLimits = 3
 // New returns a queue of items, in the order in which they are to run.
 func New(items []Item, rules Rules) *Queue {
 	q := &Queue{rules: rules, spentUSD: rules.SpentUSD, unusable: map[string]events.Reason{}, streaks: map[string]streak{}}
+	q.left, q.met, q.running = map[string]bool{}, map[string]bool{}, map[string]float64{}
 	maps.Copy(q.unusable, rules.Unusable)
 	for _, item := range items {
 		item.Agents = slices.Clone(item.Agents)
+		q.left[item.ID] = true
 		q.entries = append(q.entries, &entry{Item: item, limits: map[string]int{}})
 	}
 	return q
@@ -99,8 +108,8 @@ func New(items []Item, rules Rules) *Queue {
 func (q *Queue) Apply(e events.Event) {
 	switch data := e.Data.(type) {
 	case events.Spawn:
-		if at := q.index(data.Item); at >= 0 {
-			q.entries[at].running = true
+		if q.left[data.Item] {
+			q.running[data.Item] = data.EstimatedUSD
 		}
 	case events.Exit:
 		if at := q.index(data.Item); at >= 0 {
@@ -122,10 +131,13 @@ func (q *Queue) applyExit(e *entry, exit events.Exit) {
 	if exit.Source == events.SourceReview || exit.Continued {
 		return
 	}
-	e.running = false
+	delete(q.running, e.ID)
+	if exit.Status == events.StatusSuccess && (exit.Offer == nil || !exit.Offer.Held) {
+		q.met[e.ID] = true
+	}
 	e.last = &exit
 	e.lastHadTools = slices.ContainsFunc(e.Agents, func(a Agent) bool { return a.Name == exit.Agent && a.Tools })
-	if exit.Status == events.StatusInterrupted {
+	if exit.Status == events.StatusInterrupted && exit.Reason != events.ReasonSkipped {
 		q.interrupted = true
 	}
 	if exit.Reason == events.ReasonLimit {
@@ -157,6 +169,8 @@ func handsOver(exit events.Exit, tools bool) bool {
 
 // Remove takes an item out of the queue: it is deferred, or no agent could do it.
 func (q *Queue) Remove(id string) {
+	delete(q.left, id)
+	delete(q.running, id)
 	switch at := q.index(id); {
 	case at == 0:
 		// Items usually end in order, and this keeps a long run linear.
@@ -165,6 +179,15 @@ func (q *Queue) Remove(id string) {
 		q.entries = slices.Delete(q.entries, at, at+1)
 	}
 }
+
+// TickOff takes out an item that a person has done, so that the items after it may start.
+func (q *Queue) TickOff(id string) {
+	q.met[id] = true
+	q.Remove(id)
+}
+
+// SetSpent replaces the night's cost so far, for a queue that does not see every exit.
+func (q *Queue) SetSpent(usd float64) { q.spentUSD = usd }
 
 // Unusable returns the agents that are not to be started again, with the reason.
 func (q *Queue) Unusable() map[string]events.Reason { return maps.Clone(q.unusable) }

@@ -75,15 +75,17 @@ func dollars(typed string) float64 {
 func (s *scenario) play(verb string, args []string) {
 	given := options(args)
 	switch verb {
-	case "rules": // deadline=TIME wait budget=USD spent=USD breaker=N
+	case "rules": // deadline=TIME wait budget=USD spent=USD breaker=N max-waiting=N
 		s.rules = Rules{MinSlot: 10 * time.Minute, WaitForReset: given["wait"] != "", BudgetUSD: dollars(given["budget"]), SpentUSD: dollars(given["spent"])}
 		s.rules.Deadline = at(given["deadline"])
 		s.rules.Breaker, _ = strconv.Atoi(given["breaker"])
-	case "item": // ID AGENT,AGENT… in=FOLDER timeout=DURATION no-agent. An agent named api… has no tools; NAME@ACCOUNT has an account.
+		s.rules.MaxWaiting, _ = strconv.Atoi(given["max-waiting"])
+	case "item": // ID AGENT,AGENT… after=ID,ID… in=FOLDER timeout=DURATION no-agent. An agent named api… has no tools; NAME@ACCOUNT has an account.
 		item := Item{ID: args[0], Folder: given["in"], Timeout: time.Hour, NeedsNoAgent: given["no-agent"] != ""}
 		if timeout, err := time.ParseDuration(given["timeout"]); err == nil {
 			item.Timeout = timeout
 		}
+		item.After = strings.Fields(strings.ReplaceAll(given["after"], ",", " "))
 		for agent := range strings.SplitSeq(args[1], ",") {
 			name, account, _ := strings.Cut(agent, "@")
 			item.Agents = append(item.Agents, Agent{Name: name, Account: account, Tools: !strings.HasPrefix(name, "api")})
@@ -99,17 +101,24 @@ func (s *scenario) play(verb string, args []string) {
 		s.state.Exhausted[args[0]] = Hold{Agent: args[2], Reason: events.ReasonBudget, Until: at(args[1])}
 	case "killswitch":
 		s.state.Killswitch = true
+	case "paused":
+		s.state.Paused = true
+	case "waiting":
+		s.state.Waiting, _ = strconv.Atoi(args[0])
+	case "tick-off":
+		s.started().TickOff(args[0])
 	case "signal":
 		s.state.Signalled = true
 	case "cooldown": // AGENT TIME
 		s.limit("", args[0], args[1])
-	case "spawn": // ID
-		s.apply(events.Spawn{Item: args[0]})
-	case "exit": // ID AGENT STATUS reason=REASON until=TIME cost=USD estimate=USD unusable text=WORD continued source=SOURCE
+	case "spawn": // ID estimate=USD
+		s.apply(events.Spawn{Item: args[0], EstimatedUSD: dollars(given["estimate"])})
+	case "exit": // ID AGENT STATUS reason=REASON until=TIME cost=USD estimate=USD unusable text=WORD continued source=SOURCE held
 		s.apply(events.Exit{
 			Item: args[0], Agent: args[1], Status: events.Status(args[2]), Reason: events.Reason(given["reason"]),
 			CostUSD: dollars(given["cost"]), EstimatedUSD: dollars(given["estimate"]), Unusable: given["unusable"] != "",
 			Detail: given["text"], Continued: given["continued"] != "", Source: events.Source(given["source"]),
+			Offer: &events.Offer{Held: given["held"] != ""},
 		})
 		if given["until"] != "" {
 			s.limit(args[0], args[1], given["until"])

@@ -100,6 +100,10 @@ func (s *Slots) Apply(e events.Event) {
 	case events.Spawn:
 		s.update(data.Item, data.Slot, Slot{State: Running, Status: events.StatusRunning, Attempt: data.Attempt, Agent: data.Agent})
 	case events.Exit:
+		// A fix round follows, so the occurrence is still running.
+		if data.Continued {
+			return
+		}
 		s.update(data.Item, data.Slot, Slot{State: stateOf(data.Status), Status: data.Status, Reason: data.Reason, Attempt: data.Attempt, Agent: data.Agent, Ended: e.Time})
 	case events.Deferred:
 		s.update(data.Item, data.Slot, Slot{State: Deferred, Status: events.StatusDeferred, Reason: data.Reason, Agent: data.Agent})

@@ -12,7 +12,9 @@ import (
 )
 
 // Types returns the types of event that the fold takes.
-func Types() []events.Type { return []events.Type{events.TypeExit, events.TypeDeferred} }
+func Types() []events.Type {
+	return []events.Type{events.TypeExit, events.TypeDeferred, events.TypeReviewed}
+}
 
 // Figures summarizes a set of attempts. Deferred work is not an attempt.
 type Figures struct {
@@ -43,6 +45,11 @@ type Figures struct {
 	// FixRounds and Reviews are no attempts of their own, but their cost is in CostUSD.
 	FixRounds int `json:"fix_rounds"`
 	Reviews   int `json:"reviews"`
+	// Accepted and Rejected count a person's decisions. CostPerAcceptedUSD is CostUSD for each
+	// accepted item, or 0 if there is none.
+	Accepted           int     `json:"accepted"`
+	Rejected           int     `json:"rejected"`
+	CostPerAcceptedUSD float64 `json:"cost_per_accepted_usd"`
 }
 
 // Proofs counts successes by their [events.Proof].
@@ -96,6 +103,14 @@ func (s *Stats) Apply(e events.Event) {
 	case events.Deferred:
 		for _, t := range s.tallies(data.Source, data.Agent, data.Kind) {
 			t.Deferred++
+		}
+	case events.Reviewed:
+		for _, t := range s.tallies(data.Source, data.Agent, data.Kind) {
+			if data.Decision == events.Accepted {
+				t.Accepted++
+			} else {
+				t.Rejected++
+			}
 		}
 	}
 }
@@ -163,6 +178,9 @@ func (t *tally) exit(exit events.Exit) {
 func (t *tally) figures() Figures {
 	f := t.Figures
 	f.CostUSD = math.Round(f.CostUSD*1e6) / 1e6
+	if f.Accepted > 0 {
+		f.CostPerAcceptedUSD = math.Round(f.CostUSD/float64(f.Accepted)*1e6) / 1e6
+	}
 	if f.Attempts > 0 {
 		f.FailureRate = float64(f.Failure+f.Timeout) / float64(f.Attempts)
 	}

@@ -43,6 +43,10 @@ func (j judge) causeWithoutLosses(hasNotices bool) (events.Code, []events.Note) 
 		return j.endOfPlan(hasNotices)
 	case len(j.Items) > 0:
 		return events.CodeManifestMissing, []events.Note{{Topic: events.TopicNoManifest, Number: len(j.Items)}}
+	case j.probe.Off != nil && !j.probe.Disabled && len(j.Runs) == 0 && hasNotices:
+		return events.CodeAttention, []events.Note{j.probe.Off.Note()}
+	case j.probe.Off != nil && !j.probe.Disabled && len(j.Runs) == 0:
+		return events.CodeNotDue, []events.Note{j.probe.Off.Note()}
 	case j.probe.Disabled && hasNotices:
 		return events.CodeAttention, nil
 	case j.probe.Disabled:
@@ -152,6 +156,12 @@ func (j judge) endOfPlan(hasNotices bool) (events.Code, []events.Note) {
 		why = []events.Note{{Topic: events.TopicKillswitch, Subject: end.Detail}}
 	case events.ReasonBudget:
 		why = []events.Note{{Topic: events.TopicBudget, Detail: end.Detail}}
+	case events.ReasonWeekBudget:
+		why = []events.Note{{Topic: events.TopicWeekBudget, Detail: end.Detail}}
+	case events.ReasonMaxWaiting:
+		why = []events.Note{{Topic: events.TopicMaxWaiting, Detail: end.Detail}}
+	case events.ReasonPaused:
+		why = []events.Note{events.Off{Reason: end.Reason, Until: end.Detail}.Note()}
 	case "", events.ReasonDeadline:
 	default:
 		return events.CodeInterrupted, []events.Note{{Topic: events.TopicDied, Reason: end.Reason, Detail: end.Detail, At: at(last.Last)}}

@@ -160,7 +160,7 @@ func (j judge) entryNotices() (notes []events.Note) {
 	}
 	// After a change of times, a night may share its name with the one before.
 	unfired := len(j.planned) > 0 && !slices.ContainsFunc(j.Runs, func(r *night.Run) bool { return r.Scheduled && !r.First.Before(j.probe.Start.Add(-startGrace)) })
-	if unfired && j.due() && (d.Retimed == nil || d.Retimed.Before(j.probe.Start.Time)) && !j.probe.Disabled && j.now.After(j.probe.Start.Add(startGrace)) {
+	if unfired && j.due() && (d.Retimed == nil || d.Retimed.Before(j.probe.Start.Time)) && !j.probe.Disabled && j.probe.Off == nil && j.now.After(j.probe.Start.Add(startGrace)) {
 		notes = slices.Concat(notes, []events.Note{{Topic: events.TopicUnfired, At: at(j.probe.Start.Time)}}, j.startEvidence())
 	}
 	return notes

@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"slices"
+
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/projectors/history"
 	"nightledger.example/ledger/projectors/night"
@@ -16,7 +18,7 @@ func (j judge) planNotices(outcomes []events.Outcome) (notes []events.Note) {
 	if len(j.Items) > 0 {
 		return notes
 	}
-	if finished := len(j.Dropped(events.ReasonFinished)); finished > 0 {
+	if finished := len(slices.DeleteFunc(j.Dropped(events.ReasonFinished), func(d events.Dropped) bool { return d.Accepted })); finished > 0 {
 		notes = append(notes, events.Note{Topic: events.TopicAllFinished, Number: finished})
 	}
 	for _, plan := range j.LastPlans() {

@@ -23,7 +23,7 @@ func (j judge) proofNotices() (notes []events.Note) {
 		if item.Proof == events.ProofClaimed && item.Repo != "" && !trusted {
 			claims = append(claims, events.Note{Topic: events.TopicClaimed, Item: item.ID, Subject: item.Title, Path: item.Repo})
 		}
-		flags = append(flags, j.flagNotes(item)...)
+		flags = append(flags, flagNotes(item.ID, item.Title, item.Flags, j.Findings(item.ID))...)
 	}
 	if len(j.Items) == 0 {
 		notes = j.unanswered()
@@ -35,16 +35,16 @@ func (j judge) proofNotices() (notes []events.Note) {
 }
 
 // flagNotes gives each flag of an item a note for each of its first findings.
-func (j judge) flagNotes(item *night.Item) (notes []events.Note) {
+func flagNotes(item, title string, flags events.Flags, causes []events.Finding) (notes []events.Note) {
 	const mostNamed = 3
-	for _, flag := range item.Flags.List() {
-		findings := slices.DeleteFunc(slices.Clone(j.Findings(item.ID)), func(f events.Finding) bool { return f.Flag != flag })
+	for _, flag := range flags.List() {
+		findings := slices.DeleteFunc(slices.Clone(causes), func(f events.Finding) bool { return f.Flag != flag })
 		// The event with the findings may be lost.
 		if len(findings) == 0 {
 			findings = []events.Finding{{}}
 		}
 		for _, f := range findings[:min(len(findings), mostNamed)] {
-			notes = append(notes, events.Note{Topic: events.TopicFlag, Item: item.ID, Subject: item.Title, Flag: flag, Reason: f.Reason, Path: f.Path, Detail: text.Head(f.Detail, maxDetail)})
+			notes = append(notes, events.Note{Topic: events.TopicFlag, Item: item, Subject: title, Flag: flag, Reason: f.Reason, Path: f.Path, Detail: text.Head(f.Detail, maxDetail)})
 		}
 		notes[len(notes)-1].Number = max(0, len(findings)-mostNamed)
 	}
@@ -122,13 +122,21 @@ func (j judge) withheld() (notes []events.Note, count int) {
 		if item.Status != events.StatusUnprocessed || item.Reason == "" {
 			continue
 		}
+		count++
+		// The user took it off the list during the night, and knows.
+		if item.Reason == events.ReasonDone || item.Reason == events.ReasonBlocked || item.Reason == events.ReasonPointer {
+			continue
+		}
+		if item.Reason == events.ReasonDependency {
+			notes = append(notes, events.Note{Topic: events.TopicDependency, Item: item.ID, Subject: item.Title, Detail: item.Detail})
+			continue
+		}
 		at := slices.IndexFunc(notes, func(n events.Note) bool { return n.Path == item.Folder && n.Reason == item.Reason })
 		if at < 0 {
 			at = len(notes)
 			notes = append(notes, events.Note{Topic: events.TopicWithheld, Reason: item.Reason, Path: item.Folder, Detail: text.Tail(item.Detail, maxDetail)})
 		}
 		notes[at].Number++
-		count++
 	}
 	return notes, count
 }

@@ -19,6 +19,8 @@ type Watch struct {
 	Since time.Time
 	// Due is the night's start, or if the night is off, its verify time.
 	Due time.Time
+	// Off is set if the host has published that the night is not due.
+	Off *events.Off
 	// Last is its latest event of any night, or nil.
 	Last *events.Event
 }
@@ -45,6 +47,8 @@ func FromAfar(all []events.Event, w Watch, now time.Time) events.Verdict {
 	switch silent := v.Code == events.CodeNotFired; {
 	case silent && w.Times.Disabled && (!w.Times.Installed || len(all) > 0 && !all[len(all)-1].Time.Before(w.Due.Add(-startGrace))):
 		setCause(events.CodeIdle, events.Note{Topic: events.TopicDisabled})
+	case silent && w.Off != nil:
+		setCause(events.CodeNotDue, w.Off.Note())
 	case silent && w.Since.After(w.Due):
 		setCause(events.CodeNotDue, events.Note{Topic: events.TopicJoined, At: at(w.Since)})
 	case silent:

@@ -41,13 +41,17 @@ func (d Dir) Commit(ctx context.Context, tree, message string, parents ...string
 // Message returns the message of a commit that ledger makes for an agent. The texts must be masked.
 // The summary is quoted, so that none of its lines can pass for a trailer.
 func Message(title, summary, agent string) string {
+	return Describe(title, summary) + "Left uncommitted by " + agent + ".\n"
+}
+
+// Describe returns the start of such a message, up to where its last paragraph begins.
+func Describe(title, summary string) string {
 	var m strings.Builder
 	m.WriteString(text.Line(title) + "\n\n")
 	summary = strings.TrimSpace(text.Plain(summary))
 	if summary != "" {
 		m.WriteString("> " + strings.ReplaceAll(summary, "\n", "\n> ") + "\n\n")
 	}
-	m.WriteString("Left uncommitted by " + agent + ".\n")
 	return m.String()
 }
 

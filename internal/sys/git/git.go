@@ -68,6 +68,8 @@ type Dir struct {
 	Options []string
 	// Index, if set, is the index file to use in place of the checkout's.
 	Index string
+	// Outlives lets a command finish even if this process is killed. It does that only if it prints nothing.
+	Outlives bool
 }
 
 // Run returns what a command printed, without its last newline.
@@ -96,13 +98,27 @@ func (d Dir) Stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args
 	var stderr strings.Builder
 	spec := proc.Spec{
 		Argv: slices.Concat(argv, d.Options, args), Dir: d.Path, Env: env,
-		Stdin: stdin, Stdout: stdout, Stderr: &stderr,
+		Stdin: stdin, Stdout: stdout, Stderr: &stderr, Peer: d.Outlives,
 	}
 	result, err := proc.Run(ctx, spec, proc.Watch{Clock: clock.System{}, Timeout: timeout})
 	if err == nil && result.Code != 0 {
-		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(text.LastLines(stderr.String(), 2), result.State))
+		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(cause(stderr.String()), result.State))
 	}
 	return err
+}
+
+// cause returns the two lines of git's error output that say what failed. Advice follows them.
+func cause(stderr string) string {
+	var said strings.Builder
+	for line := range strings.Lines(stderr) {
+		if !strings.HasPrefix(line, "hint:") {
+			said.WriteString(line)
+		}
+		if strings.HasPrefix(line, "fatal:") {
+			break
+		}
+	}
+	return text.LastLines(said.String(), 2)
 }
 
 // Read runs a command, and gives read its output as it comes. read need not read to the end.

@@ -22,12 +22,22 @@ func Plan(say wording.Words, planned app.NightPlan) []string {
 		say.F("Room for %s of %s each before the deadline, %s", "締切 %[3]s までに、1件%[2]sなら%[1]s入ります",
 			say.Count(plan.Slots, "item"), say.Duration(planned.Settings.Timeout), plan.Deadline.Format("2006-01-02 15:04")),
 	}
+	for _, base := range plan.Bases {
+		lines = append(lines, text.Line(say.Base(base)))
+	}
+	numbers := map[string]int{}
 	at := func(line int) string { return say.F("line %d", "%d行目", line) }
 	var rows [][]string
 	for i, item := range plan.Items {
 		title := text.Line(item.Title)
 		if own := ownSettings(say, item, planned.Settings.Route); own != "" {
 			title += "  [" + own + "]"
+		}
+		numbers[item.ID] = i + 1
+		for _, id := range item.After {
+			if numbers[id] > 0 {
+				title += say.F("  (after %d)", "（%d の後）", numbers[id])
+			}
 		}
 		if item.Tried > 0 {
 			title += say.F("  (nights without a success: %d)", "（%d晩成功していません）", item.Tried)
@@ -69,6 +79,9 @@ func ownSettings(say wording.Words, item app.PlanItem, routed bool) string {
 	own := []string{"", item.Agent, "", item.Workdir, ""}
 	if item.Check != "" {
 		own[4] = "check: `" + item.Check + "`"
+	}
+	if item.Project != "" {
+		own = append(own, "project: "+item.Project)
 	}
 	if routed {
 		own[0] = string(item.Kind)

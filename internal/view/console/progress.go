@@ -3,6 +3,7 @@ package console
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,8 +26,8 @@ type Progress struct {
 
 	items    []events.Item
 	deadline time.Time
-	// running is the spawn of the item that is being worked on.
-	running *events.Event
+	// running holds the spawns of the items that are being worked on, oldest first.
+	running []events.Event
 	// last is the item that was printed last.
 	last string
 }
@@ -71,10 +72,14 @@ func (p *Progress) loop() {
 			p.show(e)
 		case <-ticker.C:
 		}
-		if p.running != nil {
+		if len(p.running) > 0 {
+			var positions []string
+			for _, spawn := range p.running {
+				positions = append(positions, fmt.Sprint(p.position(spawn.Data.(events.Spawn).Item)))
+			}
 			now := p.w.Now()
-			p.out.Redraw(p.say.F("  item %d of %d · %s elapsed · %s to the deadline", "  %d/%d件目 · 経過 %s · 締切まで %s",
-				p.position(p.last), len(p.items), p.say.Duration(now.Sub(p.running.Time)), p.say.Duration(p.deadline.Sub(now))))
+			p.out.Redraw(p.say.F("  item %s of %d · %s elapsed · %s to the deadline", "  %s/%d件目 · 経過 %s · 締切まで %s",
+				strings.Join(positions, ", "), len(p.items), p.say.Duration(now.Sub(p.running[0].Time)), p.say.Duration(p.deadline.Sub(now))))
 		}
 	}
 }
@@ -112,18 +117,22 @@ func (p *Progress) show(e events.Event) {
 			p.out.Print("  " + p.say.F("fix round %d", "修正%d回目", data.Round))
 		}
 		if data.Source != events.SourceReview {
-			p.running = &e
+			p.running = append(p.running, e)
 		}
 	case events.Exit:
+		p.printTitle(data.Item)
 		p.out.Print("  " + p.out.Paint(statusStyle(data.Status), line))
 		if data.Source != events.SourceReview {
-			p.running = nil
+			p.running = slices.DeleteFunc(p.running, func(e events.Event) bool { return e.Data.(events.Spawn).Item == data.Item })
 		}
 	case events.Checked:
 		if data.Stage == events.StageBaseline && data.Result == events.CheckFailed {
 			p.out.Print("  " + p.out.Paint(term.Yellow, line))
 		}
-	case events.Flagged, events.Destroyed:
+	case events.Flagged:
+		p.printTitle(data.Item)
+		p.out.Print("  " + p.out.Paint(term.Yellow, line))
+	case events.Destroyed:
 		p.out.Print("  " + p.out.Paint(term.Yellow, line))
 	case events.Withheld:
 		p.printTitle(data.Item)
@@ -131,7 +140,7 @@ func (p *Progress) show(e events.Event) {
 	case events.Deferred:
 		p.printTitle(data.Item)
 		p.out.Print("  " + p.out.Paint(term.Yellow, line))
-	case events.Sleep, events.Wait, events.DeadlineCut:
+	case events.Sleep, events.GitWarning, events.Wait, events.DeadlineCut:
 		p.out.Print(p.out.Paint(term.Yellow, line))
 	}
 }

@@ -21,7 +21,7 @@ func Stats(say wording.Words, f app.StatsReport) []string {
 		result = say.F("%s (nights since: %d)", "%s（以後 %d 晩）", f.LastResult.Format("2006-01-02 15:04"), *f.NightsSinceResult)
 	}
 	last := []string{say.F("Last real result", "最後の成果"), result}
-	if f.Attempts+f.Deferred == 0 {
+	if f.Attempts+f.Deferred+f.Accepted+f.Rejected == 0 {
 		return append([]string{say.F("No agent has worked since the night of %s.", "%s の夜以降、エージェントの実行はありません。", f.Since)}, term.Table([][]string{last})...)
 	}
 	spent := cost(f.Figures)
@@ -40,6 +40,15 @@ func Stats(say wording.Words, f app.StatsReport) []string {
 		{say.F("Output tokens", "出力トークン"), median},
 		{say.F("Cost", "費用"), spent},
 		last,
+	}
+	var each []string
+	for _, agent := range f.ByAgent {
+		if agent.CostPerAcceptedUSD > 0 {
+			each = append(each, text.Line(agent.Name)+" "+wording.Dollars(agent.CostPerAcceptedUSD))
+		}
+	}
+	if f.CostPerAcceptedUSD > 0 {
+		figures = slices.Insert(figures, len(figures)-1, []string{say.F("For each accepted", "承認1件あたり"), say.F("%s (%s)", "%s（%s）", wording.Dollars(f.CostPerAcceptedUSD), strings.Join(each, " / "))})
 	}
 	lines := term.Table(slices.Insert(figures, 2, proofRows(say, f.Figures)...))
 	head := []string{""}
@@ -80,6 +89,7 @@ func proofRows(say wording.Words, f stats.Figures) (rows [][]string) {
 	add(say.F("Proof", "成功の根拠"), count{say.Proof(events.ProofProven), f.Proof.Proven}, count{say.Proof(events.ProofChecked), f.Proof.Checked},
 		count{say.Proof(events.ProofChanged), f.Proof.Changed}, count{say.Proof(events.ProofAnswered), f.Proof.Answered}, count{say.Proof(events.ProofClaimed), f.Proof.Claimed})
 	add(say.F("Needed a look", "要確認"), count{say.F("flagged", "フラグ"), f.Flagged}, count{say.F("questions", "質問"), f.Questions})
+	add(say.F("Review", "レビュー結果"), count{say.F("accepted", "承認"), f.Accepted}, count{say.F("rejected", "却下"), f.Rejected})
 	add(say.F("Further runs", "追加の実行"), count{say.F("fix rounds", "修正"), f.FixRounds}, count{say.F("reviews", "レビュー"), f.Reviews})
 	return rows
 }

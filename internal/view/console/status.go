@@ -32,6 +32,10 @@ func Status(w *workspace.Workspace, s app.StatusReport) []string {
 	if s.NextTask != nil {
 		rows = append(rows, []string{say.F("Next task", "次のタスク"), s.NextTask.At.Format("2006-01-02 15:04  ") + s.NextTask.ID})
 	}
+	if len(s.Waiting) > 0 {
+		oldest := slices.MinFunc(s.Waiting, func(a, b app.WaitingItem) int { return strings.Compare(a.Night, b.Night) })
+		rows = append(rows, []string{say.F("Review", "レビュー"), say.F("%s waiting, since the night of %s; see `ledger review`", "%sが待っています（%s の夜から）。`ledger review` で確認できます", say.Count(len(s.Waiting), "item"), oldest.Night)})
+	}
 	if s.Cluster != nil {
 		rows = append(rows, []string{say.F("Cluster", "クラスタ"), text.Line(cmp.Or(s.Cluster.Problem, s.Cluster.Servers))})
 	}

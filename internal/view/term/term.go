@@ -22,6 +22,7 @@ const (
 	Red    Style = "31"
 	Green  Style = "32"
 	Yellow Style = "33"
+	Cyan   Style = "36"
 )
 
 // Out is standard output or standard error.

@@ -41,8 +41,10 @@ type Work struct {
 	Retries int
 	// EstimateUSD is what the attempt counts against the night's budget if it does not report its usage.
 	EstimateUSD float64
-	// Branch is set for work in a worktree.
-	Branch string
+	// Branch is set for work in a worktree. Worktree names its folder, unless ID does.
+	Branch, Worktree string
+	// Project names the project that the work is in, if any.
+	Project string
 	// Slot is the occurrence of a scheduled task.
 	Slot *events.Occurrence
 	// Checks are the commands that will judge the work.
@@ -52,6 +54,9 @@ type Work struct {
 	// Fix is set for a fix round.
 	Fix Fix
 }
+
+// Graded reports whether the work gets checks, flags and proof: a night's item, or a task in a project.
+func (w Work) Graded() bool { return w.Source == events.SourceNight || w.Project != "" }
 
 // Memory is what an item's earlier attempts left, and what a person has said since.
 type Memory struct {
@@ -67,9 +72,13 @@ type Memory struct {
 type Fix struct {
 	// Round counts from 1.
 	Round int
-	// Failures are the checks that failed. Without any, Objection is the reviewer's summary.
+	// Failures are the checks that failed, Conflicts the files that conflict with the night branch,
+	// and Objection the reviewer's summary. One of the three is set.
 	Failures  []CheckRun
+	Conflicts []string
 	Objection string
+	// Landing means that the checks failed only on the tree that was to land.
+	Landing bool
 	// Session is the agent's own, to go on in, or nil.
 	Session *agents.Session
 }
@@ -115,7 +124,7 @@ type Outcome struct {
 func Begin(rec *workspace.Recorder, work Work, agent config.Agent) *Attempt {
 	spawn := events.Spawn{
 		Source: work.Source, Item: work.ID, Title: work.Title, Attempt: events.NewID(), Agent: agent.Name, TimeoutMS: work.Timeout.Milliseconds(),
-		Kind: work.Kind, Origin: work.Origin, Branch: work.Branch, Slot: work.Slot, EstimatedUSD: work.EstimateUSD, Round: work.Fix.Round,
+		Kind: work.Kind, Origin: work.Origin, Branch: work.Branch, Worktree: work.Worktree, Slot: work.Slot, EstimatedUSD: work.EstimateUSD, Round: work.Fix.Round,
 	}
 	rec.Record(spawn)
 	return &Attempt{Work: work, Exit: exitOf(spawn), Session: work.Fix.Session, rec: rec, agent: agent}
@@ -186,22 +195,28 @@ func (a *Attempt) End() Outcome {
 	record := a.rec.RecordWithNext
 	if a.rec.Aside {
 		a.rec.NightName = a.rec.Tonight()
+	}
+	// A branch moves once an offer is recorded.
+	if a.rec.Aside || e.Offer != nil {
 		record = a.rec.Record
 	}
 	recorded := record(*e)
 	return Outcome{Exit: recorded.Data.(events.Exit), Whole: whole, Until: a.until}
 }
 
+// LongestTitle is the most characters in a [Title].
+const LongestTitle = 80
+
 // Title returns the start of a text, on one line, to name a piece of work in events. It is
 // masked before it is cut short, since half of a secret would not be found.
 func Title(rec *workspace.Recorder, whole string) string {
-	const mostMasked, longest = 16 << 10, 80
+	const mostMasked = 16 << 10
 	// The masker works line by line, so a long text may be shortened at a line break first.
 	if len(whole) > mostMasked {
 		rest, _, _ := strings.Cut(whole[mostMasked:], "\n")
 		whole = whole[:mostMasked+len(rest)]
 	}
-	return text.Head(text.Line(rec.Masker.Text(whole)), longest)
+	return text.Head(text.Line(rec.Masker.Text(whole)), LongestTitle)
 }
 
 // childRunner returns a runner that keeps output under a name in the night's output folder, and

@@ -29,31 +29,51 @@ const (
 	longestPassage = 8000
 )
 
-// RunCheck runs a check in the attempt's working folder, and records the result. folder is the
-// item's own. A check that a signal ended has no result.
-func (a *Attempt) RunCheck(ctx context.Context, stage events.CheckStage, command, folder string, timeout time.Duration) CheckRun {
-	step := a.step(command, workspace.CheckOutputs[stage], timeout)
+// RunCheck runs a check in dir, and records the result. check has its stage, command, folder and
+// tree. A check that a signal ended has no result.
+func (a *Attempt) RunCheck(ctx context.Context, check events.Checked, dir string, timeout time.Duration) CheckRun {
+	stage, command := check.Stage, check.Command
+	step := a.step(command, workspace.CheckOutputs[stage], dir, timeout)
 	ended, passed := step.run(ctx, a.rec)
 	a.checking += ended.Elapsed
 	if !passed && ctx.Err() != nil {
 		return CheckRun{}
 	}
 	run := CheckRun{Checked: events.Checked{
-		Item: a.Work.ID, Attempt: a.Exit.Attempt, Stage: stage, Command: command, Folder: folder, Result: events.CheckPassed, ElapsedMS: ended.Elapsed.Milliseconds(),
+		Item: a.Work.ID, Attempt: a.Exit.Attempt, Stage: stage, Command: command, Folder: check.Folder, Tree: check.Tree,
+		Result: events.CheckPassed, ElapsedMS: ended.Elapsed.Milliseconds(),
 	}}
 	if !passed {
-		output := a.rec.CheckOutput(a.rec.NightName, a.Exit.Attempt, stage)
-		// With a full disk, only the ends of the streams are known.
-		if len(output) == 0 {
-			output = excerpt.Output{ended.Stdout, ended.Stderr}
-		}
+		output := outputOf(a.rec.CheckOutput(a.rec.NightName, a.Exit.Attempt, stage), ended)
 		masked := a.rec.Masker.Text(command)
 		run.Result = events.CheckFailed
-		run.Detail = "`" + text.Head(masked, longestCommand) + "`: " + child.Explain(output.Quote(longestQuote), ended.State)
+		run.Detail = quote(masked, output, ended.State)
 		run.Output = "$ " + masked + "\n" + output.Passage(longestPassage) + "\n(" + ended.State + ")"
 	}
 	a.rec.Record(run.Checked)
 	return run
+}
+
+func quote(command string, output excerpt.Output, state string) string {
+	return "`" + text.Head(command, longestCommand) + "`: " + child.Explain(output.Quote(longestQuote), state)
+}
+
+// Quote runs a command that belongs to no attempt. It returns "" if that passed, and otherwise what
+// a failed check's Detail would be.
+func (s Shell) Quote(ctx context.Context, rec *workspace.Recorder) string {
+	ended, passed := s.run(ctx, rec)
+	if passed {
+		return ""
+	}
+	return quote(rec.Masker.Text(s.Command), outputOf(rec.Printed(rec.NightName, s.Output), ended), ended.State)
+}
+
+// outputOf returns what was kept of a command's output. With a full disk, only the ends of its streams are known.
+func outputOf(kept excerpt.Output, ended child.Ended) excerpt.Output {
+	if len(kept) == 0 {
+		return excerpt.Output{ended.Stdout, ended.Stderr}
+	}
+	return kept
 }
 
 // Remembered returns the output of a check that failed in an earlier attempt, or its Detail once

@@ -91,9 +91,12 @@ func (a *Attempt) memory() string {
 		p.WriteString("\n\n# From the person who wrote the task")
 	}
 	for _, answer := range m.Answers {
-		if answer.Question == "" {
+		switch {
+		case answer.Rejection:
+			p.WriteString("\n\nEarlier work on this task was rejected, and is not in your folder. Do the task anew. The reason: " + answer.Text)
+		case answer.Question == "":
 			p.WriteString("\n\nA hint: " + answer.Text)
-		} else {
+		default:
 			p.WriteString("\n\nYou asked: " + answer.Question + "\n\nThe answer: " + answer.Text)
 		}
 	}
@@ -118,10 +121,18 @@ func (a *Attempt) fixRound() string {
 	}
 	var p strings.Builder
 	fmt.Fprintf(&p, "\n\n# Fix round %d\n\nYou have worked on this task, and reported it as done. That work is in your folder.", fix.Round)
+	if len(fix.Conflicts) > 0 {
+		fmt.Fprintf(&p, "\n\nOther work has been merged meanwhile, and your work now lies on top of it. The two conflict in these files:\n\n%s\n\n"+
+			"Resolve each conflict so that both changes keep their purpose, and remove the conflict markers.", fenced(a.rec.Masker.Text(strings.Join(fix.Conflicts, "\n"))))
+	}
+	if fix.Landing {
+		p.WriteString(" The checks passed there, but not in a new checkout of your commits on top of the other work that has been merged. " +
+			"Your folder now has that work too. Files that git ignores are not part of your commits.")
+	}
 	for _, failure := range fix.Failures {
 		fmt.Fprintf(&p, "\n\nThis check failed:\n\n%s", fenced(failure.Output))
 	}
-	if len(fix.Failures) == 0 {
+	if fix.Objection != "" {
 		fmt.Fprintf(&p, "\n\nA reviewer read the change, and objects:\n\n%s", fenced(fix.Objection))
 	}
 	p.WriteString("\n\nFix the cause. Do not weaken the check: do not delete, skip or loosen a test, edit a check's script or the test runner's settings, " +

@@ -60,15 +60,24 @@ func (s Shell) run(ctx context.Context, rec *workspace.Recorder) (ended child.En
 	return ended, err == nil && ended.Code == 0
 }
 
-// step returns a command from the settings, to run in the attempt's working folder. The step's
+// step returns a command from the settings, to run in dir. The step's
 // name goes into the names of its output files.
-func (a *Attempt) step(command, name string, timeout time.Duration) Shell {
-	return Shell{Command: command, Dir: a.Work.Dir, Env: a.itemVariables(), Timeout: timeout, Output: a.Exit.Attempt + "." + name, Item: a.Work.ID}
+func (a *Attempt) step(command, name, dir string, timeout time.Duration) Shell {
+	return Shell{Command: command, Dir: dir, Env: a.itemVariables(), Timeout: timeout, Output: a.Exit.Attempt + "." + name, Item: a.Work.ID}
 }
 
-// RunSetup runs a worktree's setup, and returns how it failed, or "".
-func (a *Attempt) RunSetup(ctx context.Context, command string, timeout time.Duration) string {
-	failure, elapsed := a.step(command, "setup", timeout).Run(ctx, a.rec)
+// CheckoutVariable tells a worktree's setup where the user's checkout is.
+const CheckoutVariable = "LEDGER_CHECKOUT="
+
+// RunSetup runs the setup of the worktree that has dir, and returns how it failed, or "".
+func (a *Attempt) RunSetup(ctx context.Context, command, dir string, timeout time.Duration) string {
+	name := "setup"
+	if dir != a.Work.Dir {
+		name = "landing-setup"
+	}
+	step := a.step(command, name, dir, timeout)
+	step.Env = append(step.Env, CheckoutVariable+a.Exit.Repo)
+	failure, elapsed := step.Run(ctx, a.rec)
 	a.elapsed += elapsed
 	if failure == "" {
 		return ""

@@ -12,19 +12,29 @@ import (
 )
 
 // start is a working folder with some content. night.check runs once for each, as the baseline.
-type start struct{ folder, content string }
+type start struct{ folder, content, check string }
+
+func (t *try) startAt(content string) start { return start{t.it.Dir, content, t.it.Settings.Check} }
 
 // runCheck runs the check of a stage. It returns no result if the item has no such check.
-func (t *try) runCheck(ctx context.Context, stage events.CheckStage) (run attempt.CheckRun) {
-	commands := []string{t.it.Check}
-	if stage == events.StageOwn || stage == events.StageOwnBefore {
+func (t *try) runCheck(ctx context.Context, stage events.CheckStage) attempt.CheckRun {
+	var tree string
+	if p, inWorktree := t.place.(*inWorktree); inWorktree {
+		tree = p.files
+	}
+	return t.runCheckIn(ctx, stage, t.Work.Dir, tree)
+}
+
+func (t *try) runCheckIn(ctx context.Context, stage events.CheckStage, dir, tree string) (run attempt.CheckRun) {
+	commands := []string{t.it.Settings.Check}
+	if stage == events.StageOwn || stage == events.StageOwnBefore || stage == events.StageLandingOwn {
 		commands = strings.Split(t.it.OwnCheck, "\n")
 	}
 	for _, command := range commands {
 		if command == "" || ctx.Err() != nil {
 			return attempt.CheckRun{}
 		}
-		run = t.RunCheck(ctx, stage, command, t.it.Dir, t.night.Timeout/time.Duration(len(commands)))
+		run = t.RunCheck(ctx, events.Checked{Stage: stage, Command: command, Folder: t.it.Dir, Tree: tree}, dir, t.night.Timeout/time.Duration(len(commands)))
 		if run.Result != events.CheckPassed {
 			break
 		}
@@ -35,9 +45,11 @@ func (t *try) runCheck(ctx context.Context, stage events.CheckStage) (run attemp
 // checkBefore finds out how the checks stand before the agent.
 func (t *try) checkBefore(ctx context.Context) {
 	content, pristine := t.place.startingPoint()
-	t.baseline = t.baselines[start{t.it.Dir, content}]
-	needsBaseline := t.it.Check != "" && t.baseline == ""
-	needsOwn := t.it.OwnCheck != "" && t.it.ownBefore == ""
+	endTurn := t.shareBaselines(ctx)
+	defer endTurn()
+	t.baseline = t.baselines[t.startAt(content)]
+	needsBaseline := t.it.Settings.Check != "" && t.baseline == ""
+	needsOwn := t.it.OwnCheck != "" && t.it.OwnBefore == ""
 	if !needsBaseline && !needsOwn {
 		return
 	}
@@ -49,14 +61,15 @@ func (t *try) checkBefore(ctx context.Context) {
 		if needsBaseline && t.timeLeft() > 0 {
 			t.baseline = t.runCheck(ctx, events.StageBaseline).Result
 		}
+		endTurn()
 		if needsOwn && t.timeLeft() > 0 {
-			t.it.ownBefore = t.runCheck(ctx, events.StageOwnBefore).Result
+			t.it.OwnBefore = t.runCheck(ctx, events.StageOwnBefore).Result
 		}
 	})
 	// A check may change tracked files, as a formatter does.
 	after, _ := t.place.startingPoint()
-	t.baselines[start{t.it.Dir, content}] = t.baseline
-	t.baselines[start{t.it.Dir, after}] = t.baseline
+	t.baselines[t.startAt(content)] = t.baseline
+	t.baselines[t.startAt(after)] = t.baseline
 }
 
 // recallBefore is for a worktree that has work from an earlier run of this night. It takes the
@@ -64,10 +77,10 @@ func (t *try) checkBefore(ctx context.Context) {
 func (t *try) recallBefore(ctx context.Context) {
 	for _, e := range t.rec.Decisive(t.rec.Log.Skim(ctx, t.rec.Config.Host, t.rec.NightName, events.TypeChecked)) {
 		switch check, _ := e.Data.(events.Checked); {
-		case check.Stage == events.StageBaseline && check.Folder == t.it.Dir && check.Command == t.rec.Masker.Text(t.it.Check):
+		case check.Stage == events.StageBaseline && check.Folder == t.it.Dir && check.Command == t.rec.Masker.Text(t.it.Settings.Check):
 			t.baseline = check.Result
 		case check.Stage == events.StageOwnBefore && check.Item == t.it.ID:
-			t.it.ownBefore = check.Result
+			t.it.OwnBefore = check.Result
 		}
 	}
 }
@@ -76,14 +89,14 @@ func (t *try) recallBefore(ctx context.Context) {
 func (t *try) noteBaseline() {
 	if t.shared.Result != "" {
 		content, _ := t.place.startingPoint()
-		t.baselines[start{t.it.Dir, content}] = t.shared.Result
+		t.baselines[t.startAt(content)] = t.shared.Result
 	}
 }
 
 // needsChecks is false for an answer that changed nothing in a git repository, and has no check
 // of its own. A check that was already failing says nothing about it.
 func (t *try) needsChecks(ctx context.Context) bool {
-	if t.it.OwnCheck != "" || t.it.Check == "" {
+	if t.it.OwnCheck != "" || t.it.Settings.Check == "" {
 		return t.it.OwnCheck != ""
 	}
 	return !kinds.Talk(t.it.Kind) || t.Exit.Repo == "" || t.place.change(ctx).commits != nil
@@ -98,7 +111,17 @@ func (t *try) checkAfter(ctx context.Context) (fixable []attempt.CheckRun) {
 		t.own = t.runCheck(ctx, events.StageOwn)
 		t.shared = t.runCheck(ctx, events.StageNight)
 	})
-	if t.it.OwnCheck != "" && t.own.Result == "" || t.it.Check != "" && t.shared.Result == "" {
+	// Once the item has made it pass, a later failure is worth a fix round.
+	fixable = t.judgeChecks()
+	if t.shared.Result == events.CheckPassed && t.it.InWorktree {
+		t.baseline = events.CheckPassed
+	}
+	return fixable
+}
+
+// judgeChecks gives the attempt the result of the checks that have just run.
+func (t *try) judgeChecks() (fixable []attempt.CheckRun) {
+	if t.it.OwnCheck != "" && t.own.Result == "" || t.it.Settings.Check != "" && t.shared.Result == "" {
 		t.SetStatus(events.StatusInterrupted, "", "")
 		return nil
 	}

@@ -199,7 +199,7 @@ func (p *inPlace) close() { p.start.Close() }
 // obstacle returns why an item may not start in its checkout, or nil.
 func (n *run) obstacle(ctx context.Context, it *Item, agent config.Agent) *events.Withheld {
 	f := it.folder
-	if f.checkout == nil || it.Worktree || it.Fault != nil || !agents.DriverOf(agent, n.rec.Config).Capabilities().Tools {
+	if f.checkout == nil || it.InWorktree || it.Fault != nil || !agents.DriverOf(agent, n.rec.Config).Capabilities().Tools {
 		return nil
 	}
 	withheld, closed := n.closed[f.root]

@@ -2,18 +2,17 @@
 // dispatcher, `ledger delegate` or `ledger exec`.
 //
 // [Runner.Run] asks the queue which item and agent are next. [Runner.try] is the path of one
-// attempt, from its
-// worktree to its proof.
+// attempt, from its worktree to its proof.
 package item
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/worktree"
 	"nightledger.example/ledger/producers/internal/agents"
 	"nightledger.example/ledger/producers/internal/attempt"
 	"nightledger.example/ledger/producers/internal/child"
@@ -24,28 +23,34 @@ type Item struct {
 	// Work has the item's own timeout. The runner sets the deadline, the estimate and the branch.
 	attempt.Work
 	// Agents may do the work, in order of preference. [Item.Route] sets them.
-	Agents []config.Agent
+	Agents []config.Agent `json:"-"`
 	// Job, if set, is run in place of an agent.
-	Job *attempt.Job
-	// Worktree has an agent with tools work on a branch of its own, and not in Dir itself.
-	Worktree bool
-	// Check is a shell command that must pass after such an agent's success.
-	Check string
+	Job *attempt.Job `json:"-"`
+	// InWorktree has an agent with tools work on a branch of its own, and not in Dir itself.
+	InWorktree bool
+	// Settings are those of the item's project, or of [night]. Its Check must pass after such an agent's success.
+	Settings config.Project
+	// TodoID is as in [events.Options].
+	TodoID string
+	// After lists the items whose work it builds on. Awaits are those of them that must succeed in this run first.
+	After, Awaits []string
 	// OwnCheck is the item's own check. It runs before and after the agent, and has a command on each line.
 	OwnCheck string
 	// Unfinished is the work that an earlier attempt left in a git repository.
 	Unfinished Unfinished
 	// Fault is why no agent can do the work as it is written.
-	Fault error
+	Fault error `json:"-"`
+	// OwnBefore is the result of OwnCheck before the item's first agent in this run.
+	OwnBefore events.CheckResult
+	// Start is where its worktree begins. The runner sets it.
+	Start Start
 
 	// Last is how the latest attempt ended. Deferred is set if a hold ended the item instead.
-	Last     *attempt.Outcome
-	Deferred *events.Deferred
+	Last     *attempt.Outcome `json:"-"`
+	Deferred *events.Deferred `json:"-"`
 
 	// folder describes Dir as of the latest attempt's start. It is set for a night's item.
 	folder folder
-	// ownBefore is the result of OwnCheck before the item's first agent in this run.
-	ownBefore events.CheckResult
 }
 
 // Unfinished is work that an item goes on from.
@@ -76,6 +81,12 @@ type try struct {
 	began, timeout time.Duration
 	// spentUSD is the cost of the earlier rounds.
 	spentUSD float64
+	// summaries are those of the earlier rounds.
+	summaries []string
+	// flags are those of the latest change that was read.
+	flags flagReading
+	// landing is the state of the last step.
+	landing delivery
 }
 
 // try gives an item to an agent. Whatever happens, a panic included, it records an Exit for each
@@ -83,16 +94,20 @@ type try struct {
 func (n *run) try(ctx context.Context, it *Item, work attempt.Work, agent config.Agent) (outcome attempt.Outcome) {
 	driver := agents.DriverOf(agent, n.rec.Config)
 	tools := driver.Capabilities().Tools
-	if it.Worktree && tools && it.Fault == nil {
-		work.Branch = worktree.Branch(n.rec.NightName, work.Title, work.ID)
-	}
+	whole := ctx
+	ctx, stopWatching := n.untilSkipped(ctx, it)
+	defer stopWatching()
 	t := &try{run: n, it: it, agent: agent, Attempt: attempt.Begin(n.rec, work, agent)}
 	defer func() {
 		if value := recover(); value != nil {
 			t.SetStatus(events.StatusFailure, events.ReasonError, fmt.Sprint("a fault in ledger itself: ", value))
-			t.Exit.Proof = ""
+			t.Exit.Proof, t.Exit.Offer = "", nil
+		}
+		if t.Exit.Status == events.StatusInterrupted && errors.Is(context.Cause(ctx), errSkipped) {
+			t.Exit.Reason = events.ReasonSkipped
 		}
 		outcome = t.End()
+		t.publish(context.WithoutCancel(ctx))
 	}()
 
 	// Can it start? A command and a model without tools need none of the later steps.
@@ -131,24 +146,32 @@ func (n *run) try(ctx context.Context, it *Item, work attempt.Work, agent config
 	}
 
 	// Run the agent and save what it left, however it ended. Check and review a success, and
-	// give the agent a fix round if either fails.
+	// offer it for review. Give the agent a fix round if any of these fails.
 	uninterrupted := context.WithoutCancel(ctx)
 	t.startClock()
 	for {
 		t.runAgent(ctx)
 		changed := t.place.save(uninterrupted)
 		fix := t.judge(ctx, changed)
+		if fix == nil || t.Exit.Status == events.StatusSuccess && !t.mayFix(ctx, changed) {
+			fix = t.deliver(ctx, changed)
+		}
 		if fix == nil || !t.mayFix(ctx, changed) {
+			break
+		}
+		moved := t.moveOntoTip(uninterrupted)
+		if !moved {
 			break
 		}
 		t.nextRound(*fix)
 	}
+	t.dropConflicts(uninterrupted)
 
 	// Read the flags, give a success its proof, and leave the place fit for the next item.
 	made := t.place.change(uninterrupted)
 	t.flag(uninterrupted, made)
 	t.grade(uninterrupted, made)
-	t.place.finish(ctx)
+	t.place.finish(whole)
 	t.remember(made)
 	return
 }

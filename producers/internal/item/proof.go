@@ -18,12 +18,7 @@ func (t *try) flag(ctx context.Context, made change) {
 	var found []events.Finding
 	if made.commits != nil {
 		t.Exit.Change = made.commits
-		rules := flags.Rules{Checks: t.Work.Checks, Folder: t.it.folder.inside, Protect: t.night.Protect, Masker: t.rec.Masker}
-		var err error
-		found, err = flags.Read(ctx, made.repo, flags.Work{Change: *made.commits, History: made.history, Unsaved: made.unsaved}, rules)
-		if err != nil {
-			t.rec.Warn(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonFlagsUnread, Subject: t.Work.Title, Detail: err.Error()})
-		}
+		found, _ = t.readFlags(ctx, made)
 	}
 	found = append(found, t.place.watched(ctx)...)
 	if t.review != nil {
@@ -34,25 +29,52 @@ func (t *try) flag(ctx context.Context, made change) {
 	if len(found) == 0 {
 		return
 	}
-	var raised []events.Flag
-	for _, finding := range found {
-		raised = append(raised, finding.Flag)
+	t.Exit.Flags = flagsOf(found)
+	if offer := t.Exit.Offer; offer != nil {
+		offer.Findings = found[:min(len(found), mostInOffer)]
 	}
-	t.Exit.Flags = events.FlagsOf(raised...)
 	t.rec.Record(events.Flagged{Item: t.it.ID, Attempt: t.Exit.Attempt, Findings: found})
 }
 
-// grade gives the success of a night's item the first level of proof that fits.
+// flagReading is the result of reading a change.
+type flagReading struct {
+	change events.Change
+	found  []events.Finding
+	err    error
+}
+
+// readFlags returns the findings in a change. It reads one change only once.
+func (t *try) readFlags(ctx context.Context, made change) ([]events.Finding, error) {
+	if t.flags.change != *made.commits {
+		rules := flags.Rules{Checks: t.Work.Checks, Folder: t.it.folder.inside, Protect: t.it.Settings.Protect, Masker: t.rec.Masker}
+		found, err := flags.Read(ctx, made.repo, flags.Work{Change: *made.commits, History: made.history, Unsaved: made.unsaved}, rules)
+		if err != nil {
+			t.rec.Warn(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonFlagsUnread, Subject: t.Work.Title, Detail: err.Error()})
+		}
+		t.flags = flagReading{*made.commits, found, err}
+	}
+	return slices.Clip(t.flags.found), t.flags.err
+}
+
+func flagsOf(findings []events.Finding) events.Flags {
+	var raised []events.Flag
+	for _, finding := range findings {
+		raised = append(raised, finding.Flag)
+	}
+	return events.FlagsOf(raised...)
+}
+
+// grade gives a success the first level of proof that fits.
 func (t *try) grade(ctx context.Context, made change) {
-	if made.elsewhere {
+	if made.elsewhere && !t.landing.checked {
 		t.Exit.Check = ""
 	}
-	if t.Exit.Status != events.StatusSuccess || t.it.Source != events.SourceNight {
+	if t.Exit.Status != events.StatusSuccess || !t.it.Graded() {
 		return
 	}
 	changed := made.commits != nil && !t.onlyTickedOff(ctx, made)
 	switch {
-	case t.it.ownBefore == events.CheckFailed && t.own.Result == events.CheckPassed:
+	case t.it.OwnBefore == events.CheckFailed && t.own.Result == events.CheckPassed:
 		t.Exit.Proof = events.ProofProven
 	case changed && t.Exit.Check == events.CheckPassed:
 		t.Exit.Proof = events.ProofChecked

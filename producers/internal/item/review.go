@@ -43,7 +43,7 @@ func (t *try) askReviewer(ctx context.Context) *events.Finding {
 // runReviewer makes the reviewer's attempt, or returns why it cannot start.
 func (t *try) runReviewer(ctx context.Context, reviewer config.Agent, made change) (outcome attempt.Outcome, err error) {
 	driver := agents.DriverOf(reviewer, t.rec.Config)
-	if err := t.reviewerReady(reviewer, driver); err != nil {
+	if err := t.reviewerReady(ctx, reviewer, driver); err != nil {
 		return outcome, err
 	}
 	diff, err := t.diffOf(ctx, made)
@@ -76,7 +76,7 @@ func (t *try) runReviewer(ctx context.Context, reviewer config.Agent, made chang
 	return outcome, nil
 }
 
-func (t *try) reviewerReady(reviewer config.Agent, driver agents.Driver) error {
+func (t *try) reviewerReady(ctx context.Context, reviewer config.Agent, driver agents.Driver) error {
 	lang := t.rec.Config.Lang
 	if _, err := driver.Ready(); err != nil {
 		return err
@@ -90,7 +90,7 @@ func (t *try) reviewerReady(reviewer config.Agent, driver agents.Driver) error {
 	switch reason := t.queue.Unusable()[reviewer.Name]; {
 	case reason != "":
 		return errors.New(lang.F("it failed earlier in this run (%s)", "この実行で既に失敗しています（%s）", reason))
-	case !t.queue.Affords(usd + estimated):
+	case !t.affords(ctx, usd+estimated):
 		return errors.New(lang.F("the night has reached budget.night_usd", "budget.night_usd に達しています"))
 	case t.timeLeft() <= 0:
 		return errors.New(lang.F("the deadline has passed", "締切を過ぎています"))

@@ -22,7 +22,7 @@ func (t *try) timeLeft() time.Duration {
 
 // startClock starts the timeout that all rounds share. The checks before it may have used up some of the time to the deadline.
 func (t *try) startClock() {
-	if t.it.Check != "" || t.it.OwnCheck != "" {
+	if t.it.Settings.Check != "" || t.it.OwnCheck != "" {
 		t.Work.Timeout = min(t.Work.Timeout, max(t.timeLeft(), time.Minute))
 	}
 	t.began, t.timeout = t.rec.Clock.Awake(), t.Work.Timeout
@@ -41,7 +41,7 @@ func (t *try) runAgent(ctx context.Context) {
 	}
 	err := t.place.beginRound(ctx, &options)
 	switch {
-	case ctx.Err() != nil && t.it.Source == events.SourceNight:
+	case ctx.Err() != nil && t.it.Graded():
 		t.SetStatus(events.StatusInterrupted, "", "")
 	case err != nil:
 		t.FailToLaunch(err)
@@ -100,7 +100,7 @@ func (t *try) mayFix(ctx context.Context, changed bool) bool {
 		return false
 	case t.timeForRound() < min(time.Minute, t.timeout/10):
 		return false
-	case t.agent.MaxBudgetUSD > 0 && t.agent.MaxBudgetUSD-t.spentUSD-usd < leastUSD, !t.queue.Affords(usd + estimated):
+	case t.agent.MaxBudgetUSD > 0 && t.agent.MaxBudgetUSD-t.spentUSD-usd < leastUSD, !t.affords(ctx, usd+estimated):
 		return false
 	}
 	return ctx.Err() == nil && !traces.Stopped(t.rec.Home)
@@ -108,11 +108,12 @@ func (t *try) mayFix(ctx context.Context, changed bool) bool {
 
 // nextRound ends the present attempt, and begins a fix round.
 func (t *try) nextRound(fix attempt.Fix) {
-	if len(fix.Failures) == 0 {
+	if fix.Objection != "" {
 		t.SetStatus(events.StatusIncomplete, events.ReasonReviewer, fix.Objection)
-	} else {
+	} else if len(fix.Failures) > 0 {
 		t.it.Memory.Check = fix.Failures[0].Output
 	}
+	t.summaries = append(t.summaries, t.Summary())
 	t.Exit.Continued = true
 	t.Exit.Resume = ""
 	ended := t.End()

@@ -29,6 +29,12 @@ type Options struct {
 	AlreadyDeferred bool
 	// Heartbeat, if set, is called before each step with how long that step may take.
 	Heartbeat func(time.Duration)
+	// Worker, if set, makes a try in another process. night.parallel of those run at once.
+	Worker func(context.Context, Assignment) (Report, error)
+	// Titles names the items that some item awaits.
+	Titles map[string]string
+	// Withdrawn, if set, returns why an item is no longer to start, or "".
+	Withdrawn func(ctx context.Context, id string) events.Reason
 }
 
 // Runner runs items for one command.
@@ -53,6 +59,11 @@ type Runner struct {
 	closed    map[string]events.Withheld
 	baselines map[start]events.CheckResult
 	warned    []events.Boot
+	// bases holds those that the present run has read.
+	bases       []*startedBase
+	gitWarnings []events.GitWarning
+	// inWorker is set in a worker process.
+	inWorker bool
 }
 
 // NewRunner returns a Runner that takes its stall, its setup and its steps' timeout from night.
@@ -75,15 +86,24 @@ type run struct {
 	// exhausted holds those that had none left, with the renewal.
 	claimed   map[string]bool
 	exhausted map[string]queue.Hold
+	// workers counts those that have not been collected. applied holds the IDs of their events that the queue has.
+	workers int
+	ended   chan ended
+	applied map[string]bool
+	// releaseWorkLock is set while the run has that lock.
+	releaseWorkLock func()
 }
 
 func (r *Runner) newRun(items []*Item, options Options) *run {
 	n := &run{
 		Runner: r, Options: options, items: map[string]*Item{}, agents: map[string]config.Agent{},
-		claimed: map[string]bool{}, exhausted: map[string]queue.Hold{},
+		claimed: map[string]bool{}, exhausted: map[string]queue.Hold{}, ended: make(chan ended), applied: map[string]bool{},
 	}
 	if n.HighestUSD == nil {
 		n.HighestUSD = map[string]float64{}
+	}
+	if n.Withdrawn == nil {
+		n.Withdrawn = func(context.Context, string) events.Reason { return "" }
 	}
 	if n.Heartbeat == nil {
 		n.Heartbeat = func(time.Duration) {}
@@ -91,7 +111,7 @@ func (r *Runner) newRun(items []*Item, options Options) *run {
 	queued := make([]queue.Item, len(items))
 	for i, it := range items {
 		n.items[it.ID] = it
-		queued[i] = queue.Item{ID: it.ID, Folder: it.Dir, Timeout: it.Timeout, NeedsNoAgent: !it.needsAgent()}
+		queued[i] = queue.Item{ID: it.ID, Folder: it.Dir, Timeout: it.Timeout, NeedsNoAgent: !it.needsAgent(), After: it.Awaits}
 		for _, agent := range it.Agents {
 			tools := agents.DriverOf(agent, r.rec.Config).Capabilities().Tools
 			queued[i].Agents = append(queued[i].Agents, queue.Agent{Name: agent.Name, Account: agent.Account, Tools: tools})
@@ -109,7 +129,13 @@ func (r *Runner) newRun(items []*Item, options Options) *run {
 func (r *Runner) Run(ctx context.Context, items []*Item, options Options) queue.Decision {
 	n := r.newRun(items, options)
 	for {
+		n.collectEnded(ctx)
+		n.endTurn()
 		decision := n.decide(ctx)
+		if n.workers > 0 && (decision.Action == queue.Wait || decision.Action == queue.End) {
+			n.awaitWorker(ctx)
+			continue
+		}
 		switch decision.Action {
 		case queue.Start:
 			n.start(ctx, decision)
@@ -118,8 +144,12 @@ func (r *Runner) Run(ctx context.Context, items []*Item, options Options) queue.
 		case queue.Defer:
 			n.deferAll(decision.Holds)
 		case queue.Withhold:
+			if decision.Reason == events.ReasonDependency {
+				decision.Withheld.Detail = attempt.Title(n.rec, options.Titles[decision.Item])
+			}
 			n.withhold(decision.Withheld)
 		case queue.End:
+			r.finishNightBranches(ctx)
 			r.unusable = n.queue.Unusable()
 			return decision
 		}
@@ -169,6 +199,19 @@ func (n *run) state(ctx context.Context) queue.State {
 		s.Signalled = ctx.Err() != nil
 		s.Killswitch = traces.Stopped(n.rec.Home)
 	}
+	if n.Unattended && !n.Rules.Deadline.IsZero() {
+		s.Paused = traces.ReadPause(n.rec.Home).Paused(n.rec.NightName)
+	}
+	if n.Worker != nil {
+		s.FreeWorkers = n.night.Parallel - n.workers
+	}
+	// A scheduled task gets its turn once the running items have ended.
+	if n.workers > 0 && traces.Held(n.rec.Home, queueLock) {
+		s.FreeWorkers = 0
+	}
+	if n.Rules.MaxWaiting > 0 {
+		s.Waiting = len(n.rec.Review(ctx).Waiting())
+	}
 	return s
 }
 
@@ -180,15 +223,7 @@ func (n *run) ending(ctx context.Context) bool { return n.queue.Next(n.state(ctx
 func (n *run) start(ctx context.Context, decision queue.Decision) {
 	it := n.items[decision.Item]
 	if n.Unattended {
-		maxHold := it.Timeout
-		if it.Source == events.SourceNight {
-			maxHold += time.Duration(n.steps(it)) * n.night.Timeout
-		}
-		release, waited := n.acquireWorkLock(ctx, maxHold, func() bool {
-			n.Heartbeat(0)
-			return n.ending(ctx)
-		})
-		defer release()
+		waited := n.takeTurn(ctx, it)
 		// The other process may have met a limit meanwhile.
 		if waited {
 			n.refresh(ctx, n.agents)
@@ -200,12 +235,28 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 		it = n.items[decision.Item]
 	}
 	agent, work := it.agent(decision.Agent), it.Work
-	if it.Source == events.SourceNight {
+	if reason := n.Withdrawn(ctx, it.ID); reason != "" {
+		if reason == events.ReasonDone {
+			n.queue.TickOff(it.ID)
+		}
+		n.withhold(events.Withheld{Item: it.ID, Reason: reason})
+		return
+	}
+	if it.Graded() {
 		it.folder = n.findFolder(ctx, it.Dir)
 	}
 	if withheld := n.obstacle(ctx, it, agent); withheld != nil {
 		n.withhold(*withheld)
 		return
+	}
+	if it.InWorktree && it.needsAgent() && n.missing[agent.Name] == nil && agents.DriverOf(agent, n.rec.Config).Capabilities().Tools {
+		it.Fault = n.findStart(ctx, it, &work)
+		if ctx.Err() != nil {
+			return
+		}
+	}
+	if it.Fault != nil {
+		work.Branch, work.Worktree = "", ""
 	}
 	work.Deadline = n.rec.Now().Add(work.Timeout)
 	if deadline := n.Rules.Deadline; !deadline.IsZero() {
@@ -213,7 +264,11 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 		work.Timeout = min(work.Timeout, deadline.Sub(n.rec.Now()))
 	}
 	work.EstimateUSD = n.estimate(agent)
-	n.Heartbeat(work.Timeout)
+	n.Heartbeat(n.longest(it, work.Timeout))
+	if n.Worker != nil && it.needsAgent() {
+		n.startWorker(ctx, it, work, agent)
+		return
+	}
 
 	outcome := n.try(ctx, it, work, agent)
 
@@ -224,13 +279,20 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 	}
 }
 
-// steps returns how many commands and reviews may run beside an item's agent. Each may take night.timeout.
-func (n *run) steps(it *Item) int {
+// longest returns how long a try may take, with the commands and reviews beside its agent. Each of
+// those may take night.timeout.
+func (n *run) longest(it *Item, timeout time.Duration) time.Duration {
+	if !it.Graded() {
+		return timeout
+	}
 	steps := 1 + 3*len(it.Checks)
 	if n.night.Reviewer != "" {
 		steps++
 	}
-	return steps
+	if n.night.Land {
+		steps += 1 + len(it.Checks)
+	}
+	return timeout + time.Duration(steps)*n.night.Timeout
 }
 
 // account tells the queue how an attempt ended, and records the usage limit that it met.

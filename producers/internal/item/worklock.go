@@ -16,6 +16,33 @@ import (
 // The names on disk are those of format 1.
 const workLock, queueLock = "floor", "door"
 
+// takeTurn takes the work lock for an item. Items that run at once share it.
+func (n *run) takeTurn(ctx context.Context, it *Item) (waited bool) {
+	maxHold := n.longest(it, it.Timeout)
+	if n.releaseWorkLock != nil {
+		n.announceHold(maxHold)
+		return false
+	}
+	n.releaseWorkLock, waited = n.acquireWorkLock(ctx, maxHold, func() bool {
+		n.Heartbeat(0)
+		return n.ending(ctx)
+	})
+	return waited
+}
+
+// endTurn releases the work lock, unless an item is running.
+func (n *run) endTurn() {
+	if n.releaseWorkLock != nil && n.workers == 0 {
+		n.releaseWorkLock()
+		n.releaseWorkLock = nil
+	}
+}
+
+func (r *Runner) announceHold(maxHold time.Duration) {
+	// The extra time is for git, and for ending a child.
+	traces.Describe(r.rec.Home, workLock, traces.Holder{PID: os.Getpid(), MaxHold: maxHold + 10*time.Minute, Token: events.NewID()})
+}
+
 // acquireWorkLock waits until no other item or task is at work, or until stop returns true. It goes
 // ahead without the lock once the holder is past the time that it announced: two at once do less
 // harm than none. The caller announces maxHold, and calls release when it is done.
@@ -27,8 +54,7 @@ func (r *Runner) acquireWorkLock(ctx context.Context, maxHold time.Duration, sto
 	for meter := clock.NewMeter(r.rec.Clock); ; meter.Tick() {
 		lock, err := traces.Acquire(ctx, dir, workLock, 0)
 		if !errors.Is(err, traces.ErrHeld) {
-			// The extra time is for git, and for ending a child.
-			traces.Describe(dir, workLock, traces.Holder{PID: os.Getpid(), MaxHold: maxHold + 10*time.Minute, Token: events.NewID()})
+			r.announceHold(maxHold)
 			return lock.Release, waited
 		}
 		if now := traces.HolderOf(dir, workLock); now.Token != holder.Token && now.Token != "" {

@@ -37,6 +37,10 @@ type Item struct {
 	// Title is masked. Text is the prompt, and is not.
 	Title, Text string
 	Line        int
+	// Key stays the same when the item is ticked off or blocked. Other items may have the same.
+	Key string
+	// Project is the one that the source puts it in, if any.
+	Project string
 	// Dropped says why the source rules the item out. It is empty for an item to run.
 	Dropped events.Reason
 }

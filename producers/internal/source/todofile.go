@@ -48,7 +48,7 @@ func (f TodoFile) Items(context.Context) (Listing, error) {
 func (f TodoFile) listing(file todo.File) Listing {
 	listing := Listing{Background: file.Background, Unread: file.Unread, Empty: file.Empty}
 	for _, entry := range file.Entries {
-		item := Item{Title: entry.Title, Text: entry.Text, Line: entry.Line, Dropped: entry.Dropped}
+		item := Item{Title: entry.Title, Text: entry.Text, Line: entry.Line, Key: entry.Key, Project: entry.Project, Dropped: entry.Dropped}
 		if entry.Dropped == "" || entry.Dropped == events.ReasonBlocked {
 			item.ID = hash(f.path + "\x00" + entry.Identity)
 		}

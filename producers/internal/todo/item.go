@@ -37,6 +37,8 @@ type item struct {
 	list  int
 	part  string
 	place place
+	// project is as in an [Entry].
+	project string
 
 	// note marks an entry that is no task. inDone marks one in a done section.
 	note, inDone bool

@@ -18,6 +18,7 @@ type outline struct {
 	understood bool
 
 	names     *classifier
+	projects  []string
 	usesBoxes bool
 	// headings are those above the current line, outermost first.
 	headings []heading
@@ -39,6 +40,8 @@ type heading struct {
 	part string
 	// topic is that of a [place].
 	topic string
+	// project is the one that this heading or one above it names.
+	project string
 	// about is true at and below a heading about the plan, and background in a background section.
 	about, background bool
 }
@@ -65,8 +68,8 @@ type unreadList struct {
 }
 
 // readOutline finds the items of a file. It turns the lines that are labels into headings.
-func readOutline(lines []line, names *classifier) (*outline, error) {
-	o := &outline{names: names, usesBoxes: usesBoxes(lines)}
+func readOutline(lines []line, names *classifier, projects []string) (*outline, error) {
+	o := &outline{names: names, projects: projects, usesBoxes: usesBoxes(lines)}
 	var headings, titleBytes, suspectBytes int
 	for i := range lines {
 		l := &lines[i]
@@ -184,16 +187,32 @@ func (o *outline) enter(l *line) {
 	if l.level == labelLevel && parent.kind == notes && o.names.kind(parent.line.heading) != notes {
 		kind = notes
 	}
+	project := o.projectNamed(l.heading)
+	if project != "" && kind == unnamed && !o.usesBoxes {
+		kind = open
+	}
 	// A label proves nothing until it gives an item.
 	o.understood = o.understood || l.level != labelLevel && (kind == open || kind == done)
 	if own == open && kind == open {
 		kind = o.openBelow(parent, l)
 	}
 	o.headings = append(o.headings, heading{
-		line: l, kind: kind, part: cmp.Or(partOf(l.heading), parent.part), topic: o.places.enter(l.heading, own, parent.topic),
+		project: cmp.Or(project, parent.project),
+		line:    l, kind: kind, part: cmp.Or(partOf(l.heading), parent.part), topic: o.places.enter(l.heading, own, parent.topic),
 		about:      own == aboutPlan || parent.about && own != chosen,
 		background: own == backgroundNotes || own == notes && isBackground(l.heading) || own == unnamed && parent.background,
 	})
+}
+
+// projectNamed returns the project whose name is all of a heading, or "".
+func (o *outline) projectNamed(heading string) string {
+	if len(o.projects) == 0 {
+		return ""
+	}
+	if name := strings.Trim(text.Fold(headingStart(heading)), " *`:[]【】"); slices.Contains(o.projects, name) {
+		return name
+	}
+	return ""
 }
 
 // openBelow returns the kind of a section whose own heading names tasks.
@@ -233,7 +252,7 @@ func (o *outline) task(l *line, first, number string) {
 	if kind == unnamed || kind == backgroundNotes && !closedAbove {
 		kind = inherited
 	}
-	o.headings = append(o.headings, heading{line: l, kind: kind, part: parent.part, topic: parent.topic})
+	o.headings = append(o.headings, heading{line: l, kind: kind, part: parent.part, topic: parent.topic, project: parent.project})
 	if kind == open || kind == inherited || kind == done {
 		o.begin(&item{line: l, first: first, level: l.level})
 	}
@@ -353,6 +372,7 @@ func (o *outline) entry(l *line, entry listLine) {
 func (o *outline) begin(it *item) {
 	it.inDone = o.section().kind == done
 	it.part = o.section().part
+	it.project = o.section().project
 	it.place = place{o.places.block, o.section().topic}
 	it.list = o.list.number
 	o.items = append(o.items, it)

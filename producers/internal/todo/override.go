@@ -8,7 +8,7 @@ import (
 
 // Override is a line such as "agent: codex" in an item's body.
 type Override struct {
-	// Key is workdir, agent, timeout or check.
+	// Key is workdir, agent, timeout, check, project or after.
 	Key, Value string
 	// Line is the whole line, with its Markdown.
 	Line string
@@ -22,7 +22,7 @@ var (
 	remark       = text.Pattern(`\s+(?:#\s|<!--).*`)
 	overrideKeys = map[string]string{
 		"workdir": "workdir", "作業フォルダ": "workdir", "作業フォルダー": "workdir", "作業ディレクトリ": "workdir",
-		"agent": "agent", "timeout": "timeout", "check": "check",
+		"agent": "agent", "timeout": "timeout", "check": "check", "project": "project", "after": "after",
 	}
 )
 

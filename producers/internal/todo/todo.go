@@ -16,6 +16,8 @@ import (
 type Options struct {
 	// Headings are more words that make a heading open a section of tasks.
 	Headings []string
+	// Projects are the names of the projects, folded. A heading that is one holds its tasks.
+	Projects []string
 	// Today decides whether an item still waits for its date.
 	Today time.Time
 	// Mask hides the secrets in a line. It runs before Markdown is removed from a
@@ -45,7 +47,11 @@ type Entry struct {
 	Text string
 	// Identity is what the item's ID is made from. Renumbering leaves it the same.
 	Identity string
-	Line     int
+	// Key is the title without its marks. It stays the same when the item is ticked off or blocked.
+	Key string
+	// Project is that of the nearest heading above which names one.
+	Project string
+	Line    int
 	// Dropped is empty for an item to run.
 	Dropped events.Reason
 }
@@ -58,7 +64,7 @@ func Parse(source string, options Options) (File, error) {
 	}
 	names := newClassifier(options.Headings)
 	promotePlainHeadings(lines, names)
-	outline, err := readOutline(lines, names)
+	outline, err := readOutline(lines, names, options.Projects)
 	if err != nil {
 		return File{}, err
 	}
@@ -91,7 +97,7 @@ func entries(items []*item, options Options) (all []Entry) {
 		if isPlaceholder(t.folded) {
 			continue
 		}
-		entry := Entry{Title: t.text, Text: item.text(), Line: item.line.number, Dropped: dropReason(item, t, options.Today)}
+		entry := Entry{Title: t.text, Key: keys[i], Project: item.project, Text: item.text(), Line: item.line.number, Dropped: dropReason(item, t, options.Today)}
 		entry.Identity = entry.Text + item.labelBelow
 		if entry.Dropped != events.ReasonPointer {
 			done := entry.Dropped == events.ReasonDone

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/view/console"
+	"nightledger.example/ledger/internal/view/term"
+)
+
+func (c *cli) reviewCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "review",
+		Short: "Go through the work and the questions that wait for you",
+		Long: "Go through the work and the questions that wait for you. At a terminal, one key accepts, rejects, " +
+			"shows the diff, answers or passes. Elsewhere it prints the list.",
+		Example: "  ledger review\n  ledger review --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			w := c.open()
+			switch {
+			case asJSON:
+				return c.printJSON(app.Review(cmd.Context(), w))
+			case term.Interactive(os.Stdin) && term.Interactive(os.Stdout):
+				console.Walk(cmd.Context(), w, term.NewIn(os.Stdin), c.out, untilStopped)
+			default:
+				c.out.Print(console.Review(words(w), c.out, app.Review(cmd.Context(), w))...)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
