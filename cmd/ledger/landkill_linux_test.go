@@ -74,7 +74,7 @@ func killLandings(t *testing.T, random *rand.Rand) (kills int64) {
 			_, err := fmt.Sscan(string(content), &paused)
 			return err == nil
 		})
-		victims := []int{first}
+		var victims []int
 		switch batch := batchOf(first); random.IntN(3) {
 		case 0:
 			victims = freezeTree(first)

@@ -76,7 +76,7 @@ func Plan(ctx context.Context, w *workspace.Workspace, o BatchOptions) (result N
 // FindOnly returns the whole ID of the item that o.Only names, or "" if that is empty.
 func FindOnly(ctx context.Context, w *workspace.Workspace, o BatchOptions) (string, error) {
 	if o.Only == "" || w.Broken != nil {
-		return o.Only, nil
+		return "", w.Broken
 	}
 	request := batch.Request{Settings: w.Config.Night, Began: w.Now()}
 	o.apply(&request.Settings)
