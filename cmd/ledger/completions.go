@@ -42,7 +42,7 @@ func addCompletions(root *cobra.Command) {
 		"weekday":   several(fixed("mon", "tue", "wed", "thu", "fri", "sat", "sun")),
 	}
 	byValue := map[string]cobra.CompletionFunc{
-		"AGENT": one(agentNames), "NIGHT": one(recentNights),
+		"AGENT": one(agentNames), "NIGHT": one(recentNights), "PROJECT": one(projectNames),
 		"FILE":   cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		"FOLDER": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
@@ -55,7 +55,7 @@ func addCompletions(root *cobra.Command) {
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 			value, _ := pflag.UnquoteUsage(flag)
 			complete := byFlag[flag.Name]
-			if complete == nil {
+			if complete == nil || value == "project" {
 				complete = byValue[strings.ToUpper(value)]
 			}
 			if complete != nil {
@@ -147,6 +147,8 @@ func partialSettings(dir home.Dir) *config.Config {
 func agentNames(dir home.Dir) []cobra.Completion {
 	return slices.Sorted(maps.Keys(partialSettings(dir).Agents))
 }
+
+func projectNames(dir home.Dir) []cobra.Completion { return partialSettings(dir).ProjectNames() }
 
 // recentNights lists this host's journals, newest first.
 func recentNights(dir home.Dir) (all []cobra.Completion) {

@@ -35,6 +35,9 @@ func scheduledPaths(ctx context.Context, w *workspace.Workspace) []string {
 	request := batch.Request{Settings: w.Config.Night}
 	if w.Config.Night.Enabled {
 		paths = append(paths, w.Config.Night.Todo, request.Workdir())
+		for _, project := range w.Config.Projects {
+			paths = append(paths, project.Workdir)
+		}
 		plan, _ := batch.MakePlan(ctx, w, request) // Doctor reports a TODO file that cannot be read.
 		for _, item := range plan.Items {
 			paths = append(paths, cmp.Or(item.Workdir, request.Workdir()))

@@ -22,6 +22,9 @@ func (d *doctor) todo(ctx context.Context, request batch.Request) {
 			d.add("todo", CheckProblem, item.Fault)
 		}
 	}
+	for _, err := range plan.FindBases(ctx, d.Workspace, request) {
+		d.add("settings", CheckProblem, err.Error())
+	}
 	for _, warning := range plan.Warnings {
 		d.add("settings", CheckNote, warning)
 	}
@@ -32,7 +35,7 @@ func (d *doctor) todo(ctx context.Context, request batch.Request) {
 		d.add("todo", CheckNote, say.F("%s has %s that gave no item; `ledger plan` shows where.", "%s には項目にならなかったリストが%sあります。場所は `ledger plan` で確認できます。", plan.Todo, say.Count(len(plan.Unread), "list")))
 	}
 	window := plan.Deadline.Sub(d.night.Start)
-	switch items, slots := say.Count(len(plan.Items), "item"), int(window/request.Settings.Timeout); {
+	switch items, slots := say.Count(len(plan.Items), "item"), int(window/request.Settings.Timeout)*request.Settings.Parallel; {
 	case len(plan.Items) == 0:
 		d.add("todo", CheckNote, say.F("%s has no item to run; `ledger plan` says why.", "%s に実行する項目がありません。理由は `ledger plan` で確認できます。", plan.Todo))
 	case !request.Fits(window):

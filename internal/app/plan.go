@@ -63,7 +63,9 @@ func Plan(ctx context.Context, w *workspace.Workspace, o BatchOptions) (result N
 	if abort != nil {
 		return result, errors.New(say.Trouble(abort.Reason, abort.Subject, abort.Detail))
 	}
-	plan.FindBases(ctx, w, request)
+	for _, problem := range plan.FindBases(ctx, w, request) {
+		plan.Warnings = append(plan.Warnings, problem.Error())
+	}
 	// The plan is only shown, so its texts are masked like its titles.
 	plan.Background = w.Masker.Text(plan.Background)
 	for i := range plan.Items {

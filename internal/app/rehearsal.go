@@ -55,6 +55,12 @@ func (r *rehearsal) writeSettings(program, hook string) error {
 		agents[name] = table{"kind": config.KindCommand, "command": []string{program, StandInCommand, "--quick"}}
 	}
 	settings := table{"language": own.Lang, "night": nightly, "agents": agents, "notify": []table{{"url": hook}}}
+	// A project's name may be a heading of the TODO file.
+	projects := table{}
+	for _, name := range own.ProjectNames() {
+		projects[name] = table{"workdir": r.scratch}
+	}
+	settings["projects"] = projects
 	if own.Zone != time.Local {
 		settings["timezone"] = own.Zone.String()
 	}

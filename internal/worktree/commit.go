@@ -63,12 +63,16 @@ func (t *Tree) removeStaleLocks(ctx context.Context) {
 
 // commonDir returns the git folder that the checkout shares with its worktrees, or "".
 func (t *Tree) commonDir(ctx context.Context) string {
+	if t.common != "" {
+		return t.common
+	}
 	common, err := t.repo().Run(ctx, "rev-parse", "--git-common-dir")
 	if err != nil {
 		return ""
 	}
-	if filepath.IsAbs(common) {
-		return common
+	if !filepath.IsAbs(common) {
+		common = filepath.Join(t.state.Repo, common)
 	}
-	return filepath.Join(t.state.Repo, common)
+	t.common = common
+	return common
 }

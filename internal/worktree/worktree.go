@@ -51,6 +51,8 @@ type Tree struct {
 	env   []string
 	lock  *flock.Flock
 	state state
+	// common is the result of commonDir, once that is known.
+	common string
 	// branchesBefore are the repository's branches when the agent started.
 	branchesBefore []string
 }
@@ -139,7 +141,7 @@ func (t *Tree) prepare(ctx context.Context, repo git.Dir, branch, head string) e
 }
 
 func (t *Tree) checkOut(ctx context.Context, repo git.Dir, branch, head string) error {
-	t.Fresh = true
+	t.Fresh, t.common = true, ""
 	t.state = state{Repo: repo.Path, Branch: branch, Base: head}
 	add := []string{"-b", branch, t.path, head}
 	if repo.Resolve(ctx, t.ref()) != "" {

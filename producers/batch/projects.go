@@ -35,8 +35,8 @@ func projectOf(settings *config.Config, dir string) (name string) {
 	return name
 }
 
-// FindBases sets the plan's bases, and warns of one that does not exist. It does not fetch.
-func (p *Plan) FindBases(ctx context.Context, w *workspace.Workspace, r Request) {
+// FindBases sets the plan's bases, and returns why any cannot be used. It does not fetch.
+func (p *Plan) FindBases(ctx context.Context, w *workspace.Workspace, r Request) (problems []error) {
 	var seen [][2]string
 	for _, item := range p.Items {
 		dir, project := r.placeOf(w.Config, item)
@@ -56,7 +56,8 @@ func (p *Plan) FindBases(ctx context.Context, w *workspace.Workspace, r Request)
 		if err == nil && !slices.Contains(p.Bases, base.Based) {
 			p.Bases = append(p.Bases, base.Based)
 		} else if err != nil && !errors.Is(err, landing.ErrNoCommit) {
-			p.Warnings = append(p.Warnings, err.Error())
+			problems = append(problems, err)
 		}
 	}
+	return problems
 }

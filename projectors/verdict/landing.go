@@ -28,11 +28,13 @@ func (j judge) landingRemarks() (notes []events.Note) {
 		notes = append(slices.DeleteFunc(notes, func(n events.Note) bool { return n.Path == base.Repo && n.Subject == base.Name }),
 			events.Note{Topic: events.TopicBase, Path: base.Repo, Subject: base.Name, Detail: base.Commit})
 	}
-	for _, exit := range j.Offers {
+	for i, exit := range j.Offers {
 		if exit.Source == events.SourceSchedule {
 			notes = append(notes, events.Note{Topic: events.TopicTaskWork, Item: exit.Item, Subject: exit.Offer.Title, Detail: exit.Offer.Branch})
 		}
-		if exit.Offer.NightBranch == "" {
+		// An item that was rejected and done again in one night counts once.
+		again := exit.Source == events.SourceNight && slices.ContainsFunc(j.Offers[i+1:], func(later events.Exit) bool { return later.Item == exit.Item })
+		if exit.Offer.NightBranch == "" || again {
 			continue
 		}
 		at := slices.IndexFunc(notes, func(n events.Note) bool { return n.Topic == events.TopicLanded && n.Path == exit.Repo })

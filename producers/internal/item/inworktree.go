@@ -27,6 +27,8 @@ type inWorktree struct {
 	// otherFiles means that the folder may have files of an agent's that no commit holds.
 	otherFiles bool
 	watch      *checkout.Watch
+	// made is the change as of the last save, once that has been asked for.
+	made *change
 }
 
 // openWorktree moves the attempt into the item's worktree, and runs the setup in a new one.
@@ -131,7 +133,7 @@ func (p *inWorktree) beginRound(ctx context.Context, options *attempt.AgentOptio
 
 func (p *inWorktree) save(ctx context.Context) bool {
 	p.tree.Describe(p.Work.Title, p.Summary(), p.Exit.Agent)
-	p.Exit.Branch = p.tree.Save(ctx)
+	p.Exit.Branch, p.made = p.tree.Save(ctx), nil
 	if p.night.Land && len(p.Work.Checks) > 0 && !p.otherFiles {
 		p.otherFiles = p.Exit.Branch != nil && p.Exit.Branch.Uncommitted != "" || p.tree.HasOtherFiles(ctx)
 	}
@@ -141,6 +143,13 @@ func (p *inWorktree) save(ctx context.Context) bool {
 }
 
 func (p *inWorktree) change(ctx context.Context) change {
+	if p.made == nil {
+		p.made = new(p.readChange(context.WithoutCancel(ctx)))
+	}
+	return *p.made
+}
+
+func (p *inWorktree) readChange(ctx context.Context) change {
 	c := change{repo: git.Dir{Path: p.tree.Repo(), Env: p.rec.Config.Environ()}}
 	b := p.Exit.Branch
 	if b == nil {
