@@ -24,9 +24,9 @@ import (
 // BatchCommand is the hidden command that calls [ServeBatch].
 const BatchCommand = "internal-batch"
 
-// reportGCPercent trades a few milliseconds for memory. Most of the heap is the server's blocks,
+// lowGCPercent trades a few milliseconds for memory. Most of the heap is the server's blocks,
 // which the collector does not have to scan.
-const reportGCPercent = 50
+const lowGCPercent = 50
 
 // RunOptions says which home to run, and how to follow the run.
 type RunOptions struct {
@@ -77,7 +77,7 @@ func Run(ctx context.Context, o RunOptions) (result RunResult) {
 		},
 		Report: func(rec *workspace.Recorder) {
 			// The report reads the whole night, and is where a run's memory peaks.
-			debug.SetGCPercent(reportGCPercent)
+			debug.SetGCPercent(lowGCPercent)
 			// The message goes first, because a terminal can block. An interruption is reported too.
 			finished := FinishNight(context.WithoutCancel(ctx), rec)
 			result.Finished = true
@@ -92,6 +92,8 @@ func Run(ctx context.Context, o RunOptions) (result RunResult) {
 // ServeBatch is the child process of [Run]. It reads its job from in, and writes its events to out.
 // It finishes the night itself only if the launcher has died.
 func ServeBatch(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer) error {
+	// A child that floods its output makes garbage faster than anything else.
+	debug.SetGCPercent(lowGCPercent)
 	return batch.Serve(ctx, c, in, out, func(rec *workspace.Recorder) { FinishNight(context.WithoutCancel(ctx), rec) })
 }
 
