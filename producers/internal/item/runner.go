@@ -128,6 +128,7 @@ func (r *Runner) newRun(items []*Item, options Options) *run {
 // Run runs items until the queue ends the run, and returns that decision. Each item then has its outcome.
 func (r *Runner) Run(ctx context.Context, items []*Item, options Options) queue.Decision {
 	n := r.newRun(items, options)
+	defer n.endTurn()
 	for {
 		n.collectEnded(ctx)
 		n.endTurn()
