@@ -54,6 +54,8 @@ func TestOutsideAFullDiskThatIsFreed(t *testing.T) {
 	if len(acknowledged) == 11 {
 		t.Error("every write to a full disk was acknowledged")
 	}
+	// A server that was starting may have freed a page since, and a short night fits in one.
+	s.fillDisk()
 	s.ledger("run")
 	s.told("log-damaged")
 	if !strings.Contains(s.hook.received()[0].Headline, "success 2") {
