@@ -13,6 +13,7 @@ import (
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier"
+	"nightledger.example/ledger/projectors/jobs"
 	"nightledger.example/ledger/projectors/night"
 	"nightledger.example/ledger/projectors/verdict"
 )
@@ -74,10 +75,12 @@ func Preview(ctx context.Context, w *workspace.Workspace, name string) events.Ve
 // Conclude records a probe and the verdict, which is then owed to every channel.
 func Conclude(ctx context.Context, r *workspace.Recorder, found Findings) events.Verdict {
 	cluster := lookAtCluster(ctx, r.Workspace, r.NightName)
+	expected := make(chan *jobs.Jobs, 1)
+	go func() { expected <- r.Jobs(ctx) }()
 	probe := takeProbe(ctx, r.Workspace, r.NightName, r.Night(ctx, r.NightName), found.entries)
 	probe.Damaged = found.damaged
 	probe.Healing = found.healing
-	probe.Overdue = r.Jobs(ctx).Overdue(r.Now())
+	probe.Overdue = (<-expected).Overdue(r.Now())
 	probe.Cluster = cluster
 	r.Record(probe)
 	v := verdict.Judge(r.Night(ctx, r.NightName), r.Now())

@@ -23,12 +23,20 @@ func prune(ctx context.Context, w *workspace.Workspace) {
 	if len(nights) > 0 {
 		landing.Repair(ctx, w)
 	}
-	lock := runningLock(w)
-	running := func(folder string) bool { return lock != nil && lock.Night == filepath.Base(folder) }
-	for _, folder := range slices.DeleteFunc(w.Expired(ctx, w.Home.Output()), running) {
-		_ = os.RemoveAll(folder) // The next call removes a file that is in use now.
-	}
-	for _, folder := range slices.DeleteFunc(w.Expired(ctx, w.Home.Worktrees()), running) {
+	pruneOutput(ctx, w)
+	for _, folder := range expired(ctx, w, w.Home.Worktrees()) {
 		worktree.Prune(ctx, folder, w.Config.Environ())
 	}
+}
+
+func pruneOutput(ctx context.Context, w *workspace.Workspace) {
+	for _, folder := range expired(ctx, w, w.Home.Output()) {
+		_ = os.RemoveAll(folder) // The next call removes a file that is in use now.
+	}
+}
+
+// expired returns the folders in dir of the nights that are past their retention, and are not running.
+func expired(ctx context.Context, w *workspace.Workspace, dir string) []string {
+	lock := runningLock(w)
+	return slices.DeleteFunc(w.Expired(ctx, dir), func(folder string) bool { return lock != nil && lock.Night == filepath.Base(folder) })
 }

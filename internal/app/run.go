@@ -75,6 +75,7 @@ func Run(ctx context.Context, o RunOptions) (result RunResult) {
 			verifier.Announce(ctx, w)
 			return observe
 		},
+		Meanwhile: func(w *workspace.Workspace) { pruneOutput(ctx, w) },
 		Report: func(rec *workspace.Recorder) {
 			// The report reads the whole night, and is where a run's memory peaks.
 			debug.SetGCPercent(lowGCPercent)
@@ -106,9 +107,11 @@ type FinishedNight struct {
 
 // FinishNight records the verdict of a run's night, sends what is owed, and cleans up.
 func FinishNight(ctx context.Context, rec *workspace.Recorder) FinishedNight {
+	var views sync.WaitGroup
+	defer views.Wait()
+	views.Go(func() { refreshLimitViews(ctx, rec.Workspace) })
 	verdict := verifier.Conclude(ctx, rec, verifier.Findings{})
 	decisions, _ := notifier.Flush(ctx, rec.Workspace, rec.Run)
-	refreshLimitViews(ctx, rec.Workspace)
 	prune(ctx, rec.Workspace)
 	_ = deploy.Renew(rec.Home) // The verifier's wrapper tries again.
 	return FinishedNight{words(rec.Workspace).Report(rec.Config.Host, rec.NightName, verdict), decisions}

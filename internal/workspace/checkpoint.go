@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strconv"
 
 	"nightledger.example/ledger/events/store"
@@ -82,8 +83,8 @@ func (w *Workspace) RenewCheckpoints(ctx context.Context) {
 		fold.(func(context.Context))(ctx)
 	}
 	w.partial.Clear()
-	// The batch folds the history in a process of its own, so only the size tells that it was partial.
-	if hurriedStart(w.Log.Sizes(w.Config.Host)) != "" {
+	// The batch folds the history in a process of its own. If that fold was partial, it left no checkpoint.
+	if _, err := os.Stat(w.Checkpoint(historyCheckpoint)); err != nil && hurriedStart(w.Log.Sizes(w.Config.Host)) != "" {
 		w.History(ctx)
 	}
 }

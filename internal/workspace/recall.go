@@ -58,6 +58,7 @@ func Recall[T any, F interface {
 	if partial {
 		from = min(start, upTo)
 		fold = new(T)
+		_ = os.Remove(w.Checkpoint(name)) // It is of no use, and its absence tells the launcher so.
 		w.partial.Store(name, func(ctx context.Context) { Recall[T, F](ctx, w, name, types...) })
 	}
 	w.Survey(ctx, fold, nights[from:upTo], types...)
@@ -91,9 +92,11 @@ func hurriedStart(sizes []store.Size) string {
 	return ""
 }
 
+const historyCheckpoint = "history-2"
+
 // History returns what is known of the open items of each TODO file.
 func (w *Workspace) History(ctx context.Context) *history.History {
-	return Recall[history.History](ctx, w, "history-2", history.Types()...)
+	return Recall[history.History](ctx, w, historyCheckpoint, history.Types()...)
 }
 
 // Review returns the work that waits for review, and what was decided lately.

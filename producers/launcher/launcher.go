@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -36,6 +37,8 @@ type Launch struct {
 	Opened func(*workspace.Workspace) func(events.Event, error)
 	// NotDue, if set, is called in place of Report for a night that is off.
 	NotDue func(*workspace.Workspace, events.Off)
+	// Meanwhile, if set, runs beside the batch. The launcher waits for it before the report.
+	Meanwhile func(*workspace.Workspace)
 	// Report concludes the night. It is not called if another run has the lock, or
 	// if night.enabled is false.
 	Report func(*workspace.Recorder)
@@ -68,6 +71,8 @@ func (l Launch) Run(ctx context.Context) (code int) {
 		}
 		return 0
 	}
+	// This read opens the store, which the batch would otherwise wait for.
+	r.background.Go(func() { w.Log.Skim(ctx, w.Config.Host, night, events.TypeBoot) })
 	code, abort := r.runBatch(ctx)
 	if abort != nil {
 		r.rec.Record(*abort)
@@ -78,6 +83,7 @@ func (l Launch) Run(ctx context.Context) (code int) {
 	}
 	r.exit(ctx, code)
 	r.lock.Release()
+	r.background.Wait()
 	if abort == nil || abort.Reason != events.ReasonLock {
 		l.Report(r.rec)
 	}
@@ -92,6 +98,7 @@ type run struct {
 	rec             *workspace.Recorder
 	lock            *traces.RunLock
 	traceErr        error
+	background      sync.WaitGroup
 }
 
 func aborted(reason events.Reason, subject, detail string) *events.Boot {
@@ -107,6 +114,9 @@ func (r *run) runBatch(ctx context.Context) (code int, abort *events.Boot) {
 	}()
 	if abort := r.preflight(ctx); abort != nil {
 		return 0, abort
+	}
+	if r.Meanwhile != nil {
+		r.background.Go(func() { r.Meanwhile(r.rec.Workspace) })
 	}
 	if !batch.Supervise(ctx, r.rec, r.Batch, r.request) {
 		return 1, nil
