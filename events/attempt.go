@@ -90,6 +90,8 @@ type Spawn struct {
 	Slot *Occurrence `json:"slot,omitempty"`
 	// Round counts the fix rounds from 1. It is 0 for the attempt before them.
 	Round int `json:"round,omitempty"`
+	// Issue is set for an item from a forge.
+	Issue *Issue `json:"issue,omitempty"`
 }
 
 // Exit closes an attempt.
@@ -141,6 +143,8 @@ type Exit struct {
 	MovedAside bool `json:"moved_aside,omitempty"`
 	// Offer is set for a success whose work waits for review.
 	Offer *Offer `json:"offer,omitempty"`
+	// Issue is that of the spawn.
+	Issue *Issue `json:"issue,omitempty"`
 }
 
 // Deferred says that work was postponed for an external reason, such as a usage limit.

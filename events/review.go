@@ -26,6 +26,8 @@ type Reviewed struct {
 	Decision Decision `json:"decision"`
 	// Noticed means that ledger found the work merged, or its branch deleted.
 	Noticed bool `json:"noticed,omitempty"`
+	// Pull is the number of the pull request, if the decision was taken there.
+	Pull int `json:"pull,omitempty"`
 	// Why is the reason for a rejection. With one, the item runs again.
 	Why string `json:"why,omitempty"`
 	// Commit is the commit that `ledger accept` put on the user's branch.

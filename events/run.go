@@ -1,5 +1,9 @@
 package events
 
+import (
+	"cmp"
+)
+
 // Phase is a step of the launcher's trace.
 type Phase string
 
@@ -95,6 +99,9 @@ type Options struct {
 	TrustClaims bool `json:"trust_claims,omitempty"`
 	// Parallel is night.parallel, if that is above 1.
 	Parallel int `json:"parallel,omitempty"`
+	// Sources are the IDs of the other sources that were read. NoTodo means that the TODO file was not.
+	Sources []string `json:"sources,omitempty"`
+	NoTodo  bool     `json:"no_todo,omitempty"`
 }
 
 // Item is a piece of work that a run planned.
@@ -103,6 +110,10 @@ type Item struct {
 	Title string `json:"title"`
 	// Tried counts the earlier nights that tried the item since it last succeeded.
 	Tried int `json:"tried,omitempty"`
+	// TodoID is that of the item's source, unless that is the TODO file of the [Options].
+	TodoID string `json:"todo_id,omitempty"`
+	// Version is a hash of the text of an item whose ID does not depend on it, such as an issue.
+	Version string `json:"version,omitempty"`
 }
 
 // Why a line of the TODO file is not run.
@@ -129,6 +140,10 @@ type Dropped struct {
 	NewlyParked bool `json:"newly_parked,omitempty"`
 	// Accepted marks a finished item whose work was accepted.
 	Accepted bool `json:"accepted,omitempty"`
+	// TodoID and Version are as in [Item]. Source is set with TodoID, and is that source's name.
+	TodoID  string `json:"todo_id,omitempty"`
+	Version string `json:"version,omitempty"`
+	Source  string `json:"source,omitempty"`
 }
 
 // Why a list of the TODO file gave no item.
@@ -145,11 +160,13 @@ type Unread struct {
 	Line   int    `json:"line"`
 	Length int    `json:"length"`
 	Reason Reason `json:"reason"`
+	// File is set for a list of a further TODO file.
+	File string `json:"file,omitempty"`
 }
 
-// Note returns the notice about this list of the TODO file at path.
+// Note returns the notice about this list of the TODO file at path, or of its own File.
 func (u Unread) Note(path string) Note {
-	return Note{Topic: TopicUnreadList, Reason: u.Reason, Subject: path, Detail: u.Heading, Number: u.Line}
+	return Note{Topic: TopicUnreadList, Reason: u.Reason, Subject: cmp.Or(u.File, path), Detail: u.Heading, Number: u.Line}
 }
 
 // The notices of a night that has no item, although its TODO file may be meant to give some.

@@ -40,6 +40,12 @@ const (
 	TypeBased        Type = "based"
 	TypeGitWarning   Type = "git-warning"
 	TypeReviewed     Type = "reviewed"
+	TypeAdded        Type = "added"
+	TypeApproved     Type = "approved"
+	TypeRemoved      Type = "removed"
+	TypePosted       Type = "posted"
+	TypeSourceFault  Type = "source-fault"
+	TypeIssueClaim   Type = "issue-claim"
 )
 
 // bodies holds an empty body of every type that this build knows.
@@ -48,6 +54,7 @@ var bodies = []Data{
 	BatchEnd{}, Progress{}, Probe{}, Repair{}, Loss{}, Verdict{}, Notified{}, Wait{}, Cleared{}, Claim{}, Trigger{},
 	Missed{}, Seen{}, Schedule{}, Key{}, Request{}, Decided{}, Snag{}, Times{}, Retired{}, CutOff{}, Heartbeat{},
 	Checked{}, Flagged{}, Withheld{}, Destroyed{}, Answer{}, Based{}, GitWarning{}, Reviewed{},
+	Added{}, Approved{}, Removed{}, Posted{}, SourceFault{}, IssueClaim{},
 }
 
 // Bodies returns an empty body of every type that this build knows.
@@ -91,6 +98,12 @@ func (Answer) Type() Type       { return TypeAnswer }
 func (Based) Type() Type        { return TypeBased }
 func (GitWarning) Type() Type   { return TypeGitWarning }
 func (Reviewed) Type() Type     { return TypeReviewed }
+func (Added) Type() Type        { return TypeAdded }
+func (Approved) Type() Type     { return TypeApproved }
+func (Removed) Type() Type      { return TypeRemoved }
+func (Posted) Type() Type       { return TypePosted }
+func (SourceFault) Type() Type  { return TypeSourceFault }
+func (IssueClaim) Type() Type   { return TypeIssueClaim }
 
 // Reason says in one word why something happened. Later releases add reasons.
 type Reason string

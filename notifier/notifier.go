@@ -186,7 +186,12 @@ func (f *flush) sendPending(ctx context.Context, channel config.Channel, due []o
 		f.mu.Unlock()
 		var err error
 		if decision.Delivery == events.DeliverySent {
-			report := wording.In(f.w.Config.Lang).Report(cmp.Or(debt.Watched, f.w.Config.Host), debt.Night, debt.Verdict)
+			say := wording.In(f.w.Config.Lang)
+			report := say.Report(cmp.Or(debt.Watched, f.w.Config.Host), debt.Night, debt.Verdict)
+			// Another host's work is not on this one's page.
+			if debt.Watched == "" {
+				report = say.Linked(report, debt.Verdict, f.w.Config.WebURL)
+			}
 			if err = f.budget.deliver(ctx, f.w, channel, report); err != nil {
 				decision.Delivery = events.DeliveryFailed
 				decision.Turn = 0

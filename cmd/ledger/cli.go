@@ -59,7 +59,7 @@ func (c *cli) root() *cobra.Command {
 		}
 	}
 	group("Get started:", c.demoCommand(), c.initCommand())
-	group("Run a night:", c.planCommand(), c.runCommand(), c.skipCommand(), c.stopCommand(), c.resumeCommand(), c.emitCommand())
+	group("Run a night:", c.addItemCommand(), c.dropCommand(), c.planCommand(), c.runCommand(), c.skipCommand(), c.stopCommand(), c.resumeCommand(), c.emitCommand())
 	group("Decide in the morning:", c.reviewCommand(), c.diffCommand(), c.acceptCommand(), c.rejectCommand(), c.answerCommand())
 	group("Make it nightly:", c.deployCommand(), c.doctorCommand(), c.rehearseCommand())
 	group("Run recurring tasks:", c.scheduleCommand(), c.dispatchCommand())

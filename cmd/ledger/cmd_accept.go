@@ -17,7 +17,7 @@ func (c *cli) acceptCommand() *cobra.Command {
 		Use:   "accept [ID...]",
 		Short: "Put waiting work on the branch that is checked out",
 		Long: "Put one commit for each item, after those that it depends on, on the branch that is checked out. The check must pass on the result first. " +
-			"It never pushes.\n\nExits 1, and changes nothing, on a conflict, a failed check, or files in the way. " + aboutID,
+			"It never pushes. A proposal that is named is queued.\n\nExits 1, and changes nothing, on a conflict, a failed check, or files in the way. " + aboutID,
 		Example: "  ledger accept --all\n  ledger accept 3fa9c1d2 \"Add invoices\"",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && !options.All {
@@ -29,6 +29,7 @@ func (c *cli) acceptCommand() *cobra.Command {
 			w := c.openQuietly()
 			ctx, stop := untilStopped(cmd.Context())
 			defer stop()
+			c.syncForges(ctx, w, app.ReadReplies)
 			options.Checking = func(command string) { c.errOut.Print(console.Checking(words(w), command)) }
 			result, err := app.Accept(ctx, w, options)
 			c.printDecided(w, result)

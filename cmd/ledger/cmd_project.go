@@ -21,6 +21,7 @@ func (c *cli) projectors() []app.Projector {
 		app.BudgetProjector,
 		metrics.Projector,
 		app.NotifyProjector(c.printDecisions),
+		app.ForgesProjector,
 	}
 }
 

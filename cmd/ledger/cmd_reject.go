@@ -20,6 +20,9 @@ func (c *cli) rejectCommand() *cobra.Command {
 			w := c.open()
 			result, err := app.Reject(cmd.Context(), w, text.Decode([]byte(args[0])), text.Decode([]byte(why)))
 			c.printDecided(w, result)
+			if len(result.Decisions) > 0 {
+				c.syncForges(cmd.Context(), w, app.PostOwed)
+			}
 			return err
 		},
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -8,6 +9,7 @@ import (
 	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/view/console"
 	"nightledger.example/ledger/internal/view/term"
+	"nightledger.example/ledger/internal/workspace"
 )
 
 func (c *cli) reviewCommand() *cobra.Command {
@@ -21,11 +23,13 @@ func (c *cli) reviewCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			w := c.open()
+			c.syncForges(cmd.Context(), w, app.ReadReplies)
 			switch {
 			case asJSON:
 				return c.printJSON(app.Review(cmd.Context(), w))
 			case term.Interactive(os.Stdin) && term.Interactive(os.Stdout):
 				console.Walk(cmd.Context(), w, term.NewIn(os.Stdin), c.out, untilStopped)
+				c.syncForges(cmd.Context(), w, app.PostOwed)
 			default:
 				c.out.Print(console.Review(words(w), c.out, app.Review(cmd.Context(), w))...)
 			}
@@ -34,4 +38,12 @@ func (c *cli) reviewCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+func (c *cli) syncForges(ctx context.Context, w *workspace.Workspace, d app.Direction) {
+	synced := app.SyncForges(ctx, w, d)
+	c.warn(synced.Warnings...)
+	for _, note := range synced.Notes {
+		c.errOut.Print("• " + note)
+	}
 }

@@ -31,6 +31,10 @@ func TestMain(m *testing.M) {
 // agent does what each "do VERB ARGUMENT" line of its prompt says.
 func agent() {
 	prompt, _ := io.ReadAll(os.Stdin)
+	// With "--orders FILE", it is a program that takes no prompt.
+	if len(os.Args) == 3 && os.Args[1] == "--orders" {
+		prompt, _ = os.ReadFile(os.Args[2])
+	}
 	_, round, _ := strings.Cut(string(prompt), "# Fix round ")
 	for line := range strings.Lines(string(prompt)) {
 		// "round N do …" is for that fix round, or with 0 for the attempt before them. "if FILE do …" needs that file.
@@ -68,6 +72,8 @@ func agent() {
 			_ = os.WriteFile(os.ExpandEnv(arg), []byte(strings.Join(append(os.Environ(), strings.Join(os.Args[1:], " "), string(prompt)), "\n")), 0o600)
 		case "emit":
 			_ = exec.Command("ledger", "emit", arg).Run()
+		case "add":
+			_ = exec.Command("ledger", "add", arg, "--body", "agent: nobody").Run()
 		case "delegate":
 			_ = exec.Command("ledger", "delegate", "do succeed").Run()
 		case "fail-with":

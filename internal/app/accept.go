@@ -13,6 +13,7 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/producers/trial"
+	"nightledger.example/ledger/projectors/history"
 	"nightledger.example/ledger/projectors/review"
 )
 
@@ -60,6 +61,10 @@ func Accept(ctx context.Context, w *workspace.Workspace, o AcceptOptions) (Decid
 		return Decided{}, err
 	}
 	defer d.End()
+	proposals, err := a.takeProposals(d.History)
+	if err != nil {
+		return Decided{}, err
+	}
 	works, err := a.choose(&d.Review)
 	if err != nil {
 		return Decided{}, err
@@ -85,7 +90,31 @@ func Accept(ctx context.Context, w *workspace.Workspace, o AcceptOptions) (Decid
 			a.note(a.say.F("%s in %s has %s. Nothing was pushed.", "%[2]s の %[1]s にコミットを%[3]s追加しました。push はしていません。", m.head.Branch, m.repo.Path, a.say.Count(len(m.Commits), "new commit")))
 		}
 	}
+	for _, id := range proposals {
+		approved, err := DecideProposal(ctx, w, id, events.Accepted)
+		if err != nil {
+			return a.Decided, err
+		}
+		a.Notes = append(a.Notes, approved.Notes...)
+	}
 	return a.Decided, nil
+}
+
+// takeProposals moves the proposals out of the named items, and returns their IDs. All takes no proposal.
+func (a *acceptance) takeProposals(past *history.History) (ids []string, err error) {
+	var others []string
+	for _, typed := range a.Items {
+		switch proposal, err := findProposal(a.w, past, typed); {
+		case err != nil:
+			return nil, err
+		case proposal != nil:
+			ids = append(ids, proposal.Item)
+		default:
+			others = append(others, typed)
+		}
+	}
+	a.Items = others
+	return ids, nil
 }
 
 func (a *acceptance) note(line string) { a.Notes = append(a.Notes, line) }

@@ -40,18 +40,14 @@ func Answer(ctx context.Context, w *workspace.Workspace, o AnswerOptions) (event
 	}
 	request := batch.Request{Settings: w.Config.Night, Began: w.Now()}
 	request.Settings.Todo = cmp.Or(o.Todo, request.Settings.Todo)
-	open, todoID, err := openItems(ctx, w, request)
-	if err != nil {
-		return answer, err
-	}
-	item, err := findOpenItem(say, open, o.Item)
+	item, err := findOpenItem(ctx, w, request, o.Item)
 	if err != nil {
 		return answer, err
 	}
 	if item.Reason == events.ReasonFinished {
 		return answer, Usagef("%s", say.F("%q has succeeded, and does not run again; change its text to have it done anew", "%q は成功済みのため再実行されません。やり直すには本文を書き換えてください", text.Line(item.Title)))
 	}
-	answer.Item, answer.TodoID, answer.Title, answer.Question = item.ID, todoID, text.Head(item.Title, 80), item.Question
+	answer.Item, answer.TodoID, answer.Title, answer.Question = item.ID, item.TodoID, text.Head(item.Title, 80), item.Question
 	recorded, err := recordNow(w, answer)
 	return recorded.Data.(events.Answer), err
 }

@@ -27,6 +27,12 @@ type Observer = func(events.Event, error)
 
 func words(w *workspace.Workspace) wording.Words { return wording.In(w.Config.Lang) }
 
+// linkedReport words a verdict of this host as its message does.
+func linkedReport(w *workspace.Workspace, night string, v events.Verdict) wording.Report {
+	say := words(w)
+	return say.Linked(say.Report(w.Config.Host, night, v), v, w.Config.WebURL)
+}
+
 // asideRecorder returns the recorder for work that is not part of a night's run.
 func asideRecorder(w *workspace.Workspace, observe Observer) *workspace.Recorder {
 	rec := w.Recorder(w.Tonight())

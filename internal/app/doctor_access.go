@@ -32,9 +32,13 @@ func onMac(d *deploy.Description) bool {
 // scheduledPaths returns the home, the TODO file and the working folders of items and tasks.
 func scheduledPaths(ctx context.Context, w *workspace.Workspace) []string {
 	paths := []string{string(w.Home)}
-	request := batch.Request{Settings: w.Config.Night}
+	request := batch.Request{Settings: w.Config.Night, Offline: true}
 	if w.Config.Night.Enabled {
 		paths = append(paths, w.Config.Night.Todo, request.Workdir())
+		for _, source := range w.Config.Sources {
+			dir, _ := request.PlaceOf(w.Config, source)
+			paths = append(paths, dir, cmp.Or(source.Path, dir))
+		}
 		for _, project := range w.Config.Projects {
 			paths = append(paths, project.Workdir)
 		}

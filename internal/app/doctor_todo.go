@@ -17,6 +17,7 @@ func (d *doctor) todo(ctx context.Context, request batch.Request) {
 		d.add("todo", CheckProblem, say.Trouble(abort.Reason, abort.Subject, abort.Detail))
 		return
 	}
+	checkSources(ctx, d.Workspace, plan, &d.CheckReport)
 	for _, item := range plan.Items {
 		if item.Fault != "" {
 			d.add("todo", CheckProblem, item.Fault)
@@ -33,6 +34,10 @@ func (d *doctor) todo(ctx context.Context, request batch.Request) {
 	}
 	if len(plan.Items) > 0 && len(plan.Unread) > 0 {
 		d.add("todo", CheckNote, say.F("%s has %s that gave no item; `ledger plan` shows where.", "%s には項目にならなかったリストが%sあります。場所は `ledger plan` で確認できます。", plan.Todo, say.Count(len(plan.Unread), "list")))
+	}
+	// With several sources, the counts are those of all.
+	if len(plan.Sources) != 1 || plan.Sources[0] != request.Settings.Todo {
+		plan.Todo = say.F("The queue", "キュー")
 	}
 	window := plan.Deadline.Sub(d.night.Start)
 	switch items, slots := say.Count(len(plan.Items), "item"), int(window/request.Settings.Timeout)*request.Settings.Parallel; {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,17 +16,16 @@ import (
 	"nightledger.example/ledger/producers/batch"
 )
 
-// openItems returns the open items of a plan, those to run and the dropped ones.
-func openItems(ctx context.Context, w *workspace.Workspace, request batch.Request) (open []events.Dropped, todoID string, err error) {
-	plan, abort := batch.MakePlan(ctx, w, request)
-	if abort != nil {
-		return nil, "", errors.New(words(w).Trouble(abort.Reason, abort.Subject, abort.Detail))
+// openItems returns the open items of a plan, those to run and the dropped ones. Each has its TodoID.
+func openItems(plan batch.Plan) []events.Dropped {
+	open := slices.DeleteFunc(plan.Dropped, func(d events.Dropped) bool { return d.ID == "" })
+	for i := range open {
+		open[i].TodoID = cmp.Or(open[i].TodoID, plan.MainID())
 	}
-	open = slices.DeleteFunc(plan.Dropped, func(d events.Dropped) bool { return d.ID == "" })
 	for _, item := range plan.Items {
-		open = append(open, events.Dropped{ID: item.ID, Title: item.Title, Line: item.Line})
+		open = append(open, events.Dropped{ID: item.ID, Title: item.Title, Line: item.Line, TodoID: item.TodoID()})
 	}
-	return open, plan.SourceID(), nil
+	return open
 }
 
 // refuseInAttempt returns a [UsageError] in a process that an item started. It stops accidents, and no attack.
@@ -36,9 +36,24 @@ func refuseInAttempt(say wording.Words) error {
 	return Usagef("%s", say.F("this is a person's decision, and LEDGER_ITEM shows that an agent is running it", "これは人が判断する操作です。エージェントの中（LEDGER_ITEM が設定された状態）では実行できません"))
 }
 
-// findOpenItem is [findItem] among the open items of the TODO file.
-func findOpenItem(say wording.Words, open []events.Dropped, typed string) (events.Dropped, error) {
-	return findItem(say, open, typed, say.F("open", "未完了"))
+// findOpenItem is [findItem] among the open items of all sources. It asks a forge or a command only
+// if their last plan had no such item.
+func findOpenItem(ctx context.Context, w *workspace.Workspace, request batch.Request, typed string) (item events.Dropped, err error) {
+	say := words(w)
+	for _, request.Offline = range []bool{true, false} {
+		plan, abort := batch.MakePlan(ctx, w, request)
+		if abort != nil {
+			return item, errors.New(say.Trouble(abort.Reason, abort.Subject, abort.Detail))
+		}
+		item, err = findItem(say, openItems(plan), typed, say.F("open", "未完了"))
+		if err == nil {
+			break
+		}
+		for _, fault := range plan.Faults {
+			err = Usagef("%v\n%s", err, say.Note(fault.Note()))
+		}
+	}
+	return item, err
 }
 
 // findItem returns the one item whose ID or title starts with what a person typed. A whole title

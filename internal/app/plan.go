@@ -82,17 +82,16 @@ func FindOnly(ctx context.Context, w *workspace.Workspace, o BatchOptions) (stri
 	}
 	request := batch.Request{Settings: w.Config.Night, Began: w.Now()}
 	o.apply(&request.Settings)
-	open, _, err := openItems(ctx, w, request)
-	if err != nil {
-		return "", err
-	}
-	item, err := findOpenItem(words(w), open, o.Only)
+	item, err := findOpenItem(ctx, w, request, o.Only)
 	return item.ID, err
 }
 
 func planWarnings(w *workspace.Workspace, plan batch.Plan, request batch.Request) []string {
 	say := words(w)
 	warnings := slices.Concat(w.Config.Warnings, plan.Unready, plan.Warnings)
+	for _, fault := range plan.Faults {
+		warnings = append(warnings, say.Note(fault.Note()))
+	}
 	for _, item := range plan.Items {
 		if item.Fault != "" {
 			warnings = append(warnings, item.Fault)
@@ -116,7 +115,7 @@ func planWarnings(w *workspace.Workspace, plan batch.Plan, request batch.Request
 // idleNotices says what would give a plan without items something to run.
 func idleNotices(say wording.Words, plan batch.Plan) []string {
 	switch {
-	case plan.Empty:
+	case plan.Empty && len(plan.Items) == 0:
 		return []string{say.Note(events.Note{Topic: events.TopicTodoEmpty, Subject: plan.Todo})}
 	case len(plan.Items) > 0 || len(plan.Unread) == 0:
 		return nil

@@ -33,6 +33,8 @@ type rehearsal struct {
 	own     *workspace.Workspace
 	say     wording.Words
 	scratch home.Dir
+	// withoutTodo means that the real night would run without its TODO file.
+	withoutTodo bool
 	// message is the text that the stand-in channel received.
 	message string
 }
@@ -45,6 +47,12 @@ func (r *rehearsal) writeSettings(program, hook string) error {
 		"enabled": n.Enabled, "start": n.Start.String(), "deadline": n.Deadline.String(), "verify": n.Verify.String(),
 		"timeout": n.Timeout.String(), "min_slot": n.MinSlot.String(),
 		"todo": n.Todo, "workdir": r.scratch, "headings": n.Headings, "agents": n.Agents,
+	}
+	if r.withoutTodo {
+		nightly["todo"] = "todo.md"
+		if err := os.WriteFile(r.scratch.Resolve("todo.md"), []byte("## TODO\n- Rehearse the night\n"), 0o600); err != nil {
+			return err
+		}
 	}
 	if n.Count > 0 {
 		nightly["count"] = n.Count

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"nightledger.example/ledger/deploy"
@@ -47,6 +48,14 @@ func Rehearse(ctx context.Context, w *workspace.Workspace, o RehearseOptions) (C
 			say.Trouble(events.ReasonSettings, "", fmt.Sprint(bare.Broken)))
 		if abort := (batch.Request{Settings: w.Config.Night}).Obstacle(); abort != nil {
 			r.add("settings", CheckProblem, say.Trouble(abort.Reason, abort.Subject, abort.Detail))
+		}
+		// The sources are tested here. The scratch home has none, so that nothing is posted.
+		if bare.Broken == nil && bare.Config.Night.Enabled {
+			plan, abort := batch.MakePlan(ctx, bare, batch.Request{Settings: bare.Config.Night, Began: bare.Now()})
+			r.withoutTodo = abort == nil && !slices.Contains(plan.Sources, bare.Config.Night.Todo)
+			if abort == nil {
+				checkSources(ctx, bare, plan, &r.CheckReport)
+			}
 		}
 	})
 	if err := r.perform(ctx, d); err != nil {

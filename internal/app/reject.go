@@ -32,6 +32,12 @@ func Reject(ctx context.Context, w *workspace.Workspace, item, why string) (resu
 		return result, err
 	}
 	defer d.End()
+	switch proposal, err := findProposal(w, d.History, item); {
+	case err != nil:
+		return result, err
+	case proposal != nil:
+		return DecideProposal(ctx, w, proposal.Item, events.Rejected)
+	}
 	works, err := findUndecided(say, &d.Review, item, events.Rejected)
 	if err != nil {
 		return result, err

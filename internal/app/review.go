@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/issues"
 	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
@@ -16,8 +17,9 @@ import (
 // ReviewList is the result of [Review].
 type ReviewList struct {
 	// Items are oldest first, each after those that it depends on.
-	Items     []WaitingItem `json:"items"`
-	Questions []Question    `json:"questions"`
+	Items     []WaitingItem  `json:"items"`
+	Questions []Question     `json:"questions"`
+	Proposals []ProposedItem `json:"proposals"`
 }
 
 // WaitingItem is work that waits for review.
@@ -43,6 +45,8 @@ type WaitingItem struct {
 	// Paths are the first of its files, and Findings the first causes of its flags.
 	Paths    []string         `json:"paths"`
 	Findings []events.Finding `json:"findings"`
+	// PullRequest is the address of its pull request, if it has one.
+	PullRequest string `json:"pull_request,omitempty"`
 }
 
 // Question is an item that waits for an answer.
@@ -55,9 +59,13 @@ type Question struct {
 // Review returns what waits for a person. It records what was decided by hand.
 func Review(ctx context.Context, w *workspace.Workspace) ReviewList {
 	past := landing.Notice(ctx, w)
-	list := ReviewList{Items: waitingItems(past.Review.Waiting()), Questions: []Question{}}
+	list := ReviewList{Items: waitingItems(past.Review.Waiting()), Questions: []Question{}, Proposals: proposalsOf(past)}
+	pulls := issues.Open(w).Pulls(ctx)
+	for i, item := range list.Items {
+		list.Items[i].PullRequest = pulls[item.Attempt]
+	}
 	// A TODO file that cannot be read has no open item, and the night's message says so.
-	plan, _ := batch.PlanWith(ctx, w, batch.Request{Settings: w.Config.Night, Began: w.Now()}, func() *history.History { return past })
+	plan, _ := batch.PlanWith(ctx, w, batch.Request{Settings: w.Config.Night, Began: w.Now(), Offline: true}, func() *history.History { return past })
 	for _, d := range plan.Dropped {
 		if d.Reason == events.ReasonQuestion {
 			list.Questions = append(list.Questions, Question{d.ID, d.Title, d.Question})

@@ -105,14 +105,15 @@ type FinishedNight struct {
 	Decisions []events.Event
 }
 
-// FinishNight records the verdict of a run's night, sends what is owed, and cleans up.
+// FinishNight posts what the forges are owed, records and sends the verdict of a run's night, and cleans up.
 func FinishNight(ctx context.Context, rec *workspace.Recorder) FinishedNight {
 	var views sync.WaitGroup
 	defer views.Wait()
 	views.Go(func() { refreshLimitViews(ctx, rec.Workspace) })
+	exchangeForVerdict(ctx, rec, PostOwed)
 	verdict := verifier.Conclude(ctx, rec, verifier.Findings{})
 	decisions, _ := notifier.Flush(ctx, rec.Workspace, rec.Run)
 	prune(ctx, rec.Workspace)
 	_ = deploy.Renew(rec.Home) // The verifier's wrapper tries again.
-	return FinishedNight{words(rec.Workspace).Report(rec.Config.Host, rec.NightName, verdict), decisions}
+	return FinishedNight{linkedReport(rec.Workspace, rec.NightName, verdict), decisions}
 }

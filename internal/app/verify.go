@@ -89,10 +89,12 @@ func (v *verifyRun) own(ctx context.Context) {
 	} else {
 		verifier.Announce(ctx, v.w)
 		rec := &workspace.Recorder{Workspace: v.w, NightName: night, Run: v.run}
-		verdict = verifier.Conclude(ctx, rec, verifier.Mend(ctx, rec))
+		found := verifier.Mend(ctx, rec)
+		exchangeForVerdict(ctx, rec, ReadReplies|PostOwed)
+		verdict = verifier.Conclude(ctx, rec, found)
 		v.sending.Flush(ctx)
 	}
-	v.Reports = append(v.Reports, words(v.w).Report(v.w.Config.Host, night, verdict))
+	v.Reports = append(v.Reports, linkedReport(v.w, night, verdict))
 }
 
 func (v *verifyRun) others(ctx context.Context) {

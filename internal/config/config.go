@@ -19,6 +19,10 @@ type Config struct {
 	Agents    map[string]Agent
 	// Projects are in the order of their names.
 	Projects []Project
+	// Sources are the [[source]] tables.
+	Sources []WorkSource
+	// WebURL is the address of `ledger web`, without a slash at its end, or empty.
+	WebURL string
 	// Log is nil unless the stream is on a cluster.
 	Log *Log
 	// Notify holds the channels that have all they need. With none, the notifier uses the desktop.
@@ -52,6 +56,10 @@ type Night struct {
 	Count                   int
 	Timeout, MinSlot, Stall time.Duration
 	Todo                    string
+	// DefaultTodo is the file that Todo is if night.todo is not set, and otherwise empty. That
+	// file may be missing where there is other work. HasSources is whether a [[source]] is set.
+	DefaultTodo string
+	HasSources  bool
 	// Workdir is empty for the TODO file's folder.
 	Workdir  string
 	Headings []string

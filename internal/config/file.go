@@ -68,6 +68,10 @@ type file struct {
 	Agents map[string]agentTable `toml:"agents"`
 	Notify []channelTable        `toml:"notify"`
 	Log    logTable              `toml:"log"`
+	Source []sourceTable         `toml:"source"`
+	Web    struct {
+		URL string `toml:"url" example:"\"https://desk.example.net:8080\""`
+	} `toml:"web"`
 }
 
 type agentTable struct {
@@ -165,6 +169,8 @@ func (r *reader) malformed(line int, problem string) string {
 		return fmt.Sprintf("%s has the wrong type; write it like %s = %s", strings.Join(key, "."), key[len(key)-1], field.Tag.Get("example"))
 	case strings.Contains(problem, "cannot") && key[0] == "notify":
 		return "notify is a list of tables; write [[notify]], with two brackets, above each channel"
+	case strings.Contains(problem, "cannot") && key[0] == "source":
+		return "source is a list of tables; write [[source]], with two brackets, above each source"
 	case strings.Contains(problem, "cannot") && known > 0:
 		return fmt.Sprintf("%[1]s is a table; write [%[1]s] on a line of its own, and its keys below", strings.Join(key[:known], "."))
 	case assigns && strings.Contains(typed, `\`):
@@ -221,7 +227,7 @@ func unknownKey(key []string) string {
 			return problem + "; it belongs under [" + table + "]"
 		}
 	}
-	if _, _, n := lookup([]string{"notify", key[known]}); n == 2 && key[0] != "log" && key[0] != "agents" && (key[known] == "kind" || text.Near(key[known], choices) == "") {
+	if _, _, n := lookup([]string{"notify", key[known]}); n == 2 && key[0] != "log" && key[0] != "agents" && key[0] != "source" && key[0] != "web" && (key[known] == "kind" || text.Near(key[known], choices) == "") {
 		return problem + "; if it is a channel's, write a line [[notify]] above it"
 	}
 	return problem + text.Suggest(key[known], choices)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,6 +69,7 @@ func read(dir home.Dir, source Source, masker *redact.Masker, problems []string)
 	r.night(f)
 	r.landing(f)
 	r.projects(f)
+	r.sources(f)
 	r.delegate(f)
 	r.channels(f)
 	r.log(f)
@@ -190,6 +192,14 @@ func (r *reader) general(f file) {
 	}
 	if f.Heartbeat != "" {
 		c.Heartbeat = r.address("heartbeat", f.Heartbeat)
+	}
+	if address := strings.TrimSpace(r.expand("web.url", f.Web.URL)); address != "" {
+		u, err := url.Parse(address)
+		if err != nil || !isHTTP(address) || u.User != nil || u.RawQuery != "" || u.Fragment != "" || strings.Trim(u.Path, "/") != "" {
+			r.fail("web.url", errors.New(`write the address at which you open the page, like "https://desk.example.net:8080", without a path or a token`))
+		} else {
+			c.WebURL = strings.TrimRight(address, "/")
+		}
 	}
 	days := *cmp.Or(f.Retention.Days, new(30))
 	if days < 0 || days > 36500 {

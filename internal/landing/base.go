@@ -69,8 +69,9 @@ func (r Repo) OmitAccepted(ctx context.Context, base *Base, state *review.Review
 // networkTime is how long a fetch or a push may take.
 const networkTime = 5 * time.Minute
 
-// Fetch fetches the remote that a base names, if it names one.
-func (r Repo) Fetch(ctx context.Context, base string) *events.GitWarning {
+// Fetch fetches the remote that a base names, if it names one. env is added for git.
+func (r Repo) Fetch(ctx context.Context, base string, env ...string) *events.GitWarning {
+	r.Env = slices.Concat(r.Env, env)
 	if base == "" {
 		return nil
 	}

@@ -73,7 +73,7 @@ func (w Words) data(e events.Event) string {
 		}
 		return w.F("the heartbeat ping failed: %s", "heartbeat の送信に失敗しました: %s", d.Error)
 	}
-	return cmp.Or(w.proofEvent(e.Data), w.landingEvent(e.Data), w.scheduleEvent(e.Data), w.fleetEvent(e.Data), w.F("(this build does not know the type)", "（このビルドでは読めない種類です）"))
+	return cmp.Or(w.proofEvent(e.Data), w.landingEvent(e.Data), w.sourceEvent(e.Data), w.scheduleEvent(e.Data), w.fleetEvent(e.Data), w.F("(this build does not know the type)", "（このビルドでは読めない種類です）"))
 }
 
 // Attempt names an attempt at an item: the first, a fix round or a review.

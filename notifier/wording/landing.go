@@ -2,6 +2,7 @@ package wording
 
 import (
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
 )
 
 // ShortCommit returns the start of a commit's ID.
@@ -75,6 +76,10 @@ func (w Words) Reviewed(d events.Reviewed) string {
 		return w.F(`accepted "%s"; your branch had its change already`, "「%s」を承認しました（同じ変更が取り込み済みでした）", d.Title)
 	case d.Decision == events.Accepted:
 		return w.F(`accepted "%s" as %s`, "「%s」を承認しました（%s）", d.Title, ShortCommit(d.Commit))
+	case d.Pull > 0 && d.Why != "":
+		return w.F(`the pull request of "%s" is closed; its next run gets the comments: %s`, "「%s」のプルリクエストがクローズされました。次回の実行にコメントを渡します: %s", d.Title, text.Head(d.Why, 200))
+	case d.Pull > 0:
+		return w.F(`the pull request of "%s" is closed with no comment; it does not run again until its text changes`, "「%s」のプルリクエストがコメントなしでクローズされました。本文を書き換えるまで再実行しません", d.Title)
 	case d.Noticed:
 		return w.F(`the branch of "%s" is deleted, so it counts as rejected`, "「%s」のブランチが削除されたため、却下として扱います", d.Title)
 	case d.Why != "":

@@ -68,7 +68,7 @@ func (w Words) Note(n events.Note) string {
 	case events.TopicOtherLoss:
 		return w.F("Events of the night %s were found to be lost; see `ledger audit`.", "%s の夜のイベントが失われていました。`ledger audit` で確認してください。", n.Subject)
 	}
-	return cmp.Or(w.proofNote(n), w.landingNote(n), w.planNote(n), w.agentNote(n), w.fleetNote(n), w.entryNote(n))
+	return cmp.Or(w.proofNote(n), w.landingNote(n), w.sourceNote(n), w.planNote(n), w.agentNote(n), w.fleetNote(n), w.entryNote(n))
 }
 
 func (w Words) since(n events.Note) string {

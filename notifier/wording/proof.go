@@ -126,7 +126,15 @@ func (w Words) whyWithheld(reason events.Reason, detail string) string {
 	case events.ReasonDependency:
 		return w.F(`It comes after "%s", which has no work to build on.`, "先行する「%s」に、土台にできる成果がないためです。", detail)
 	case events.ReasonDone, events.ReasonBlocked, events.ReasonPointer:
-		return w.F("The TODO file now marks it: %s.", "TODO ファイルで「%s」になったためです。", w.Reason(reason))
+		return w.F("Its source now marks it: %s.", "ソース側で「%s」になったためです。", w.Reason(reason))
+	case events.ReasonDropped:
+		return w.F("It was dropped, or its issue lost the label.", "取り下げられたか、issue のラベルが外れたためです。")
+	case events.ReasonClaimed:
+		return w.F("The host %s has it.", "ホスト %s が担当しているためです。", detail)
+	case events.ReasonCutOff:
+		return w.F("This host is cut off from the cluster, and starts no issue that another host might do: %s", "クラスタに接続できないため、別のホストと重複しうる issue は開始しません: %s", detail)
+	case events.ReasonUnreadable:
+		return w.F("The source could not be used: %s", "ソースを使えませんでした: %s", detail)
 	case events.ReasonLeftRed:
 		return w.F("An earlier item left night.check failing there.", "先の項目が night.check を失敗する状態にしたためです。")
 	}
@@ -197,14 +205,10 @@ func (w Words) proofEvent(data events.Data) string {
 // nextCommand returns the command for the first thing that needs the reader.
 func (w Words) nextCommand(v events.Verdict) (lines []string) {
 	next := func(command string) []string { return []string{w.F("Next: %s", "次の操作: %s", command)} }
-	for _, n := range v.Evidence {
-		if n.Topic == events.TopicQuestion || n.Topic == events.TopicUnanswered || n.Topic == events.TopicParked {
-			return next(answerCommand(n.Item))
-		}
+	if item := asks(v); item != "" {
+		return next(answerCommand(item))
 	}
-	offered := func(item events.Outcome) bool { return item.Proof != "" && item.Branch != nil && item.Branch.Files > 0 }
-	piled := func(n events.Note) bool { return n.Topic == events.TopicTaskWork || n.Topic == events.TopicMaxWaiting }
-	if slices.ContainsFunc(v.Items, offered) || slices.ContainsFunc(v.Evidence, piled) {
+	if hasReview(v) {
 		return next("`ledger review`")
 	}
 	at := slices.IndexFunc(v.Items, func(item events.Outcome) bool { return item.Flags != "" })
@@ -221,4 +225,23 @@ func (w Words) nextCommand(v events.Verdict) (lines []string) {
 		return next("`ledger replay`")
 	}
 	return nil
+}
+
+// asks returns the first item that waits for an answer or a hint, or "".
+func asks(v events.Verdict) string {
+	for _, n := range v.Evidence {
+		if n.Topic == events.TopicQuestion || n.Topic == events.TopicUnanswered || n.Topic == events.TopicParked {
+			return n.Item
+		}
+	}
+	return ""
+}
+
+// hasReview reports whether a night left work or proposals to decide on.
+func hasReview(v events.Verdict) bool {
+	offered := func(item events.Outcome) bool { return item.Proof != "" && item.Branch != nil && item.Branch.Files > 0 }
+	piled := func(n events.Note) bool {
+		return n.Topic == events.TopicTaskWork || n.Topic == events.TopicMaxWaiting || n.Topic == events.TopicProposed
+	}
+	return slices.ContainsFunc(v.Items, offered) || slices.ContainsFunc(v.Evidence, piled)
 }

@@ -116,7 +116,7 @@ func (w Words) sortNotes(notes []events.Note) (s sortedNotes) {
 			flags = append(flags, note)
 		case events.TopicJobFailed, events.TopicJobMissed, events.TopicOverdue, events.TopicAhead, events.TopicTaskWaits:
 			s.jobs = append(s.jobs, line)
-		case events.TopicBase, events.TopicLanded, events.TopicTaskWork:
+		case events.TopicBase, events.TopicLanded, events.TopicTaskWork, events.TopicPull, events.TopicProposed:
 			s.landed = append(s.landed, line)
 		case events.TopicClaimed, events.TopicCheckFails, events.TopicDependency:
 			s.claims = append(s.claims, line)

@@ -1,6 +1,8 @@
 package wording
 
 import (
+	"cmp"
+
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/text"
 )
@@ -27,7 +29,7 @@ var statuses = map[events.Status]string{
 func (w Words) Reason(reason events.Reason) string {
 	switch pair, known := reasons[reason]; {
 	case !known:
-		return string(reason)
+		return cmp.Or(w.sourceReason(reason), string(reason))
 	case w.Lang == text.Japanese:
 		return pair[1]
 	default:

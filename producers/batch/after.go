@@ -10,7 +10,6 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/attempt"
 	"nightledger.example/ledger/producers/internal/source"
-	"nightledger.example/ledger/producers/internal/todo"
 	"nightledger.example/ledger/projectors/history"
 )
 
@@ -36,15 +35,28 @@ type titled struct {
 func readDependencies(run, listed []source.Item) dependencies {
 	d := dependencies{map[string][]source.Item{}, map[string][]string{}, map[string][]string{}}
 	var index []titled
+	byTitle := func(title, self string) (source.Item, bool) {
+		if index == nil {
+			index = indexTitles(listed)
+		}
+		return findTitle(index, title, self)
+	}
 	for _, item := range run {
-		for _, line := range todo.Overrides(item.Text) {
+		for _, earlier := range item.After {
+			// One that is no longer listed is done, unless an edit has given it another ID.
+			named := source.Item{ID: earlier.ID, Title: earlier.Title, Dropped: events.ReasonDone, From: source.Origin{TodoID: earlier.TodoID}}
+			if at := slices.IndexFunc(listed, func(other source.Item) bool { return other.ID == earlier.ID }); at >= 0 {
+				named = listed[at]
+			} else if edited, found := byTitle(earlier.Title, item.ID); found && earlier.Title != "" && edited.From.TodoID == earlier.TodoID {
+				named = edited
+			}
+			d.after[item.ID] = append(d.after[item.ID], named)
+		}
+		for _, line := range settingsOf(item) {
 			if line.Key != "after" {
 				continue
 			}
-			if index == nil {
-				index = indexTitles(listed)
-			}
-			if named, found := findTitle(index, line.Value, item.ID); found {
+			if named, found := byTitle(line.Value, item.ID); found {
 				d.after[item.ID] = append(d.after[item.ID], named)
 			} else {
 				d.unknown[item.ID] = append(d.unknown[item.ID], line.Line)
@@ -57,7 +69,7 @@ func readDependencies(run, listed []source.Item) dependencies {
 // indexTitles sorts the items by title, so that those with one start stand together.
 func indexTitles(listed []source.Item) (index []titled) {
 	for _, item := range listed {
-		if item.Dropped != events.ReasonDuplicate && item.Dropped != events.ReasonPointer {
+		if item.Dropped != events.ReasonDuplicate && item.Dropped != events.ReasonPointer && item.Dropped != events.ReasonUntrusted {
 			index = append(index, titled{foldTitle(strings.TrimLeft(item.Title, "⛔\ufe0f")), item})
 		}
 	}
@@ -163,20 +175,22 @@ func (p *Plan) link(w *workspace.Workspace, r Request, d dependencies, past *his
 	for i := range p.Items {
 		item := &p.Items[i]
 		for _, line := range d.unknown[item.ID] {
-			p.Warnings = append(p.Warnings, lang.F(`%s:%d: "%s" names no one item, and stays text; for an order, write that item's title`,
-				"%s:%d: 「%s」は1つの項目に定まらないため、本文として扱います。順序を指定するには、その項目の題を書いてください", r.Settings.Todo, item.Line, text.Head(text.Line(w.Masker.Text(line)), 80)))
+			p.Warnings = append(p.Warnings, lang.F(`%s: "%s" names no one item, and stays text; for an order, write that item's title`,
+				"%s: 「%s」は1つの項目に定まらないため、本文として扱います。順序を指定するには、その項目の題を書いてください", item.Place(), text.Head(text.Line(w.Masker.Text(line)), 80)))
 		}
 		if cycle := d.cycles[item.ID]; cycle != nil {
-			item.Fault = lang.F("%s:%d: after: these items wait for each other: %s; remove one of their `after:` lines",
-				"%s:%d: after: 次の項目が互いを待っています: %s。どれかの `after:` の行を削除してください", r.Settings.Todo, item.Line, text.Head(strings.Join(cycle[:min(len(cycle), 5)], " → "), 300))
+			item.Fault = lang.F("%s: after: these items wait for each other: %s; remove one of their `after:` lines",
+				"%s: after: 次の項目が互いを待っています: %s。どれかの `after:` の行を削除してください", item.Place(), text.Head(strings.Join(cycle[:min(len(cycle), 5)], " → "), 300))
 		}
 		for _, earlier := range d.after[item.ID] {
-			id := cmp.Or(earlier.ID, idOfTicked(past, p.sourceID, earlier.Title))
+			id := cmp.Or(earlier.ID, idOfTicked(past, earlier.From.TodoID, earlier.Title))
 			if id == "" || slices.Contains(item.After, id) {
 				continue
 			}
 			item.After = append(item.After, id)
-			if item.Fault == "" && r.Only == "" && (planned[id] || earlier.ID != "" && !past.Of(p.sourceID, id).Finished) {
+			unread := slices.ContainsFunc(p.readings, func(rd *reading) bool { return rd.TodoID == earlier.From.TodoID && rd.err != nil })
+			open := earlier.ID != "" && earlier.Dropped != events.ReasonDone && !p.records[id].Finished
+			if item.Fault == "" && r.Only == "" && (planned[id] || open || unread && !past.Of(earlier.From.TodoID, id).Finished) {
 				item.awaits = append(item.awaits, id)
 				p.titles[id] = earlier.Title
 			}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -25,26 +24,30 @@ type batch struct {
 	request Request
 	plan    Plan
 	rec     *workspace.Recorder
-	// todoRead is the TODO file's state from before the plan read it, or nil.
-	todoRead os.FileInfo
+	// watches holds one for each TODO file, by its ID. started holds the issues that have been
+	// admitted, and whose outcomes have not been posted.
+	watches map[string]*todoWatch
+	started map[string]*item.Item
 }
 
 // work prepares and plans the night. It records either an abort, or the manifest, the items'
 // attempts and the batch's end. workerArgv starts a worker, for night.parallel.
 func work(ctx context.Context, rec *workspace.Recorder, r Request, workerArgv ...string) {
-	b := &batch{request: r, rec: rec}
+	b := &batch{request: r, rec: rec, watches: map[string]*todoWatch{}, started: map[string]*item.Item{}}
 	runner := item.NewRunner(rec, r.Settings)
 	abort := prepare(ctx, rec, r)
 	if abort == nil {
 		var reading sync.WaitGroup
 		reading.Go(func() { runner.ReadLimits(ctx) })
-		b.todoRead, _ = os.Stat(r.Settings.Todo)
-		b.plan, abort = PlanWith(ctx, rec.Workspace, r, func() *history.History {
+		trackers := openTrackers(rec.Workspace, r)
+		_, faults := trackers.RecordReplies(ctx, rec)
+		b.plan, abort = planWith(ctx, rec.Workspace, r, trackers, func() *history.History {
 			if rec.HasWorktrees() {
 				return landing.Notice(ctx, rec.Workspace)
 			}
 			return rec.History(ctx)
 		})
+		b.plan.Faults = append(faults, b.plan.Faults...)
 		reading.Wait()
 	}
 	if abort != nil {
@@ -57,8 +60,12 @@ func work(ctx context.Context, rec *workspace.Recorder, r Request, workerArgv ..
 			rec.Record(events.Boot{Phase: events.PhaseWarn, Reason: events.ReasonLaunch, Detail: why})
 		}
 	}
+	for _, fault := range b.plan.Faults {
+		rec.Record(fault)
+	}
 	late := !r.Began.Before(b.plan.Deadline)
 	b.recordManifest(late)
+	b.renewClaims(ctx)
 	if late {
 		rec.Record(events.BatchEnd{Reason: events.ReasonLate})
 		return
@@ -83,12 +90,16 @@ func (b *batch) item(planned Item) *item.Item {
 	it := &item.Item{
 		Work: attempt.Work{
 			Source: events.SourceNight, Kind: planned.Kind, ID: planned.ID, Title: attempt.Title(b.rec, planned.Title),
-			Prompt: planned.Text, Background: b.plan.Background, Dir: dir, Project: planned.Project,
+			Prompt: planned.Text, Background: planned.listed.From.Background, Dir: dir, Project: planned.Project,
 			Timeout: cmp.Or(time.Duration(planned.TimeoutMS)*time.Millisecond, settings.Timeout), Retries: attempt.DefaultRetries,
 		},
-		Settings: project, OwnCheck: planned.Check, InWorktree: settings.Worktree, TodoID: b.plan.sourceID, After: planned.After, Awaits: planned.awaits,
+		Settings: project, OwnCheck: planned.Check, InWorktree: settings.Worktree, TodoID: planned.TodoID(), After: planned.After, Awaits: planned.awaits,
 	}
 	it.Checks = slices.DeleteFunc([]string{it.OwnCheck, project.Check}, func(command string) bool { return command == "" })
+	if tracker := b.plan.trackers.Find(it.TodoID); tracker != nil {
+		it.Issue = &events.Issue{TodoID: it.TodoID, Number: planned.Line}
+		it.InWorktree = it.InWorktree || tracker.PullRequests
+	}
 	if m := planned.memory; m != nil {
 		it.Memory = attempt.Memory{Summary: m.Summary, Failure: m.Failure, Answers: m.Answers}
 		it.Unfinished = item.Unfinished{Branch: m.Branch, Change: m.Change, MovedAside: m.MovedAside}
@@ -115,7 +126,7 @@ func (b *batch) options(ctx context.Context) item.Options {
 	}
 	options.Rules.MaxWaiting = settings.MaxWaiting
 	options.Titles = b.plan.titles
-	options.Withdrawn = (&todoWatch{file: b.request.todoFile(b.rec.Workspace), planned: b.plan.listed, read: b.todoRead}).withdrawn
+	options.Admit, options.Between = b.admit, b.postOutcomes
 	if settings.BudgetUSD+settings.WeekUSD == 0 {
 		return options
 	}

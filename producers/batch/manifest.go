@@ -11,7 +11,7 @@ const (
 	// partSize keeps each event of a long plan well inside [events.MaxSize]. An
 	// entry takes up to entrySize besides its title, which escaping may double.
 	partSize  = events.MaxSize * 3 / 4
-	entrySize = 100
+	entrySize = 200
 	// mostUnread is how many unread lists a manifest names. It counts the rest.
 	mostUnread = 20
 )
@@ -33,11 +33,15 @@ func (b *batch) recordManifest(late bool) {
 	for _, item := range b.plan.Items {
 		title := attempt.Title(b.rec, item.Title)
 		part := roomFor(title)
-		part.Items = append(part.Items, events.Item{ID: item.ID, Title: title, Tried: item.Tried})
+		planned := events.Item{ID: item.ID, Title: title, Tried: item.Tried, Version: item.listed.Version}
+		if !item.listed.From.Main {
+			planned.TodoID = item.TodoID()
+		}
+		part.Items = append(part.Items, planned)
 	}
 	for _, dropped := range b.plan.Dropped {
 		dropped.Title = attempt.Title(b.rec, dropped.Title)
-		part := roomFor(dropped.Title + dropped.Question)
+		part := roomFor(dropped.Title + dropped.Question + dropped.Source)
 		part.Dropped = append(part.Dropped, dropped)
 	}
 	for _, part := range parts[1:] {
@@ -53,11 +57,18 @@ func (b *batch) recordManifest(late bool) {
 	if settings.Parallel > 1 {
 		parallel = settings.Parallel
 	}
+	var sources []string
+	for _, rd := range b.plan.readings[1:] {
+		if rd.err == nil {
+			sources = append(sources, rd.TodoID)
+		}
+	}
 	b.rec.Record(events.Manifest{
 		Options: events.Options{
-			Todo: b.plan.Todo, TodoID: b.plan.sourceID, Workdir: b.request.Workdir(), Count: settings.Count, Agents: settings.Agents,
+			Todo: b.plan.Todo, TodoID: b.plan.MainID(), Workdir: b.request.Workdir(), Count: settings.Count, Agents: settings.Agents,
 			TimeoutMS: settings.Timeout.Milliseconds(), MinSlotMS: settings.MinSlot.Milliseconds(),
 			Redo: b.request.Redo, Scheduled: b.request.Scheduled, Graded: true, TrustClaims: settings.TrustClaims, Parallel: parallel,
+			Sources: sources, NoTodo: b.plan.readings[0].err != nil,
 		},
 		Count: len(b.plan.Items), Items: parts[0].Items, Dropped: parts[0].Dropped,
 		Unread: unread, UnreadCount: len(b.plan.Unread), Empty: b.plan.Empty,

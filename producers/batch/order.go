@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"slices"
 
 	"nightledger.example/ledger/events"
@@ -13,7 +14,10 @@ import (
 // depends on. It keeps the first Count, or all for 0.
 func (r Request) orderItems(night string, listed []source.Item, known func(id string) history.Record) (run []source.Item, dropped []events.Dropped, after dependencies) {
 	drop := func(item source.Item, reason events.Reason) {
-		d := events.Dropped{ID: item.ID, Title: item.Title, Reason: reason, Line: item.Line}
+		d := events.Dropped{ID: item.ID, Title: item.Title, Reason: reason, Line: item.Line, Version: item.Version}
+		if !item.From.Main {
+			d.TodoID, d.Source = item.From.TodoID, item.From.Name
+		}
 		if record := known(item.ID); reason == events.ReasonQuestion || reason == events.ReasonParked {
 			d.Tried, d.Question = record.Tried, record.Question
 			d.NewlyParked = reason == events.ReasonParked && (record.Parked == "" || record.Parked == night)
@@ -53,6 +57,10 @@ func (r Request) orderItems(night string, listed []source.Item, known func(id st
 		}
 		run = run[:count]
 	}
-	slices.SortFunc(dropped, func(a, b events.Dropped) int { return a.Line - b.Line })
+	first := map[string]int{}
+	for i, item := range slices.Backward(listed) {
+		first[item.From.TodoID] = i
+	}
+	slices.SortStableFunc(dropped, func(a, b events.Dropped) int { return cmp.Or(first[a.TodoID]-first[b.TodoID], a.Line-b.Line) })
 	return run, dropped, after
 }

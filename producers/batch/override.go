@@ -11,14 +11,15 @@ import (
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/internal/source"
 	"nightledger.example/ledger/producers/internal/todo"
 )
 
 // override reads the settings in an item's body. A bad one fails that item alone, since
 // running it in the wrong folder or with the wrong agent would be worse.
 func (item *Item) override(w *workspace.Workspace, todoPath string) {
-	defer item.settleProject(w.Config, todoPath)
-	for _, line := range todo.Overrides(item.Text) {
+	defer item.settleProject(w.Config)
+	for _, line := range settingsOf(*item.listed) {
 		var err error
 		switch line.Key {
 		case "workdir":
@@ -41,9 +42,17 @@ func (item *Item) override(w *workspace.Workspace, todoPath string) {
 				"値を使えません（行に秘密の値が含まれるため表示しません）。この行を直してください"))
 			item.Workdir = ""
 		}
-		item.Fault = fmt.Sprintf("%s:%d: %s: %v", todoPath, item.Line, line.Key, err)
+		item.Fault = fmt.Sprintf("%s: %s: %v", item.Place(), line.Key, err)
 		return
 	}
+}
+
+// settingsOf returns the lines of an item's text that are settings.
+func settingsOf(item source.Item) []todo.Override {
+	if item.Literal {
+		return nil
+	}
+	return todo.Overrides(item.Text)
 }
 
 // isSentence reports whether a value may describe the task, as in "timeout: the request hangs".
@@ -89,7 +98,17 @@ func (item *Item) setProject(value string, settings *config.Config) error {
 
 // settleProject lets an item's own workdir choose its project, unless a line names one. One
 // project's check must not judge the work in another's folder.
-func (item *Item) settleProject(settings *config.Config, todoPath string) {
+func (item *Item) settleProject(settings *config.Config) {
+	from, given := item.listed.From, item.listed.Workdir
+	if given == "" && item.Project == "" && item.Workdir == "" {
+		given, item.Project, item.projectNamed = from.Workdir, from.Project, from.Project != ""
+	}
+	if given != "" && item.Workdir == "" {
+		item.Workdir = given
+		if err := disk.Enterable(given); err != nil && item.Fault == "" {
+			item.Fault = fmt.Sprintf("%s: workdir: %s cannot be used (%v); correct it, or make the folder", item.Place(), given, err)
+		}
+	}
 	if item.Workdir != "" && !item.projectNamed {
 		item.Project = projectOf(settings, item.Workdir)
 	}
@@ -98,7 +117,7 @@ func (item *Item) settleProject(settings *config.Config, todoPath string) {
 	}
 	project, _ := settings.Project(item.Project)
 	if err := disk.Enterable(project.Workdir); err != nil {
-		item.Fault = fmt.Sprintf("%s:%d: %s: %s cannot be used (%v); correct it, or make the folder", todoPath, item.Line, project.Key("workdir"), project.Workdir, err)
+		item.Fault = fmt.Sprintf("%s: %s: %s cannot be used (%v); correct it, or make the folder", item.Place(), project.Key("workdir"), project.Workdir, err)
 	}
 }
 

@@ -4,7 +4,7 @@ package batch
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -12,6 +12,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/calendar"
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/issues"
 	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/sys/git"
@@ -35,6 +36,8 @@ type Request struct {
 	Redo, Scheduled bool
 	// Only, if set, is the ID of the one item to run, whatever is known of it.
 	Only string
+	// Offline lists the forges and the commands as their last plans did, without their texts. It is not for a run.
+	Offline bool
 	// Began fixes the run's night and deadline, however long it takes to start.
 	Began time.Time
 }
@@ -55,7 +58,7 @@ func (r Request) Workdir() string { return cmp.Or(r.Settings.Workdir, filepath.D
 // Obstacle returns what aborts the run before its prepare steps, which may take minutes, or
 // nil. Those steps may write the TODO file, so only [MakePlan] requires it to exist.
 func (r Request) Obstacle() *events.Boot {
-	if info, err := os.Stat(r.Settings.Todo); err == nil && info.Size() > todo.MaxSize {
+	if info, err := os.Stat(r.Settings.Todo); err == nil && info.Size() > todo.MaxSize && !r.Settings.HasSources {
 		return &events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonTodoTooBig, Subject: r.Settings.Todo}
 	}
 	if dir := r.Settings.Workdir; dir != "" {
@@ -92,10 +95,18 @@ type Plan struct {
 	// Bases are the commits that worktrees would start from. [Plan.FindBases] sets them.
 	Bases []events.Based `json:"bases,omitempty"`
 
-	sourceID string
-	// titles names the items that others await, and listed is all that the source had.
-	titles map[string]string
-	listed []source.Item
+	// Sources names those that were read. Faults are about the others, and Items has nothing of those.
+	Sources []string             `json:"sources"`
+	Faults  []events.SourceFault `json:"faults,omitempty"`
+
+	// readings are those of all sources, the TODO file's first. listed is all that they had.
+	readings []*reading
+	listed   []source.Item
+	// records holds what is known of the listed items, and titles names those that others await.
+	records  map[string]history.Record
+	titles   map[string]string
+	trackers issues.Trackers
+	claims   *issues.Claims
 }
 
 // Item is an item to run.
@@ -103,7 +114,11 @@ type Item struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	Text  string `json:"text"`
-	Line  int    `json:"line"`
+	// Line is an issue's number, and 0 for an item of `ledger add` or of a command.
+	Line int `json:"line"`
+	// Source names where it comes from. URL is an issue's page.
+	Source string `json:"source"`
+	URL    string `json:"url,omitempty"`
 	// Tried counts the earlier nights that tried it without a success.
 	Tried int         `json:"tried,omitempty"`
 	Kind  events.Kind `json:"kind"`
@@ -122,6 +137,7 @@ type Item struct {
 	// projectNamed means that a line gave Project.
 	projectNamed bool
 	memory       *history.Memory
+	listed       *source.Item
 }
 
 // Order is an item's place among the others.
@@ -131,61 +147,86 @@ type Order struct {
 	awaits []string
 }
 
-// SourceID identifies the TODO file in the history.
-func (p Plan) SourceID() string { return p.sourceID }
+// TodoID returns the ID of the source of an item to run.
+func (i Item) TodoID() string { return i.listed.From.TodoID }
 
-// MakePlan reads the TODO file and the history, and records nothing. If there can
-// be no plan, it returns the abort that says why.
-func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *events.Boot) {
-	return PlanWith(ctx, w, r, func() *history.History { return landing.Preview(ctx, w) })
+// Place names an item's line, or its issue, or else its source.
+func (i Item) Place() string {
+	switch {
+	case i.listed.From.File != "":
+		return fmt.Sprintf("%s:%d", i.listed.From.File, i.Line)
+	case i.Line > 0:
+		return fmt.Sprintf("%s#%d", i.Source, i.Line)
+	}
+	return i.Source
 }
 
-func (r Request) todoFile(w *workspace.Workspace) source.TodoFile {
-	return source.NewTodoFile(r.Settings.Todo, todo.Options{Headings: r.Settings.Headings, Projects: w.Config.ProjectNames(), Today: w.Now(), Mask: w.Masker.Text})
+// MainID identifies the TODO file in the history.
+func (p Plan) MainID() string { return p.readings[0].TodoID }
+
+// MakePlan reads the sources and the history, and records nothing. If there can
+// be no plan, it returns the abort that says why.
+func MakePlan(ctx context.Context, w *workspace.Workspace, r Request) (Plan, *events.Boot) {
+	trackers := issues.Open(w)
+	var faults []events.SourceFault
+	p, abort := planWith(ctx, w, r, trackers, func() *history.History {
+		past := landing.Preview(ctx, w)
+		if r.Offline {
+			return past
+		}
+		var replies []events.Data
+		replies, faults = trackers.Replies(ctx, past)
+		for _, reply := range replies {
+			past.Apply(events.Event{Night: w.Tonight(), Data: reply})
+		}
+		return past
+	})
+	if len(p.Faults) == 0 {
+		p.Faults = faults
+	}
+	return p, abort
 }
 
 // PlanWith is [MakePlan] for a caller that reads the history itself.
 func PlanWith(ctx context.Context, w *workspace.Workspace, r Request, past func() *history.History) (Plan, *events.Boot) {
-	file := r.todoFile(w)
-	p, err := planFrom(ctx, w, r, file, past)
-	if err != nil {
-		abort := &events.Boot{Phase: events.PhaseAbort, Reason: events.ReasonTodoUnreadable, Subject: r.Settings.Todo, Detail: err.Error()}
-		if cause, ok := errors.AsType[*source.Error](err); ok {
-			abort.Reason, abort.Detail = cause.Reason, cause.Detail
-		}
-		return Plan{}, abort
-	}
-	p.Todo = file.Path()
-	return p, nil
+	return planWith(ctx, w, r, issues.Open(w), past)
 }
 
-// planFrom plans a run from the items of a source.
-func planFrom(ctx context.Context, w *workspace.Workspace, r Request, from source.Source, readHistory func() *history.History) (Plan, error) {
-	listing, err := from.Items(ctx)
-	if err != nil {
-		return Plan{}, err
-	}
+func planWith(ctx context.Context, w *workspace.Workspace, r Request, trackers issues.Trackers, readHistory func() *history.History) (Plan, *events.Boot) {
+	// The file is read while the store opens.
+	main := r.fileReading(w, r.Settings.Todo)
+	main.Main = true
+	main.read(ctx)
 	past := readHistory()
-	known := func(id string) history.Record { return past.Of(from.ID(), id) }
-	night, deadline := r.Times(w)
-	run, dropped, after := r.orderItems(night, listing.Items, known)
+
 	// The lists are never nil, so that JSON shows [] for an empty one.
 	p := Plan{
-		Items: make([]Item, len(run)), Dropped: append([]events.Dropped{}, dropped...), Unread: append([]events.Unread{}, listing.Unread...),
-		Background: listing.Background, Empty: listing.Empty, sourceID: from.ID(), Night: night, Deadline: deadline,
-		titles: map[string]string{}, listed: listing.Items,
+		Todo: main.Source.(source.TodoFile).Path(), Unread: []events.Unread{}, Sources: []string{}, titles: map[string]string{},
+		readings: append([]*reading{main}, r.readOthers(ctx, w, trackers, past)...), trackers: trackers, claims: issues.NewClaims(w),
 	}
+	if abort := p.gather(w, r, past); abort != nil {
+		return Plan{}, abort
+	}
+	if !r.Offline {
+		p.dropClaimed(ctx, w)
+	}
+	p.records = p.known(past)
+	p.Night, p.Deadline = r.Times(w)
+	run, dropped, after := r.orderItems(p.Night, p.listed, func(id string) history.Record { return p.records[id] })
+	p.Items, p.Dropped = make([]Item, len(run)), append([]events.Dropped{}, dropped...)
 	p.Slots = int(max(0, p.Deadline.Sub(w.Now()))/r.Settings.Timeout) * max(1, r.Settings.Parallel)
 	classified := 0
 	for i, item := range run {
-		p.Items[i] = Item{ID: item.ID, Title: item.Title, Text: item.Text, Line: item.Line, Tried: known(item.ID).TriedBefore(night), Kind: events.KindImplement}
-		p.Items[i].memory = known(item.ID).Memory
-		p.Items[i].Project, p.Items[i].Order = item.Project, &Order{After: []string{}}
+		p.Items[i] = Item{
+			ID: item.ID, Title: item.Title, Text: item.Text, Line: item.Line, Source: item.From.Name, URL: item.URL, Project: item.Project, Check: item.Check,
+			Tried: p.records[item.ID].TriedBefore(p.Night), Kind: events.KindImplement, Order: &Order{After: []string{}},
+			memory: p.records[item.ID].Memory, listed: &run[i],
+		}
 		if classified < mostClassified {
 			p.Items[i].Kind = kinds.Of(item.Text)
 			classified += min(len(item.Text), kinds.MostRead)
 		}
-		p.Items[i].override(w, r.Settings.Todo)
+		p.Items[i].override(w, cmp.Or(item.From.File, r.Settings.Todo))
 	}
 	p.link(w, r, after, past)
 	for _, name := range r.Settings.Agents {

@@ -23,6 +23,15 @@ func (r Request) placeOf(settings *config.Config, item Item) (dir string, projec
 	return cmp.Or(item.Workdir, project.Workdir, r.Workdir()), project
 }
 
+// PlaceOf returns the folder and the settings for a source's items that name neither.
+func (r Request) PlaceOf(settings *config.Config, source config.WorkSource) (dir string, project config.Project) {
+	item := Item{Workdir: source.Workdir, Project: source.Project}
+	if item.Project == "" && item.Workdir != "" {
+		item.Project = projectOf(settings, item.Workdir)
+	}
+	return r.placeOf(settings, item)
+}
+
 // projectOf returns the project whose workdir holds a folder, or "". Of several it is the innermost.
 func projectOf(settings *config.Config, dir string) (name string) {
 	longest := 0
@@ -40,6 +49,11 @@ func (p *Plan) FindBases(ctx context.Context, w *workspace.Workspace, r Request)
 	var seen [][2]string
 	for _, item := range p.Items {
 		dir, project := r.placeOf(w.Config, item)
+		tracker := p.trackers.Find(item.TodoID())
+		// A pull request's base is the remote's branch, which is known only once that is fetched.
+		if tracker != nil && tracker.PullRequests {
+			continue
+		}
 		if !r.Settings.Worktree || item.Fault != "" || slices.Contains(seen, [2]string{dir, project.Base}) {
 			continue
 		}

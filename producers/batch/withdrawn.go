@@ -3,10 +3,43 @@ package batch
 import (
 	"context"
 	"os"
+	"slices"
+	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/producers/internal/item"
 	"nightledger.example/ledger/producers/internal/source"
+	"nightledger.example/ledger/projectors/history"
 )
+
+// admit is [item.Options.Admit].
+func (b *batch) admit(ctx context.Context, it *item.Item, longest time.Duration) *events.Withheld {
+	var reason events.Reason
+	switch {
+	case it.Issue != nil:
+		return b.admitIssue(ctx, it, longest)
+	case it.TodoID == events.AddedID:
+		if !slices.ContainsFunc(b.rec.History(ctx).Added, func(added history.AddedItem) bool { return added.Item == it.ID }) {
+			reason = events.ReasonDropped
+		}
+	default:
+		reason = b.watchOf(it.TodoID).withdrawn(ctx, it.ID)
+	}
+	if reason == "" {
+		return nil
+	}
+	return &events.Withheld{Item: it.ID, Reason: reason}
+}
+
+// watchOf returns the watch of a TODO file, or nil for another source.
+func (b *batch) watchOf(todoID string) *todoWatch {
+	for _, rd := range b.plan.readings {
+		if file, isFile := rd.Source.(source.TodoFile); isFile && rd.TodoID == todoID && b.watches[todoID] == nil {
+			b.watches[todoID] = &todoWatch{file: file, planned: rd.listing.Items, read: rd.before}
+		}
+	}
+	return b.watches[todoID]
+}
 
 // todoWatch finds the items that a person has ticked off or blocked since the plan was made.
 type todoWatch struct {
@@ -19,6 +52,9 @@ type todoWatch struct {
 // withdrawn returns why an item is no longer to start, or "". One that is only gone from the file,
 // or whose file cannot be read, still starts: an agent may have rewritten the file.
 func (t *todoWatch) withdrawn(ctx context.Context, id string) events.Reason {
+	if t == nil {
+		return ""
+	}
 	info, err := os.Stat(t.file.Path())
 	if err == nil && (t.read == nil || !info.ModTime().Equal(t.read.ModTime()) || info.Size() != t.read.Size()) {
 		if listing, err := t.file.Items(ctx); err == nil {

@@ -4,7 +4,6 @@ package history
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"nightledger.example/ledger/events"
@@ -18,17 +17,23 @@ const Patience = 3
 
 // History is the fold's state. It can be saved as JSON between two nights.
 type History struct {
-	// Files holds each TODO file's open items, both by their IDs, as of its last plan.
+	// Files holds each source's open items, both by their IDs, as of its last plan.
 	Files map[string]map[string]Record `json:"files"`
 	// Early holds, by item, the hints for a TODO file that has had no plan yet.
 	Early map[string]Record `json:"early,omitempty"`
 
+	// Added holds the open items of `ledger add`, oldest first.
+	Added []AddedItem `json:"added,omitempty"`
+	// HasAdded is set once any item has been added.
+	HasAdded bool `json:"has_added,omitempty"`
 	// Review is folded here too, so that a run reads the log only once.
 	Review review.Review `json:"review,omitzero"`
 
-	// By run: the file that it read, and the open items of its manifest's parts.
+	// By run: the file that it read, and its manifest's parts.
 	file  map[string]string
-	parts map[string]map[string]Record
+	parts map[string]events.ManifestPart
+	// sourceOf holds the TodoID of each planned item that is not from its run's file.
+	sourceOf map[string]string
 }
 
 // Record is what is known of an item.
@@ -43,8 +48,17 @@ type Record struct {
 	Question string `json:"question,omitempty"`
 	// Parked is the first night whose plan dropped the item as parked.
 	Parked string `json:"parked,omitempty"`
+	// Version and Title are set for an item that has a version, as in [events.Item].
+	Version string `json:"version,omitempty"`
+	Title   string `json:"title,omitempty"`
 	// Memory is nil if there is nothing to remember.
 	Memory *Memory `json:"memory,omitempty"`
+}
+
+// HasWork reports whether an agent has worked on the item, and not only failed to start.
+func (r Record) HasWork() bool {
+	m := cmp.Or(r.Memory, &Memory{})
+	return r.Finished || r.Decision != "" || r.Question+m.Summary+m.Failure+m.Branch != "" || len(m.Answers) > 0
 }
 
 // TriedBefore counts the nights without a success, leaving out the given one.
@@ -57,7 +71,8 @@ func (r Record) TriedBefore(night string) int {
 
 // Types returns the types of event that the fold takes.
 func Types() []events.Type {
-	return []events.Type{events.TypeManifest, events.TypeManifestPart, events.TypeExit, events.TypeChecked, events.TypeAnswer, events.TypeReviewed}
+	return []events.Type{events.TypeManifest, events.TypeManifestPart, events.TypeExit, events.TypeChecked, events.TypeAnswer, events.TypeReviewed,
+		events.TypeAdded, events.TypeApproved, events.TypeRemoved}
 }
 
 // Of returns what is known of an item of a TODO file.
@@ -74,34 +89,39 @@ func (h *History) Apply(e events.Event) {
 		h.Files = map[string]map[string]Record{}
 	}
 	if h.file == nil {
-		h.file = map[string]string{}
-		h.parts = map[string]map[string]Record{}
+		h.file, h.sourceOf, h.parts = map[string]string{}, map[string]string{}, map[string]events.ManifestPart{}
 	}
-	items := h.Files[h.file[e.Run]]
-	_, planned := h.file[e.Run]
+	file, planned := h.file[e.Run]
 	switch data := e.Data.(type) {
 	case events.ManifestPart:
-		records := openItems(e.Night, data.Items, data.Dropped)
-		maps.Copy(records, h.parts[e.Run])
-		h.parts[e.Run] = records
+		earlier := h.parts[e.Run]
+		h.parts[e.Run] = events.ManifestPart{Items: append(earlier.Items, data.Items...), Dropped: append(earlier.Dropped, data.Dropped...)}
 	case events.Manifest:
 		h.plan(e, data)
 	case events.Exit:
 		if planned && data.Source == events.SourceNight {
-			keep(items, data.Item, items[data.Item].after(e.Night, data))
+			h.update(cmp.Or(h.sourceOf[data.Item], file), data.Item, func(r Record) Record { return r.after(e.Night, data) })
 		}
 	case events.Checked:
 		if planned && data.Stage.JudgesWork() {
-			keep(items, data.Item, items[data.Item].checked(e.Night, data))
+			h.update(cmp.Or(h.sourceOf[data.Item], file), data.Item, func(r Record) Record { return r.checked(e.Night, data) })
 		}
 	case events.Answer:
 		h.answer(data)
 	case events.Reviewed:
-		if items, known := h.Files[data.TodoID]; known && h.Review.Waits(data.Attempt) {
-			items[data.Item] = items[data.Item].reviewed(data)
+		if h.Review.Waits(data.Attempt) {
+			h.update(data.TodoID, data.Item, func(r Record) Record { return r.reviewed(data) })
 		}
 	}
+	h.applyAdded(e)
 	h.Review.Apply(e)
+}
+
+// update changes the record of an item, if its source has had a plan.
+func (h *History) update(todoID, id string, change func(Record) Record) {
+	if items, planned := h.Files[todoID]; planned {
+		keep(items, id, change(items[id]).named(items[id].Version, items[id].Title))
+	}
 }
 
 // keep sets an item's record. An empty one takes no room.
@@ -110,50 +130,6 @@ func keep(items map[string]Record, id string, record Record) {
 	if record == (Record{}) {
 		delete(items, id)
 	}
-}
-
-// plan forgets the items that are gone or ticked off, so that they may come back.
-func (h *History) plan(e events.Event, manifest events.Manifest) {
-	kept := openItems(e.Night, manifest.Items, manifest.Dropped)
-	maps.Copy(kept, h.parts[e.Run])
-	before, planned := h.Files[manifest.Options.TodoID]
-	for id, told := range kept {
-		record := before[id]
-		// A fold that begins late takes the earlier history from its first plan.
-		if !planned {
-			record = told
-			record.Memory = h.Early[id].Memory
-			delete(h.Early, id)
-		}
-		record.Parked = cmp.Or(record.Parked, told.Parked)
-		keep(kept, id, record)
-	}
-	h.Files[manifest.Options.TodoID] = kept
-	h.file[e.Run] = manifest.Options.TodoID
-	delete(h.parts, e.Run)
-}
-
-// openItems returns a plan's open items, with the history that the plan records for each.
-func openItems(night string, items []events.Item, dropped []events.Dropped) map[string]Record {
-	records := map[string]Record{}
-	for _, item := range items {
-		records[item.ID] = Record{Tried: item.Tried}
-	}
-	for _, d := range dropped {
-		record := Record{Finished: d.Reason == events.ReasonFinished, Tried: d.Tried, Question: d.Question}
-		if d.Reason == events.ReasonParked {
-			record.Parked = night
-		}
-		if d.Accepted {
-			record.Decision = events.Accepted
-		} else if d.Reason == events.ReasonRejected {
-			record.Decision = events.Rejected
-		}
-		if d.ID != "" {
-			records[d.ID] = record
-		}
-	}
-	return records
 }
 
 // after returns the record after one of the item's attempts.
@@ -190,7 +166,7 @@ func (r Record) reviewed(d events.Reviewed) Record {
 // answer lets an item run again, with all of its tries.
 func (h *History) answer(a events.Answer) {
 	record := h.Of(a.TodoID, a.Item)
-	record = Record{Finished: record.Finished, Memory: record.Memory.answered(a)}
+	record = Record{Finished: record.Finished, Memory: record.Memory.answered(a)}.named(record.Version, record.Title)
 	if items, planned := h.Files[a.TodoID]; planned {
 		items[a.Item] = record
 		return

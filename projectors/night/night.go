@@ -39,6 +39,11 @@ type Night struct {
 	Offers      []events.Exit
 	Bases       []events.Based
 	GitWarnings []events.GitWarning
+	// SourceFaults holds each source's latest fault of each kind. Proposals are those that still
+	// wait, and Pulls the pull requests that were opened.
+	SourceFaults []events.SourceFault
+	Proposals    []events.Added
+	Pulls        []events.Posted
 	// Alone is the first event that records that shared limits were decided without the cluster.
 	Alone *events.Event
 	Spent events.Spent
@@ -164,6 +169,8 @@ func (n *Night) apply(e events.Event) {
 		n.Bases = append(n.Bases, data)
 	case events.GitWarning:
 		n.GitWarnings = append(n.GitWarnings, data)
+	case events.SourceFault, events.Posted, events.Added, events.Approved, events.Removed:
+		n.applySources(data)
 	case events.Missed:
 		n.Missed = append(n.Missed, data)
 	case events.Snag:

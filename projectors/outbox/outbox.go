@@ -65,6 +65,8 @@ func news(v events.Verdict) (told []string) {
 	for _, note := range v.Evidence {
 		if note.Topic == events.TopicTaskWork {
 			told = append(told, note.Detail)
+		} else if note.Topic == events.TopicProposed {
+			told = append(told, note.Item)
 		}
 	}
 	return told

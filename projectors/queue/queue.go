@@ -192,6 +192,9 @@ func (q *Queue) SetSpent(usd float64) { q.spentUSD = usd }
 // Unusable returns the agents that are not to be started again, with the reason.
 func (q *Queue) Unusable() map[string]events.Reason { return maps.Clone(q.unusable) }
 
+// Has reports whether an item is still to run, or is running.
+func (q *Queue) Has(id string) bool { return q.left[id] }
+
 // Len returns how many items are left.
 func (q *Queue) Len() int { return len(q.entries) }
 

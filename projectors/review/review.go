@@ -50,8 +50,10 @@ func (w Work) Reworks(other Work, paths []string) bool {
 	return later && slices.ContainsFunc(paths, func(path string) bool { return slices.Contains(other.Offer.Paths, path) })
 }
 
-// MayLand reports whether the work may be put on a night branch.
-func (w Work) MayLand() bool { return !w.Offer.Held && !KeepsFromLanding(w.Flags) && len(w.Lacks) == 0 }
+// MayLand reports whether the work may be put on a night branch. A pull request's is reviewed by itself.
+func (w Work) MayLand() bool {
+	return !w.Offer.Held && !KeepsFromLanding(w.Flags) && len(w.Lacks) == 0 && !w.Issue.WantsPull()
+}
 
 // KeepsFromLanding reports whether work with some flags stays off the night branch.
 func KeepsFromLanding(flags events.Flags) bool {
@@ -88,6 +90,11 @@ func (r *Review) offer(work Work) {
 	}
 	delete(r.Objections, work.Item)
 	r.Works = append(r.Works, work)
+}
+
+// HasWaiting reports whether some work of an item waits.
+func (r *Review) HasWaiting(item string) bool {
+	return slices.ContainsFunc(r.Works, func(w Work) bool { return w.Item == item && w.Decision == "" })
 }
 
 // Waits reports whether the work of an attempt waits. Only the first decision on it counts.

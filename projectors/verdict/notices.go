@@ -25,7 +25,7 @@ func (j judge) notices(outcomes []events.Outcome) (notes []events.Note) {
 		}
 	}
 	withheld, _ := j.withheld()
-	return slices.Concat(notes, j.laterAborts(), j.entryNotices(), j.scheduleNotices(), withheld, j.proofNotices(), j.landingNotices(), j.jobNotices(), j.planNotices(outcomes))
+	return slices.Concat(notes, j.laterAborts(), j.entryNotices(), j.scheduleNotices(), j.sourceNotices(), withheld, j.proofNotices(), j.landingNotices(), j.jobNotices(), j.planNotices(outcomes))
 }
 
 // laterAborts reports the runs that failed to start after an earlier one had recorded its plan.
@@ -69,6 +69,7 @@ func (j judge) remarks() (notes []events.Note) {
 	}
 	notes = append(notes, j.proofRemarks()...)
 	notes = append(notes, j.landingRemarks()...)
+	notes = append(notes, j.sourceRemarks()...)
 	notes = append(notes, j.limitRemarks()...)
 	notes = append(notes, j.scheduleRemarks()...)
 	if j.Slept > 0 {

@@ -18,7 +18,8 @@ func (j judge) planNotices(outcomes []events.Outcome) (notes []events.Note) {
 	if len(j.Items) > 0 {
 		return notes
 	}
-	if finished := len(slices.DeleteFunc(j.Dropped(events.ReasonFinished), func(d events.Dropped) bool { return d.Accepted })); finished > 0 {
+	// Only a TODO file has boxes that were left to tick.
+	if finished := len(slices.DeleteFunc(j.Dropped(events.ReasonFinished), func(d events.Dropped) bool { return d.Accepted || d.Version != "" })); finished > 0 {
 		notes = append(notes, events.Note{Topic: events.TopicAllFinished, Number: finished})
 	}
 	for _, plan := range j.LastPlans() {

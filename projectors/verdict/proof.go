@@ -123,8 +123,8 @@ func (j judge) withheld() (notes []events.Note, count int) {
 			continue
 		}
 		count++
-		// The user took it off the list during the night, and knows.
-		if item.Reason == events.ReasonDone || item.Reason == events.ReasonBlocked || item.Reason == events.ReasonPointer {
+		// The user took it off the list during the night and knows, or another host does it.
+		if slices.Contains([]events.Reason{events.ReasonDone, events.ReasonBlocked, events.ReasonPointer, events.ReasonDropped, events.ReasonClaimed}, item.Reason) {
 			continue
 		}
 		if item.Reason == events.ReasonDependency {

@@ -50,6 +50,17 @@ func Needed(dir home.Dir) (path string) {
 	return ""
 }
 
+// ProposalsOf returns the spool beside another, which carries proposals as JSON.
+func ProposalsOf(path string) string { return path + "-proposals" }
+
+// Proposals returns this process's spool for proposals, or "" if it has none.
+func Proposals() string {
+	if path := os.Getenv(pathVariable); path != "" {
+		return ProposalsOf(path)
+	}
+	return ""
+}
+
 // Append adds a message.
 func Append(path, message string) error {
 	line, err := json.Marshal(message)

@@ -15,7 +15,7 @@ import (
 
 // Review renders what waits, for a reader who is not at a terminal.
 func Review(say wording.Words, out *term.Out, list app.ReviewList) (lines []string) {
-	total := len(list.Items) + len(list.Questions)
+	total := len(list.Items) + len(list.Questions) + len(list.Proposals)
 	if total == 0 {
 		return []string{say.F("Nothing waits for review.", "レビュー待ちの作業はありません。")}
 	}
@@ -24,6 +24,9 @@ func Review(say wording.Words, out *term.Out, list app.ReviewList) (lines []stri
 	}
 	for i, q := range list.Questions {
 		lines = slices.Concat(lines, question(say, out, q, len(list.Items)+i+1, total), []string{""})
+	}
+	for i, p := range list.Proposals {
+		lines = slices.Concat(lines, proposal(say, out, p, total-len(list.Proposals)+i+1, total), []string{""})
 	}
 	return append(lines, say.F("Next: `ledger diff ID`, `ledger accept ID`, `ledger accept --all`,\n`ledger reject ID --why TEXT` or `ledger answer ID TEXT`",
 		"次の操作: `ledger diff ID`、`ledger accept ID`、`ledger accept --all`、\n`ledger reject ID --why TEXT`、`ledger answer ID TEXT`"))
@@ -98,12 +101,37 @@ func waitingItem(say wording.Words, out *term.Out, item app.WaitingItem, number,
 	}
 	add(term.Plain, say.F("Files", "ファイル"), strings.Join(files, "\n"))
 	add(term.Dim, say.F("Branch", "ブランチ"), text.Line(item.Branch))
+	if item.PullRequest != "" {
+		add(term.Dim, "PR", text.Line(item.PullRequest))
+	}
 	add(term.Dim, "ID", text.Line(say.F("%s, by %s in %s", "%s（%s、%s）", wording.ShortID(item.ID), item.Agent, item.Repo)))
 	return lines
 }
 
 func question(say wording.Words, out *term.Out, q app.Question, number, total int) []string {
 	return slices.Concat(heading(out, q.Title, number, total), field(out, term.Yellow, say.F("Question", "質問"), q.Question), field(out, term.Dim, "ID", wording.ShortID(q.ID)))
+}
+
+func proposal(say wording.Words, out *term.Out, p app.ProposedItem, number, total int) []string {
+	lines := slices.Concat(heading(out, p.Title, number, total),
+		field(out, term.Yellow, say.F("Proposal", "提案"), say.F("An agent proposes this. If you accept it, it runs in the next night.", "エージェントからの提案です。承認すると次の夜に実行します。")))
+	for _, part := range [][2]string{{say.F("Body", "本文"), p.Body}, {"check", p.Check}, {say.F("Folder", "フォルダ"), p.Workdir}, {"ID", wording.ShortID(p.ID)}} {
+		if part[1] != "" {
+			lines = append(lines, field(out, term.Plain, part[0], part[1])...)
+		}
+	}
+	return lines
+}
+
+// Added renders the result of `ledger add`.
+func Added(say wording.Words, item app.AddedItem) string {
+	switch {
+	case item.Proposed:
+		return text.Line(say.F(`Proposed "%s". It runs once a person accepts it.`, "「%s」を提案しました。人が承認すると実行されます。", item.Title))
+	case item.Existed:
+		return text.Line(say.F(`"%s" is queued already, as %s.`, "「%s」は %s として追加済みです。", item.Title, wording.ShortID(item.ID)))
+	}
+	return text.Line(say.F(`Added "%s" as %s. It will run in %s.`, "「%s」を %s として追加しました。作業フォルダは %s です。", item.Title, wording.ShortID(item.ID), item.Workdir))
 }
 
 // Decided renders the result of an accept or a reject.

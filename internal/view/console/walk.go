@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/term"
@@ -26,18 +27,21 @@ type walk struct {
 	accepted, rejected, answered int
 }
 
-// Walk shows each waiting item and each question, and takes one key for each decision.
+// Walk shows each waiting item, question and proposal, and takes one key for each decision.
 func Walk(ctx context.Context, w *workspace.Workspace, in *term.In, out *term.Out, interruptible func(context.Context) (context.Context, context.CancelFunc)) {
 	k := &walk{w: w, say: wording.In(w.Config.Lang), in: in, out: out, interruptible: interruptible}
 	list := app.Review(ctx, w)
-	total := len(list.Items) + len(list.Questions)
+	total := len(list.Items) + len(list.Questions) + len(list.Proposals)
 	if total == 0 {
 		out.Print(Review(k.say, out, list)...)
 		return
 	}
 	goOn := true
 	for i := 0; i < total && goOn; i++ {
-		if i >= len(list.Items) {
+		if at := i - len(list.Items) - len(list.Questions); at >= 0 {
+			out.Print(proposal(k.say, out, list.Proposals[at], i+1, total)...)
+			goOn = k.proposal(ctx, list.Proposals[at])
+		} else if i >= len(list.Items) {
 			q := list.Questions[i-len(list.Items)]
 			out.Print(question(k.say, out, q, i+1, total)...)
 			goOn = k.question(ctx, q)
@@ -160,6 +164,28 @@ func (k *walk) question(ctx context.Context, q app.Question) bool {
 		}
 		k.answered++
 		k.print(term.Plain, k.say.F("Recorded. Its next run gets it.", "記録しました。次回の実行に渡します。"))
+		return true
+	}
+}
+
+// proposal asks until the proposal is decided or passed. It reports whether the walk goes on.
+func (k *walk) proposal(ctx context.Context, p app.ProposedItem) bool {
+	for {
+		decision, count := events.Accepted, &k.accepted
+		switch key := k.ask(k.say.F("[a] accept  [r] reject  [p] pass  [q] quit", "[a] 承認  [r] 却下  [p] 保留  [q] 終了"), "a", "r"); key {
+		case "a":
+		case "r":
+			decision, count = events.Rejected, &k.rejected
+		default:
+			return key != term.Quit
+		}
+		result, err := app.DecideProposal(ctx, k.w, p.ID, decision)
+		if err != nil {
+			k.print(term.Red, err.Error())
+			continue
+		}
+		*count++
+		k.print(term.Plain, strings.Join(result.Notes, "\n"))
 		return true
 	}
 }

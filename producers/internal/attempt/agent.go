@@ -45,10 +45,10 @@ func (a *Attempt) RunAgent(ctx context.Context, driver agents.Driver, options Ag
 	}
 	request := agents.Request{
 		Prompt: a.agentPrompt(slot), Dir: a.Work.Dir, Stall: options.Stall, Env: a.workerVariables(slot), GitEnv: options.GitEnv,
-		Scratch: filepath.Dir(slot.path), Poll: func() { a.recordProgress(slot.spool, false) },
+		Scratch: filepath.Dir(slot.path), Poll: func() { a.recordSpooled(slot, false) },
 	}
 	a.retryTransient(ctx, driver, request, func(result agents.Result) {
-		a.recordProgress(slot.spool, true)
+		a.recordSpooled(slot, true)
 		a.Exit.Summary = result.Reply
 		if result.Stop != agents.Finished {
 			a.judgeStop(result)
@@ -96,7 +96,7 @@ const (
 // retryTransient runs the agent and calls judge, again and again while the status is a transient error.
 func (a *Attempt) retryTransient(ctx context.Context, driver agents.Driver, request agents.Request, judge func(agents.Result)) {
 	request.Attempt = a.Exit.Attempt
-	request.Task = a.Work.Prompt + a.memory() + a.fixRound()
+	request.Task = a.Work.Prompt + a.Work.Discussion + a.memory() + a.fixRound()
 	request.Child = childRunner(a.rec, a.Exit.Attempt, a.Work.ID)
 	request.AttemptTimeout = min(a.Work.Timeout, cmp.Or(driver.Capabilities().Timeout, a.Work.Timeout))
 	first := min(backoff, allWaits/time.Duration(max(1, 1<<a.Work.Retries-1)))
@@ -177,13 +177,6 @@ func (a *Attempt) OfferResume() {
 // workerVariables returns all of ledger's variables for an agent or a job.
 func (a *Attempt) workerVariables(slot *resultSlot) []string {
 	return slices.Concat(runVariables(a.rec), a.itemVariables(), []string{"LEDGER_RESULT=" + slot.path}, spool.Environ(slot.spool.Path, a.paths.Foreign()))
-}
-
-// recordProgress records the messages of a child that cannot reach the log.
-func (a *Attempt) recordProgress(from *spool.Reader, last bool) {
-	for _, message := range from.Next(last) {
-		a.rec.Record(events.Progress{Message: a.toHost(message), Item: a.Work.ID})
-	}
 }
 
 // toHost translates the paths in an agent's text. It masks first, because a secret may contain a path.

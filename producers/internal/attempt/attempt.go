@@ -37,6 +37,8 @@ type Work struct {
 	Dir                string
 	Timeout            time.Duration
 	Deadline           time.Time
+	// Workdir is Dir as it was before a worktree replaced it. [Begin] sets it.
+	Workdir string
 	// Retries is how often a transient error is retried.
 	Retries int
 	// EstimateUSD is what the attempt counts against the night's budget if it does not report its usage.
@@ -47,6 +49,9 @@ type Work struct {
 	Project string
 	// Slot is the occurrence of a scheduled task.
 	Slot *events.Occurrence
+	// Issue is set for an item from a forge. Discussion is what trusted people have said on it.
+	Issue      *events.Issue
+	Discussion string
 	// Checks are the commands that will judge the work.
 	Checks []string
 	// Memory is what the item's earlier attempts left.
@@ -125,13 +130,15 @@ func Begin(rec *workspace.Recorder, work Work, agent config.Agent) *Attempt {
 	spawn := events.Spawn{
 		Source: work.Source, Item: work.ID, Title: work.Title, Attempt: events.NewID(), Agent: agent.Name, TimeoutMS: work.Timeout.Milliseconds(),
 		Kind: work.Kind, Origin: work.Origin, Branch: work.Branch, Worktree: work.Worktree, Slot: work.Slot, EstimatedUSD: work.EstimateUSD, Round: work.Fix.Round,
+		Issue: work.Issue,
 	}
 	rec.Record(spawn)
+	work.Workdir = cmp.Or(work.Workdir, work.Dir)
 	return &Attempt{Work: work, Exit: exitOf(spawn), Session: work.Fix.Session, rec: rec, agent: agent}
 }
 
 func exitOf(spawn events.Spawn) events.Exit {
-	return events.Exit{Source: spawn.Source, Item: spawn.Item, Attempt: spawn.Attempt, Agent: spawn.Agent, Kind: spawn.Kind, Slot: spawn.Slot, Round: spawn.Round}
+	return events.Exit{Source: spawn.Source, Item: spawn.Item, Attempt: spawn.Attempt, Agent: spawn.Agent, Kind: spawn.Kind, Slot: spawn.Slot, Round: spawn.Round, Issue: spawn.Issue}
 }
 
 // Killed returns the Exit for a Spawn whose process died before it could record one.

@@ -27,7 +27,7 @@ func (a *Attempt) RunJob(ctx context.Context, job Job, used UsedResults) {
 	lang := a.rec.Config.Lang
 	slot := newResultSlot(a.Work.Dir, a.Exit.Attempt)
 	defer slot.close()
-	defer a.recordProgress(slot.spool, true)
+	defer a.recordSpooled(slot, true)
 	var reader agents.Reader
 	ended, err := childRunner(a.rec, a.Exit.Attempt, a.Work.ID).Run(ctx, proc.Spec{
 		Argv: job.Argv, Dir: a.Work.Dir, Env: slices.Concat(a.rec.Config.Environ(), a.workerVariables(slot)),

@@ -34,7 +34,8 @@ func (a *Attempt) agentPrompt(slot *resultSlot) string {
 		"Before you finish, wait for or stop every background task that you started.\n", a.paths.ToAgent(slot.path), summary)
 	if a.Work.Source == events.SourceNight {
 		p.WriteString("\nIf you cannot go on without a decision from the person who wrote the task, do not guess. Do what does not depend on it, and write " +
-			`{"completed": false, "question": "one question that can be answered by itself"}` + ". The work goes on once it is answered.\n")
+			`{"completed": false, "question": "one question that can be answered by itself"}` + ". The work goes on once it is answered.\n" +
+			"\n" + `If you notice other work that is worth doing, leave it, and propose it with: "$LEDGER_PROGRAM" add "a title" --body "what and why"` + "\n")
 	}
 	return p.String()
 }
@@ -45,10 +46,14 @@ func (a *Attempt) modelPrompt() string {
 }
 
 func (a *Attempt) task() string {
-	if a.Work.Background == "" {
-		return a.Work.Prompt
+	task := a.Work.Prompt
+	if a.Work.Discussion != "" {
+		task += "\n\n# Comments on the task, oldest first\n\n" + a.Work.Discussion
 	}
-	return a.Work.Prompt + "\n\n# Background\n\nThese notes head the task list. They may have been written for another task, " +
+	if a.Work.Background == "" {
+		return task
+	}
+	return task + "\n\n# Background\n\nThese notes head the task list. They may have been written for another task, " +
 		"so use what applies, and take no work from them.\n\n" + a.Work.Background
 }
 

@@ -44,8 +44,10 @@ type UsedResults map[string]time.Time
 // since a sandboxed agent may write nowhere else.
 type resultSlot struct {
 	path string
-	// spool takes its messages for the same reason.
-	spool *spool.Reader
+	// spool takes its messages for the same reason, and proposals those of `ledger add`.
+	spool, proposals *spool.Reader
+	// proposed counts the lines that were read from proposals.
+	proposed int
 	// since is the attempt's start by the file system's clock, which is not ours.
 	since time.Time
 	// temporary is set when the working folder could not be written.
@@ -70,6 +72,7 @@ func newResultSlot(dir, attempt string) *resultSlot {
 	slot.since = since
 	slot.path = filepath.Join(folder, attempt+agents.ResultSuffix)
 	slot.spool = &spool.Reader{Path: filepath.Join(folder, attempt+".progress")}
+	slot.proposals = &spool.Reader{Path: spool.ProposalsOf(slot.spool.Path)}
 	return slot
 }
 
@@ -171,6 +174,9 @@ func readResult(path string) (*resultFile, error) {
 
 func (s *resultSlot) close() {
 	_ = os.Remove(s.spool.Path)
+	if s.proposed > 0 {
+		_ = os.Remove(s.proposals.Path)
+	}
 	if !s.unparsed {
 		_ = os.Remove(s.path)
 	}

@@ -38,7 +38,7 @@ func (t *try) openWorktree(ctx context.Context) (place, error) {
 	tree, err := worktree.Open(ctx, t.Work.Dir, path, t.Work.Branch, t.it.Start.Commit, t.rec.Config.Environ())
 	outsideGit := errors.Is(err, worktree.ErrNoRepository) || errors.Is(err, worktree.ErrNoCommit)
 	// Only night.worktree by itself can be turned off to no other effect.
-	optional := t.it.Project == "" && !t.night.Land && t.night.Parallel <= 1
+	optional := t.it.Project == "" && !t.night.Land && t.night.Parallel <= 1 && !t.it.Issue.WantsPull()
 	switch {
 	case outsideGit && !optional:
 		return nil, errors.New(lang.F("%s is not committed to a git repository; correct %s, or commit that folder",
@@ -112,7 +112,7 @@ func (p *inWorktree) continueFrom(ctx context.Context, left Unfinished) string {
 	if left.Change != nil {
 		from = left.Change.From
 	}
-	switch how, err := p.tree.Continue(ctx, left.Branch, from, p.Work.Title, p.night.Land || len(p.it.After) > 0); {
+	switch how, err := p.tree.Continue(ctx, left.Branch, from, p.Work.Title, p.night.Land || len(p.it.After) > 0 || p.it.Issue.WantsPull()); {
 	case err != nil:
 		return fmt.Sprintf("The work so far could not be brought into your folder. It is on the branch %s.", left.Branch)
 	case how == worktree.OnNewBase:

@@ -42,6 +42,8 @@ type Item struct {
 	Fault error `json:"-"`
 	// OwnBefore is the result of OwnCheck before the item's first agent in this run.
 	OwnBefore events.CheckResult
+	// FetchEnv lets ledger's git fetch the base. It holds a token.
+	FetchEnv []string `json:"-"`
 	// Start is where its worktree begins. The runner sets it.
 	Start Start
 
@@ -52,6 +54,10 @@ type Item struct {
 	// folder describes Dir as of the latest attempt's start. It is set for a night's item.
 	folder folder
 }
+
+// lands reports whether an item starts from the night branch, and is put on it. A pull request holds
+// no other work than its own, so that the checks run on exactly what is pushed.
+func (r *Runner) lands(it *Item) bool { return r.night.Land && !it.Issue.WantsPull() }
 
 // Unfinished is work that an item goes on from.
 type Unfinished struct {

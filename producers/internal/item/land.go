@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/forge"
 	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/sys/git"
 	"nightledger.example/ledger/internal/text"
@@ -54,10 +55,14 @@ func (t *try) deliver(ctx context.Context, changed bool) *attempt.Fix {
 	t.landing.conflicts = nil
 	repo := landing.In(t.rec.Workspace, p.tree.Repo())
 	offer := t.newOffer()
-	offer.Held = t.night.Land && (unread != nil || review.KeepsFromLanding(flagsOf(found)))
+	if t.lands(t.it) {
+		offer.Held = unread != nil || review.KeepsFromLanding(flagsOf(found))
+	} else if t.it.Issue.WantsPull() {
+		offer.Held = unread != nil || flagsOf(found).Has(events.FlagSecret)
+	}
 	var fix *attempt.Fix
 	var err error
-	if t.night.Land && !offer.Held {
+	if t.lands(t.it) && !offer.Held {
 		fix, err = t.land(ctx, repo, p, *made.commits, offer)
 	}
 	if err == nil && t.Exit.Status == events.StatusSuccess {
@@ -91,7 +96,12 @@ func (t *try) newOffer() *events.Offer {
 
 // commitOffer creates the one commit that holds an offer's change.
 func (t *try) commitOffer(ctx context.Context, repo landing.Repo, offer *events.Offer, tree, parent string) (string, error) {
-	return repo.Named(ctx).Commit(ctx, tree, landing.Message(offer.Title, offer.Summary, t.it.ID, t.Exit.Attempt), parent)
+	title, summary := offer.Title, offer.Summary
+	// A forge acts on the messages of the commits that it gets.
+	if t.it.Issue != nil {
+		title, summary = forge.Inert(title), forge.Inert(summary)
+	}
+	return repo.Named(ctx).Commit(ctx, tree, landing.Message(title, summary, t.it.ID, t.Exit.Attempt), parent)
 }
 
 // completeOffer puts an offer in the exit, unless it changes nothing. Work that did not land gets a commit on its own start.

@@ -51,7 +51,7 @@ func (t *try) runReviewer(ctx context.Context, reviewer config.Agent, made chang
 		return outcome, err
 	}
 	work := attempt.Work{
-		Source: events.SourceReview, Kind: t.it.Kind, ID: t.it.ID, Title: t.it.Title, Prompt: t.it.Prompt, Background: t.it.Background,
+		Source: events.SourceReview, Kind: t.it.Kind, ID: t.it.ID, Title: t.it.Title, Prompt: t.it.Prompt, Background: t.it.Background, Discussion: t.it.Discussion,
 		Memory: attempt.Memory{Answers: t.it.Memory.Answers}, Retries: t.it.Retries, EstimateUSD: t.estimate(reviewer),
 		Timeout: min(t.night.Timeout, max(t.timeLeft(), time.Minute)), Deadline: t.Work.Deadline,
 	}

@@ -33,8 +33,11 @@ type Options struct {
 	Worker func(context.Context, Assignment) (Report, error)
 	// Titles names the items that some item awaits.
 	Titles map[string]string
-	// Withdrawn, if set, returns why an item is no longer to start, or "".
-	Withdrawn func(ctx context.Context, id string) events.Reason
+	// Admit, if set, is called just before each try, which may take as long as longest. It may
+	// complete the item, and returns why that is not to start, or nil.
+	Admit func(ctx context.Context, it *Item, longest time.Duration) *events.Withheld
+	// Between, if set, is called before each decision. queued reports whether an item has yet to end.
+	Between func(ctx context.Context, queued func(id string) bool)
 }
 
 // Runner runs items for one command.
@@ -102,8 +105,11 @@ func (r *Runner) newRun(items []*Item, options Options) *run {
 	if n.HighestUSD == nil {
 		n.HighestUSD = map[string]float64{}
 	}
-	if n.Withdrawn == nil {
-		n.Withdrawn = func(context.Context, string) events.Reason { return "" }
+	if n.Admit == nil {
+		n.Admit = func(context.Context, *Item, time.Duration) *events.Withheld { return nil }
+	}
+	if n.Between == nil {
+		n.Between = func(context.Context, func(string) bool) {}
 	}
 	if n.Heartbeat == nil {
 		n.Heartbeat = func(time.Duration) {}
@@ -132,6 +138,7 @@ func (r *Runner) Run(ctx context.Context, items []*Item, options Options) queue.
 	for {
 		n.collectEnded(ctx)
 		n.endTurn()
+		n.Between(ctx, n.queue.Has)
 		decision := n.decide(ctx)
 		if n.workers > 0 && (decision.Action == queue.Wait || decision.Action == queue.End) {
 			n.awaitWorker(ctx)
@@ -235,14 +242,18 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 		}
 		it = n.items[decision.Item]
 	}
-	agent, work := it.agent(decision.Agent), it.Work
-	if reason := n.Withdrawn(ctx, it.ID); reason != "" {
-		if reason == events.ReasonDone {
+	if withheld := n.Admit(ctx, it, n.longest(it, it.Timeout)); withheld != nil {
+		// After a signal the queue ends the run, and the item stays as it is.
+		if ctx.Err() != nil {
+			return
+		}
+		if withheld.Reason == events.ReasonDone {
 			n.queue.TickOff(it.ID)
 		}
-		n.withhold(events.Withheld{Item: it.ID, Reason: reason})
+		n.withhold(*withheld)
 		return
 	}
+	agent, work := it.agent(decision.Agent), it.Work
 	if it.Graded() {
 		it.folder = n.findFolder(ctx, it.Dir)
 	}

@@ -34,7 +34,9 @@ type startedBase struct {
 	// setting is the base as it is set, and remotes are those that get the night branch.
 	setting, night string
 	remotes        []string
-	err            error
+	// lands is whether it has a night branch.
+	lands bool
+	err   error
 }
 
 // findStart names an item's worktree and branch, and chooses the commit that they begin at.
@@ -69,13 +71,16 @@ func (n *run) findStart(ctx context.Context, it *Item, work *attempt.Work) error
 // stackFor returns the night branch, or without landing the base with the work that the item comes after.
 func (n *run) stackFor(ctx context.Context, repo landing.Repo, state *review.Review, base landing.Base, it *Item) (stack landing.Stack, err error) {
 	needed := review.Closure(repo.Pending(state, base), func(w review.Work) bool { return slices.Contains(it.After, w.Item) })
-	if n.night.Land {
+	if n.lands(it) {
 		stack, err = repo.NightStack(ctx, state, base)
 	} else {
 		stack, err = repo.Stack(ctx, base.Commit, needed)
 	}
 	for _, work := range needed {
-		if err == nil && work.Decision == "" && !slices.ContainsFunc(stack.Works, func(held review.Work) bool { return held.Attempt == work.Attempt }) {
+		lacking := !slices.ContainsFunc(stack.Works, func(held review.Work) bool { return held.Attempt == work.Attempt })
+		// It would be pushed with this item's work.
+		unsafe := it.Issue.WantsPull() && (work.Offer.Held || work.Flags.Has(events.FlagSecret))
+		if err == nil && (work.Decision == "" && lacking || unsafe) {
 			err = errors.New(n.rec.Config.Lang.F("it comes after \"%s\", whose work conflicts with the base or may not land; accept or reject that work",
 				"先行する「%s」の作業がベースと衝突するか、着地できません。その作業を承認するか却下してください", work.Offer.Title))
 		}
@@ -105,7 +110,9 @@ func nameWorktree(work *attempt.Work, night string, state *review.Review) {
 // baseOf returns the base of an item. The first call for it fetches and records it, and makes the night branch.
 func (n *run) baseOf(ctx context.Context, repo landing.Repo, it *Item) *startedBase {
 	settings := it.Settings
-	at := slices.IndexFunc(n.bases, func(b *startedBase) bool { return b.Repo == repo.Path && b.setting == settings.Base })
+	at := slices.IndexFunc(n.bases, func(b *startedBase) bool {
+		return b.Repo == repo.Path && b.setting == settings.Base && b.lands == n.lands(it)
+	})
 	if at < 0 {
 		at = len(n.bases)
 		n.bases = append(n.bases, n.readBase(ctx, repo, it))
@@ -119,7 +126,7 @@ func (n *run) baseOf(ctx context.Context, repo landing.Repo, it *Item) *startedB
 
 func (n *run) readBase(ctx context.Context, repo landing.Repo, it *Item) *startedBase {
 	settings := it.Settings
-	b := &startedBase{setting: settings.Base, night: n.rec.NightName}
+	b := &startedBase{setting: settings.Base, night: n.rec.NightName, lands: n.lands(it)}
 	b.Repo = repo.Path
 	if n.night.Land || settings.Base != "" {
 		b.err = repo.CheckVersion(ctx)
@@ -127,14 +134,14 @@ func (n *run) readBase(ctx context.Context, repo landing.Repo, it *Item) *starte
 	if b.err != nil {
 		return b
 	}
-	if warning := repo.Fetch(ctx, settings.Base); warning != nil && ctx.Err() == nil {
+	if warning := repo.Fetch(ctx, settings.Base, it.FetchEnv...); warning != nil && ctx.Err() == nil {
 		n.rec.Record(*warning)
 	}
 	// The decisions are read first. Work that is accepted in between is then on the night branch in any case.
 	state := &landing.Notice(ctx, n.rec.Workspace).Review
 	b.Base, b.err = repo.FindBase(ctx, settings)
-	other := slices.IndexFunc(n.bases, func(o *startedBase) bool { return o.Repo == b.Repo && o.err == nil && o.Commit != b.Commit })
-	if b.err == nil && n.night.Land && other >= 0 {
+	other := slices.IndexFunc(n.bases, func(o *startedBase) bool { return o.Repo == b.Repo && o.lands && o.err == nil && o.Commit != b.Commit })
+	if b.err == nil && b.lands && other >= 0 {
 		b.err = errors.New(n.rec.Config.Lang.F("%s has one night branch, which starts from %s; give %s the same value",
 			"%s の夜のブランチは1本で、%s から始まっています。%s を同じ値にしてください", b.Repo, n.bases[other].Name, settings.Key("base")))
 	}
@@ -147,7 +154,7 @@ func (n *run) readBase(ctx context.Context, repo landing.Repo, it *Item) *starte
 		after = append(after, other.After...)
 	}
 	repo.OmitAccepted(ctx, &b.Base, state, after)
-	if n.night.Land {
+	if b.lands {
 		n.omitFailing(ctx, repo, &b.Base, state, it)
 		n.updateNightBranch(ctx, b, "")
 	}
@@ -203,7 +210,7 @@ func (r *Runner) updateNightBranch(ctx context.Context, base *startedBase, remot
 // finishNightBranches brings each night branch up to date, and pushes it. The next run reads its bases anew.
 func (r *Runner) finishNightBranches(ctx context.Context) {
 	for _, base := range r.bases {
-		if base.err != nil || !r.night.Land {
+		if base.err != nil || !base.lands {
 			continue
 		}
 		if len(base.remotes) == 0 {

@@ -193,7 +193,7 @@ func (n *run) applyRecorded(ctx context.Context, it *Item) (open []events.Spawn,
 // closeDeadWorker fails the item of a worker that died. The other items go on.
 func (n *run) closeDeadWorker(ctx context.Context, it *Item, open []events.Spawn, how error) {
 	if len(open) == 0 {
-		open = []events.Spawn{{Source: it.Source, Item: it.ID, Title: it.Title, Attempt: events.NewID(), Agent: it.Agents[0].Name, Kind: it.Kind}}
+		open = []events.Spawn{{Source: it.Source, Item: it.ID, Title: it.Title, Attempt: events.NewID(), Agent: it.Agents[0].Name, Kind: it.Kind, Issue: it.Issue}}
 		n.rec.Record(open[0])
 	}
 	for _, spawn := range slices.Backward(open) {

@@ -41,11 +41,33 @@ type Item struct {
 	Key string
 	// Project is the one that the source puts it in, if any.
 	Project string
+	// From is where it comes from. The plan sets it.
+	From Origin
+	// Version is as in [events.Item]. URL is an issue's page, and Line then its number.
+	Version, URL string
+	// Literal means that no line of Text is a setting, since it is from outside or from an agent.
+	Literal bool
+	// Check, Workdir and After are settings that the source gives apart from the text.
+	Check, Workdir string
+	After          []events.Item
 	// Dropped says why the source rules the item out. It is empty for an item to run.
 	Dropped events.Reason
 }
 
-// Error says why a source cannot be read. The night aborts with its reason.
+// Origin describes the source of an item.
+type Origin struct {
+	// TodoID is the source's ID. Name stands for it in messages.
+	TodoID, Name string
+	// File is set for a TODO file, and Main for that of night.todo.
+	File string
+	Main bool
+	// Workdir and Project are for the items that name neither.
+	Workdir, Project string
+	// Background goes into the prompt of each item.
+	Background string
+}
+
+// Error says why a source cannot be read. If it is the only one, the night aborts with its reason.
 type Error struct {
 	Reason events.Reason
 	Detail string

@@ -1,0 +1,148 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/added"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/sys/disk"
+	"nightledger.example/ledger/internal/sys/spool"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/traces"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/batch"
+	"nightledger.example/ledger/projectors/history"
+)
+
+// AddOptions describe an item for [Add].
+type AddOptions struct {
+	Title, Body, Check string
+	// Workdir, if it is relative, starts at this process's folder.
+	Workdir string
+	// After holds the starts of the IDs or titles of open items.
+	After []string
+}
+
+// AddedItem is the result of [Add].
+type AddedItem struct {
+	// ID is empty for a proposal that the running attempt has yet to record.
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Workdir is where it will run, unless a line of its body says otherwise.
+	Workdir string `json:"workdir"`
+	// Proposed means that it runs only once a person accepts it.
+	Proposed bool `json:"proposed"`
+	// Existed means that the same item was open, and nothing was added.
+	Existed bool `json:"existed"`
+}
+
+// Add queues an item. Inside an attempt it makes a proposal.
+func Add(ctx context.Context, w *workspace.Workspace, o AddOptions) (AddedItem, error) {
+	say := words(w)
+	if broken, ok := errors.AsType[*config.Error](w.Broken); ok && !broken.OnlyChannels {
+		return AddedItem{}, broken
+	}
+	item, err := added.New(say.Lang, w.Masker, events.Added{Title: o.Title, Body: o.Body, Check: o.Check, ProposedBy: text.Head(os.Getenv("LEDGER_ITEM"), 64)})
+	if err != nil {
+		return AddedItem{}, UsageError{err}
+	}
+	if o.Workdir != "" {
+		item.Workdir, _ = filepath.Abs(home.Tilde(o.Workdir))
+		if err := disk.Enterable(item.Workdir); err != nil {
+			return AddedItem{}, Usagef("%s", say.F("the folder %s cannot be used (%v); correct it, or make the folder", "フォルダ %s を使えません（%v）。パスを直すか、フォルダを作ってください", item.Workdir, err))
+		}
+	}
+	request := batch.Request{Settings: w.Config.Night, Began: w.Now()}
+	result := AddedItem{Title: item.Title, Workdir: cmp.Or(item.Workdir, request.Workdir()), Proposed: item.ProposedBy != ""}
+	// The attempt records it. It knows the user's folder, and a sandbox may hide the home.
+	if path := spool.Proposals(); result.Proposed && path != "" && len(o.After) == 0 {
+		line, _ := json.Marshal(item)
+		if err := spool.Append(path, string(line)); err != nil {
+			return result, fmt.Errorf("%w; let the agent write in its working folder", err)
+		}
+		return result, nil
+	}
+	for _, typed := range o.After {
+		earlier, err := findOpenItem(ctx, w, request, typed)
+		if err != nil {
+			return result, err
+		}
+		item.After = append(item.After, events.Item{ID: earlier.ID, Title: earlier.Title, TodoID: earlier.TodoID})
+	}
+	err = changeAdded(ctx, w, func(open []history.AddedItem) error {
+		proposals := 0
+		for _, other := range open {
+			if other.Title == item.Title && other.Body == item.Body && other.Check == item.Check && other.Workdir == item.Workdir && (result.Proposed || !other.Proposed) {
+				result.ID, result.Proposed, result.Existed = other.Item, other.Proposed, true
+				return nil
+			}
+			if other.Proposed && other.ProposedBy == item.ProposedBy {
+				proposals++
+			}
+		}
+		if len(open) >= added.MostOpen || proposals >= added.MostProposals {
+			return Usagef("%s", say.F("the limit is 1,000 open items, and 10 proposals from one item; take some back with `ledger drop`", "上限は未完了 1,000 件、1つの項目からの提案 10 件です。`ledger drop` で減らしてください"))
+		}
+		result.ID = item.Item
+		_, err := recordNow(w, item)
+		return err
+	})
+	return result, err
+}
+
+// changeAdded calls change with the open added items, while no other process changes them.
+func changeAdded(ctx context.Context, w *workspace.Workspace, change func([]history.AddedItem) error) error {
+	lock, err := traces.Acquire(ctx, w.Home, "added", time.Minute)
+	if err != nil {
+		return home.Unwritable(err)
+	}
+	defer lock.Release()
+	return change(w.History(ctx).Added)
+}
+
+// recordAbout records an event about an added item. The fold must meet it after the item.
+func recordAbout(w *workspace.Workspace, item history.AddedItem, data events.Data) error {
+	if err := w.Log.Append(w.Recorder(max(w.Tonight(), item.Night)).Event(data)); err != nil {
+		return home.Unwritable(err)
+	}
+	return nil
+}
+
+func findAdded(w *workspace.Workspace, open []history.AddedItem, typed string) (history.AddedItem, error) {
+	say := words(w)
+	items := make([]events.Dropped, len(open))
+	for i, item := range open {
+		items[i] = events.Dropped{ID: item.Item, Title: item.Title}
+	}
+	found, err := findItem(say, items, typed, say.F("added", "追加済み"))
+	if err != nil {
+		return history.AddedItem{}, err
+	}
+	return open[slices.Index(items, found)], nil
+}
+
+// Drop takes back an item of [Add], or a proposal. Work of it that waits for review goes on waiting.
+func Drop(ctx context.Context, w *workspace.Workspace, typed string) (removed events.Removed, err error) {
+	if err := refuseInAttempt(words(w)); err != nil {
+		return removed, err
+	}
+	err = changeAdded(ctx, w, func(open []history.AddedItem) error {
+		item, err := findAdded(w, open, typed)
+		if err != nil {
+			return err
+		}
+		removed = events.Removed{Item: item.Item, Title: item.Title}
+		return recordAbout(w, item, removed)
+	})
+	return removed, err
+}
