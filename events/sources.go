@@ -93,8 +93,9 @@ func (f SourceFault) Note() Note {
 // IssueClaim asks to be the one host of a cluster that works on some issues, up to a time. It is
 // granted for each that no other host holds at the event's time. The stream's order decides.
 type IssueClaim struct {
-	Items []string `json:"items"`
-	Until Time     `json:"until"`
+	// Issues are the IDs of their items.
+	Issues []string `json:"issues"`
+	Until  Time     `json:"until"`
 }
 
 // More reasons to drop or to withhold an item.

@@ -17,7 +17,7 @@ import (
 var exitCodes = [][2]string{
 	{"0", "Done. For `run`: the batch ended or was cut, whatever its items did. For `verify`: any verdict, with broken settings too. For `dispatch`: whatever its tasks did"},
 	{"1", "Failed. For `run`: an abort or an interruption. For `audit`: events are lost, a line was edited, or a copy cannot be healed. " +
-		"For `project notify`: something is still owed. For `doctor`, `rehearse` and `deploy status`: a problem"},
+		"For `project notify` and `project forges`: something is still owed. For `doctor`, `rehearse` and `deploy status`: a problem"},
 	{"2", "A bad flag or argument, bad settings, or a bad schedule. For `schedule guard`: the call is refused"},
 	{"75", "For `delegate`: the work is deferred. For `schedule`: the change waits for approval"},
 	{"other", "`exec` exits with its job's code"},

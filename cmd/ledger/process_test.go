@@ -142,10 +142,10 @@ func (s *site) wasInterrupted(evidence string) {
 	}
 }
 
-// awaitOrphan waits for the report of a batch whose launcher was killed. The batch writes the views
-// last, but it may still be closing the store when the test ends.
+// awaitOrphan waits for the report of a batch whose launcher was killed. The batch may still be
+// closing the store when the test ends.
 func (s *site) awaitOrphan() {
-	s.until("the report", s.exists("executor-budget.json"))
+	s.until("the report", func() bool { return len(s.hook.received()) > 0 })
 	s.Cleanup(func() { s.until("the batch's end", func() bool { return os.RemoveAll(s.home) == nil }) })
 }
 

@@ -94,7 +94,7 @@ func (c *Claims) Keep(ctx context.Context, rec *workspace.Recorder, items []stri
 
 // append records a claim, and returns once the stream has it.
 func (c *Claims) append(ctx context.Context, rec *workspace.Recorder, items []string, until time.Time) (events.Event, error) {
-	claim := rec.Record(events.IssueClaim{Items: items, Until: events.At(until)})
+	claim := rec.Record(events.IssueClaim{Issues: items, Until: events.At(until)})
 	if fault := c.w.Log.Reach(ctx, rec.NightName).Fault; fault != nil {
 		return claim, errors.New(fault.Detail)
 	}

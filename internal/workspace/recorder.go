@@ -80,7 +80,7 @@ var references = map[string]bool{
 	"ID": true, "TodoID": true, "Item": true, "Attempt": true, "Run": true, "Night": true, "After": true, "Through": true,
 	"Verdict": true, "Channel": true, "Channels": true, "Target": true, "Agent": true, "Agents": true, "Limits": true, "Hash": true,
 	"Host": true, "Account": true, "Change": true, "Ref": true, "Commit": true, "Parent": true, "Base": true, "Tree": true,
-	"Extends": true, "Worktree": true, "NightBranch": true, "Items": true, "Sources": true, "Version": true, "ProposedBy": true, "Remote": true,
+	"Extends": true, "Worktree": true, "NightBranch": true, "Issues": true, "Sources": true, "Version": true, "ProposedBy": true, "Remote": true,
 }
 
 // mask masks the free text in v. Statuses, reasons and codes have types of their

@@ -75,7 +75,7 @@ func (w Words) sourceEvent(data events.Data) string {
 	case events.SourceFault:
 		return w.sourceFault(d)
 	case events.IssueClaim:
-		return w.F("claimed %s until %s", "issue %sを %s まで担当申請", w.Count(len(d.Items), "issue"), dayAndTime(&d.Until))
+		return w.F("claimed %s until %s", "issue %sを %s まで担当申請", w.Count(len(d.Issues), "issue"), dayAndTime(&d.Until))
 	case events.Posted:
 		switch {
 		case d.Gone:

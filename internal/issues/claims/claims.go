@@ -28,7 +28,7 @@ func Fold(all []events.Event) Holders {
 	holders := Holders{}
 	for _, e := range slices.SortedFunc(slices.Values(all), func(a, b events.Event) int { return cmp.Compare(a.Seq, b.Seq) }) {
 		claim, _ := e.Data.(events.IssueClaim)
-		for _, item := range claim.Items {
+		for _, item := range claim.Issues {
 			if holders.Other(item, e.Host, e.Time) == "" {
 				holders[item] = Holder{e.Host, claim.Until.Time, e.ID}
 			}

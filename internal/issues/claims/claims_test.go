@@ -13,7 +13,7 @@ var start = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func claim(seq int, host string, at, until int, items ...string) events.Event {
 	hour := func(n int) time.Time { return start.Add(time.Duration(n) * time.Hour) }
-	return events.Event{Seq: uint64(seq), ID: events.NewID(), Host: host, Time: hour(at), Data: events.IssueClaim{Items: items, Until: events.At(hour(until))}}
+	return events.Event{Seq: uint64(seq), ID: events.NewID(), Host: host, Time: hour(at), Data: events.IssueClaim{Issues: items, Until: events.At(hour(until))}}
 }
 
 func TestTheFirstClaimInTheStreamHoldsUntilItLapses(t *testing.T) {
