@@ -34,13 +34,13 @@ func (c *cli) reportCommand() *cobra.Command {
 
 func (c *cli) writeReport(ctx context.Context, options app.NightOptions, path string) error {
 	w := c.open()
-	judged, err := app.JudgeNight(ctx, w, options)
+	judged, err := app.Report(ctx, w, options)
 	c.warn(judged.Warnings...)
 	if err != nil {
 		return err
 	}
 	var html bytes.Buffer
-	night := page.NewNight(words(w), judged.Host, judged.Night, judged.Events, judged.Verdict, w.Now(), w.Output(judged.Night))
+	night := page.NewNight(words(w), judged)
 	if err := (page.Page{Lang: w.Config.Lang, Title: judged.Night, Host: judged.Host, Body: night}).Write(&html); err != nil {
 		return err
 	}

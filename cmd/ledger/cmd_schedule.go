@@ -73,9 +73,9 @@ func (c *cli) readSchedule(ctx context.Context) (*workspace.Workspace, app.Sched
 func (c *cli) listTasks(ctx context.Context, asJSON bool) error {
 	w, current := c.readSchedule(ctx)
 	if asJSON {
-		return c.printJSON(current.Tasks())
+		return c.printJSON(current.Tasks(ctx))
 	}
-	c.out.Print(console.Tasks(words(w), current.Tasks(), c.out.Columns())...)
+	c.out.Print(console.Tasks(words(w), current.Tasks(ctx), c.out.Columns())...)
 	return nil
 }
 

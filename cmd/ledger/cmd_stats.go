@@ -32,7 +32,7 @@ func (c *cli) statsCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().IntVar(&options.Days, "days", 30, "count the last `N` nights, and all since")
+	cmd.Flags().IntVar(&options.Days, "days", app.DefaultStatsNights, "count the last `N` nights, and all since")
 	cmd.Flags().StringVar(&options.Host, "host", "", "count the work of another `host`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd

@@ -23,24 +23,25 @@ const (
 
 func (c *cli) webCommand() *cobra.Command {
 	var listen, host string
-	var names []string
+	var access web.Access
 	cmd := &cobra.Command{
 		Use:   "web",
-		Short: "Serve the nights, tonight live, the schedule and the trends, to read only",
-		Long: "Serve the nights, tonight live, the schedule and the trends, to read only.\n\n" +
-			"Beyond loopback it needs a token: " + tokenVariable + ", or else a new one that it prints.\n" +
+		Short: "Serve the nights, the review, tonight live, the schedule and the trends",
+		Long: "Serve the nights, the review, tonight live, the schedule and the trends. Without --decide it changes nothing.\n\n" +
+			"Beyond loopback, or with --decide, it needs a token: " + tokenVariable + ", or else a new one that it prints.\n" +
 			"It speaks plain HTTP, so keep it to a network that you trust.",
-		Example: "  ledger web\n  ledger web --listen 0.0.0.0:7430",
+		Example: "  ledger web\n  ledger web --listen 0.0.0.0:7430 --decide",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.web(cmd.Context(), listen, host, names) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return c.web(cmd.Context(), listen, host, access) },
 	}
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:7430", "the `address`")
 	cmd.Flags().StringVar(&host, "host", "", "print the address of another `host`'s pages")
-	cmd.Flags().StringSliceVar(&names, "allow-host", nil, "also answer to these host `names`, as behind a proxy; this needs the token too")
+	cmd.Flags().StringSliceVar(&access.Names, "allow-host", nil, "also answer to these host `names`, as behind a proxy; this needs the token too")
+	cmd.Flags().BoolVar(&access.Decide, "decide", false, "let the pages accept, reject, answer and skip; this needs the token too")
 	return cmd
 }
 
-func (c *cli) web(ctx context.Context, listen, host string, names []string) error {
+func (c *cli) web(ctx context.Context, listen, host string, access web.Access) error {
 	ctx, stop := untilStopped(ctx)
 	defer stop()
 	w := c.open()
@@ -53,7 +54,7 @@ func (c *cli) web(ctx context.Context, listen, host string, names []string) erro
 	if _, _, err := net.SplitHostPort(listen); err != nil {
 		return usagef("--listen: %w; write it like 127.0.0.1:7430", err)
 	}
-	access := web.Access{Token: w.Config.Lookup(tokenVariable), Names: names}
+	access.Token = w.Config.Lookup(tokenVariable)
 	if access.Token != "" && len(access.Token) < minTokenLength {
 		return usagef("%s is too short; give it %d characters or more", tokenVariable, minTokenLength)
 	}
@@ -77,7 +78,7 @@ func (c *cli) web(ctx context.Context, listen, host string, names []string) erro
 	// The user's own token is a secret, and is not printed.
 	if access.Token != "" {
 		address.RawQuery = "token=$" + tokenVariable
-	} else if len(access.Names) > 0 {
+	} else if len(access.Names) > 0 || access.Decide {
 		access.Token = rand.Text()
 		address.RawQuery = "token=" + access.Token
 	}

@@ -3,9 +3,13 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"html"
 	"io"
 	"net/http"
+	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,19 +21,28 @@ const markup = `<img src=x onerror="document.title='ran'"></svg><script>document
 
 // serve starts `ledger web` on a free port, and returns the address that it prints.
 func (s *site) serve(args ...string) string {
-	cmd := s.command(append([]string{"web", "--listen", "127.0.0.1:0"}, args...)...)
+	_, address := s.startServer(append([]string{"--listen", "127.0.0.1:0"}, args...)...)
+	return address
+}
+
+func (s *site) startServer(args ...string) (_ *exec.Cmd, address string) {
+	cmd := s.command(append([]string{"web"}, args...)...)
 	out, err := cmd.StdoutPipe()
 	s.must(err)
 	s.must(cmd.Start())
 	s.Cleanup(func() { _ = cmd.Wait() })
-	address, err := bufio.NewReader(out).ReadString('\n')
+	address, err = bufio.NewReader(out).ReadString('\n')
 	s.must(err)
-	return strings.TrimSpace(address)
+	return cmd, strings.TrimSpace(address)
 }
 
 // fetch does not follow a redirect. Headers are alternating names and values.
 func (s *site) fetch(method, url string, headers ...string) (int, http.Header, string) {
-	request, err := http.NewRequestWithContext(s.Context(), method, url, nil)
+	return s.send(method, url, "", headers...)
+}
+
+func (s *site) send(method, url, content string, headers ...string) (int, http.Header, string) {
+	request, err := http.NewRequestWithContext(s.Context(), method, url, strings.NewReader(content))
 	s.must(err)
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
@@ -41,6 +54,39 @@ func (s *site) fetch(method, url string, headers ...string) (int, http.Header, s
 	body, err := io.ReadAll(reply.Body)
 	s.must(err)
 	return reply.StatusCode, reply.Header, string(body)
+}
+
+// html returns a page that must exist.
+func (s *site) html(url string, headers ...string) string {
+	s.Helper()
+	code, _, body := s.fetch("GET", url, headers...)
+	if code != http.StatusOK {
+		s.Fatalf("%s: %d\n%s", url, code, body)
+	}
+	return body
+}
+
+var tags = regexp.MustCompile(`(?s)<style>.*?</style>|<[^>]*>`)
+
+// textOf returns what a person reads in some HTML, with one space for each tag or run of spaces.
+func textOf(page string) string {
+	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(page, " "))), " ")
+}
+
+// shows checks a page's text. A wanted text that begins with ! must be absent.
+func (s *site) shows(page string, wanted ...string) {
+	s.Helper()
+	text := textOf(page)
+	for _, want := range wanted {
+		if piece, absent := strings.CutPrefix(want, "!"); strings.Contains(text, piece) == absent {
+			s.Errorf("want %q in:\n%.6000s", want, text)
+		}
+	}
+}
+
+// setClock sets the time, in Tokyo, for the commands that start from now on.
+func (s *site) setClock(dayAndTime string) {
+	s.at(strings.Replace(dayAndTime, " ", "T", 1) + ":00+09:00")
 }
 
 func TestThePagesShowTextAsTextAndRecordNothing(t *testing.T) {
@@ -55,7 +101,7 @@ func TestThePagesShowTextAsTextAndRecordNothing(t *testing.T) {
 			}
 		}
 	}
-	check(map[string]string{"": "No night has run yet", "tonight": "Nothing has happened yet", "schedule": "There is no task yet", "trends": "No agent has worked"})
+	check(map[string]string{"": "No night has run yet", "tonight": "Nothing has happened yet", "schedule": "There is no task yet", "trends": "No agent has worked", "review": "Nothing waits"})
 
 	s.write("todo.md", "- "+markup+"\n  do complain \x1b[31m"+markup+"\n  do exit 3\n- two\n  do succeed")
 	s.ledger("run")
@@ -119,6 +165,47 @@ func TestAnotherNameNeedsTheToken(t *testing.T) {
 	for name, value := range map[string]string{"Cookie": cookie, "Authorization": "Bearer " + token} {
 		if code, _, _ := s.fetch("GET", address+"metrics", name, value); code != http.StatusOK {
 			t.Errorf("with %s: %d", name, code)
+		}
+	}
+}
+
+func TestARefusalForTheTokenSaysSoAndTakesOne(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, t.TempDir())
+	address, _, _ := strings.Cut(s.serve("--decide"), "?token=")
+	code, _, body := s.fetch("GET", address+"review", "Accept", "text/html", "Accept-Language", "ja")
+	if code != http.StatusUnauthorized || !strings.Contains(body, `<form action="/review">`) || strings.Contains(body, "desk") {
+		t.Errorf("got %d:\n%s", code, body)
+	}
+	s.shows(body, "トークンが必要です")
+}
+
+func TestThePagesSpeakTheReadersLanguage(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, t.TempDir())
+	s.write("todo.md", "- 一\n  do say 出力\n  do succeed 済\n- 二\n  do complain 故障\n  do exit 3")
+	s.ledger("run")
+	address := s.serve()
+	for _, c := range []struct{ query, cookie, accept, want string }{
+		{"", "", "", "en"}, {"", "", "fr, ja-JP;q=0.8, en;q=0.5", "ja"}, {"", "", "ja;q=0.2, en-GB", "en"}, {"", "", "de", "en"}, {"", "", ";;;", "en"},
+		{"", "ledger-lang=en", "ja", "en"}, {"?lang=ja", "ledger-lang=en", "en", "ja"},
+	} {
+		if page := s.html(address+c.query, "Cookie", c.cookie, "Accept-Language", c.accept); !strings.Contains(page, `<html lang="`+c.want+`">`) {
+			t.Errorf("%+v: got %.60s", c, page)
+		}
+	}
+	if page := s.html(address + "trends?days=14"); !strings.Contains(page, `href="?days=14&amp;lang=ja"`) {
+		t.Errorf("the language link drops the query:\n%s", page)
+	}
+	// Commands and paths are in code elements, or have a mark that no word has. "exit status 3" is the system's text.
+	code, english := regexp.MustCompile(`(?s)<(code|pre)[ >].*?</(code|pre)>`), regexp.MustCompile(`^[A-Za-z]{3,}$`)
+	names := []string{"Nightledger", "English", "desk", "claude", "webhook", "pid", "exit", "status"}
+	for _, path := range []string{"", "night/2026-01-01", "tonight", "schedule", "trends", "review"} {
+		page := textOf(code.ReplaceAllString(s.html(address+path, "Accept-Language", "ja"), ""))
+		for word := range strings.FieldsFuncSeq(page, func(r rune) bool { return r > '~' || strings.ContainsRune(" ,:()0123456789", r) }) {
+			if english.MatchString(word) && !slices.Contains(names, word) {
+				t.Errorf("/%s has %q in:\n%s", path, word, page)
+			}
 		}
 	}
 }

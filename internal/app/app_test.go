@@ -90,7 +90,7 @@ func TestTheOutlookAndTheHealthFollowTheKillswitch(t *testing.T) {
 	w := openHome(t)
 	check := func(want bool) {
 		t.Helper()
-		outlook := ReadOutlook(t.Context(), w, w.Config.Lang)
+		outlook := ReadOutlook(t.Context(), w)
 		health := Health(t.Context(), w)
 		if outlook.Killswitch != want || health.Killswitch != want {
 			t.Errorf("want %v; got %+v and %+v", want, outlook, health)

@@ -74,10 +74,14 @@ func patchOf(ctx context.Context, w *workspace.Workspace, works []review.Work) (
 func newPatch(ctx context.Context, w *workspace.Workspace, root string, changes ...events.Change) (Patch, error) {
 	p := Patch{landing.In(w, root), changes}
 	if root == "" || p.repo.Resolve(ctx, changes[0].To+"^{tree}") == "" {
-		return p, errors.New(words(w).F("%s no longer has the commits of that change; they go with retention.days, or if the repository is moved",
-			"%s にはその変更のコミットがもうありません（retention.days を過ぎたか、リポジトリが移動されています）", root))
+		return p, commitsGone(w, root)
 	}
 	return p, nil
+}
+
+func commitsGone(w *workspace.Workspace, root string) error {
+	return errors.New(words(w).F("%s no longer has the commits of that change; they go with retention.days, or if the repository is moved",
+		"%s にはその変更のコミットがもうありません（retention.days を過ぎたか、リポジトリが移動されています）", root))
 }
 
 // Write writes the patch. With binary, it holds binary files too, so that `git apply` takes it.

@@ -32,7 +32,12 @@ type HealthReport struct {
 	Allowance               budget.Allowance
 	// Tasks counts the recurring tasks by the state of their latest occurrence.
 	Tasks map[slots.State]int
+	// Work covers the last [DefaultStatsNights] nights.
+	Work TrendsReport
 }
+
+// DefaultStatsNights is how many nights [Health] covers, and `ledger stats` and the trends unless told otherwise.
+const DefaultStatsNights = 30
 
 // Health returns the status for a monitor. Unlike [Status] it judges no night, so it
 // can be called often. It records nothing.
@@ -46,13 +51,14 @@ func Health(ctx context.Context, w *workspace.Workspace) HealthReport {
 		Cooldowns:   w.Cooling(ctx),
 		Allowance:   w.Today(ctx),
 		Tasks:       countTasks(ctx, w),
+		Work:        OwnHost(w).trends(ctx, DefaultStatsNights),
 	}
 }
 
 // ResetHealth makes the next [Health] fold the owed verdicts and the tasks from the first event.
 func ResetHealth(w *workspace.Workspace) {
 	notifier.Forget(w)
-	_ = os.Remove(w.Checkpoint("slots-1"))
+	_ = os.Remove(w.Checkpoint(timetable.Checkpoint))
 }
 
 func countTasks(ctx context.Context, w *workspace.Workspace) map[slots.State]int {
@@ -60,9 +66,9 @@ func countTasks(ctx context.Context, w *workspace.Workspace) map[slots.State]int
 	if !timetable.Used(w.Home) {
 		return counts
 	}
-	table := timetable.Load(ctx, w)
+	table := timetable.Look(ctx, w)
 	for _, task := range table.File.Tasks {
-		state := cmp.Or(table.Tasks[task.ID].Latest.State, TaskPending)
+		state := cmp.Or(table.State(task.ID).Latest.State, TaskPending)
 		if !task.Enabled {
 			state = TaskDisabled
 		}

@@ -33,14 +33,9 @@ type LastEvent struct {
 	Type  events.Type `json:"type"`
 }
 
-// Fleet judges each host's last night. It returns the store's own error, for a caller that words it.
-func Fleet(ctx context.Context, w *workspace.Workspace) ([]fleet.Standing, error) {
-	return verifier.Fleet(ctx, w)
-}
-
 // Hosts returns the status of every host.
 func Hosts(ctx context.Context, w *workspace.Workspace) ([]HostStatus, error) {
-	all, err := Fleet(ctx, w)
+	all, err := verifier.Fleet(ctx, w)
 	if err != nil {
 		return nil, fleetError(w, err)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/projectors/verdict"
 )
 
@@ -44,13 +43,17 @@ func Night(ctx context.Context, w *workspace.Workspace, o NightOptions) (found N
 		found.Events = nightInLog(ctx, w, o)
 	}
 	if err == nil && len(found.Events) == 0 {
-		err = noSuchNight(words(w), o)
+		err = noSuchNight(w, o)
 	}
 	return found, err
 }
 
-func noSuchNight(say wording.Words, o NightOptions) error {
-	switch {
+func noSuchNight(w *workspace.Workspace, o NightOptions) error {
+	say := words(w)
+	switch night, _ := w.Config.Nights().Named(o.Night); {
+	case o.Host+o.From == "" && night.Start.After(w.Now()):
+		return errors.New(say.F("the night of %s has not started, and has no events; `ledger plan` shows what it would do",
+			"%s の夜はまだ始まっておらず、イベントもありません。`ledger plan` で予定を確認できます", night.Name))
 	case o == NightOptions{}:
 		return errors.New(say.F("there are no events of any night yet; try `ledger run --max 1`, or `ledger demo --keep` for made-up ones",
 			"夜の記録はまだありません。`ledger run --max 1` で1件試すか、`ledger demo --keep` でサンプルを作れます"))

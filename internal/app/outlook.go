@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/notifier/wording"
+	"nightledger.example/ledger/projectors/budget"
+	"nightledger.example/ledger/projectors/cooldown"
 )
 
 // Outlook is what is scheduled, and what would keep it from starting.
@@ -19,23 +19,35 @@ type Outlook struct {
 	Killswitch bool
 	// Installed means that the scheduler has this home's entries.
 	Installed bool
-	Tasks     []timetable.Listed
+	Tasks     []Task
 	// Snag is set if Tasks are not those of the current schedule.json, and says why.
 	Snag *events.Snag
 }
 
-// ReadOutlook returns the outlook, with the tasks described in a language.
-func ReadOutlook(ctx context.Context, w *workspace.Workspace, lang text.Lang) Outlook {
+// ReadOutlook returns the outlook. It records nothing.
+func ReadOutlook(ctx context.Context, w *workspace.Workspace) Outlook {
 	o := Outlook{Killswitch: traces.Stopped(w.Home), Installed: isInstalled(w)}
 	if w.Config.Night.Enabled {
 		o.NextNight = new(nextDue(w))
 	}
 	if timetable.Used(w.Home) {
 		table := timetable.Look(ctx, w)
-		o.Tasks = table.List(lang, wording.In(lang).Status)
+		o.Tasks = listTasks(ctx, w, table)
 		o.Snag = table.Snag
 	}
 	return o
+}
+
+// Agenda is the result of [ReadAgenda].
+type Agenda struct {
+	Outlook
+	Allowance budget.Allowance
+	Cooldowns []cooldown.Cooldown
+}
+
+// ReadAgenda returns the outlook with the limits that hold work back. It records nothing.
+func ReadAgenda(ctx context.Context, w *workspace.Workspace) Agenda {
+	return Agenda{ReadOutlook(ctx, w), w.Today(ctx), w.Cooling(ctx)}
 }
 
 func (o Outlook) nextTask() (next *NextTask) {

@@ -50,6 +50,12 @@ func Replay(ctx context.Context, w *workspace.Workspace, o ReplayOptions) (Repla
 			return r, err
 		}
 	}
+	if isToCome(w, first.Night, all) {
+		r.Report = say.Report(first.Host, first.Night, events.Verdict{Level: events.LevelOK, Code: events.CodeNotDue})
+		r.Report.Headline = say.NotStarted(first.Night)
+		r.Events = all
+		return r, nil
+	}
 	again, recorded, judged := verdict.Replay(all, r.End)
 	if o.Until != "" && recorded != nil && slices.ContainsFunc(all[len(judged):], startsRun) {
 		// A later run has begun, so the recorded verdict is out of date.
@@ -59,6 +65,9 @@ func Replay(ctx context.Context, w *workspace.Workspace, o ReplayOptions) (Repla
 	}
 	if recorded != nil && (recorded.Code != again.Code || recorded.Counts != again.Counts) {
 		r.Warnings = append(r.Warnings, say.F("this build judges the night differently; at the time it was: %s", "このビルドの判定は当時と異なります。当時の判定: %s", say.Headline(first.Night, *recorded)))
+	}
+	if o.Until == "" && recorded != nil && goesOn(all) {
+		r.Warnings = append(r.Warnings, say.F("a run or a job follows this verdict; `ledger report %s` has the night as it stands", "この判定の後にも実行やジョブの記録があります。現在の状態は `ledger report %s` で確認できます", first.Night))
 	}
 	present := o.Until == "" && o.From == "" && first.Host == w.Config.Host
 	if again.Code == events.CodeStillRunning && present && runningLock(w) == nil {
@@ -86,6 +95,18 @@ func eventsUntil(say wording.Words, all []events.Event, end time.Time) ([]events
 		return nil, errors.New(say.F("the night had not started by %s", "%s の時点では夜間バッチは開始前です", end.Format(time.DateTime)))
 	}
 	return all, nil
+}
+
+// goesOn reports whether a run has begun, or a job has ended, since a night's last verdict.
+func goesOn(all []events.Event) bool {
+	for _, e := range slices.Backward(all) {
+		if _, isVerdict := e.OwnVerdict(); isVerdict {
+			break
+		} else if boot, ok := e.Data.(events.Boot); ok && boot.Phase == events.PhaseStart {
+			return true
+		}
+	}
+	return jobsFollowVerdict(all)
 }
 
 func startsRun(e events.Event) bool { return e.Data.Type() == events.TypeBoot }

@@ -34,10 +34,7 @@ func ReadSchedule(ctx context.Context, w *workspace.Workspace) Schedule {
 }
 
 // Tasks returns every task, with its rule, its last run and its next.
-func (s Schedule) Tasks() []timetable.Listed {
-	say := words(s.w)
-	return s.table.List(say.Lang, say.Status)
-}
+func (s Schedule) Tasks(ctx context.Context) []Task { return listTasks(ctx, s.w, s.table) }
 
 // Requests returns the changes that wait for approval. The result is never nil.
 func (s Schedule) Requests() []slots.Request { return append([]slots.Request{}, s.table.Requests...) }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"nightledger.example/ledger/internal/fleet"
 	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/delegate"
@@ -33,45 +32,42 @@ type StatsOptions struct {
 
 // Stats counts the agents' work of the last nights, by agent and by kind.
 func Stats(ctx context.Context, w *workspace.Workspace, o StatsOptions) (StatsReport, error) {
-	nights := w.Config.Nights()
-	other := o.Host != "" && o.Host != w.Config.Host
-	if other {
-		member, err := fleet.Find(ctx, w, o.Host)
-		if err != nil {
-			return StatsReport{}, fleetError(w, err)
-		}
-		nights = member.Nights
-		w = asHost(w, o.Host)
+	h, err := OpenHost(ctx, w, o.Host)
+	if err != nil {
+		return StatsReport{}, err
 	}
-	if !other && w.HasWorktrees() {
+	if h.other == nil && w.HasWorktrees() {
 		landing.Notice(ctx, w)
 	}
-	// In the morning, the last night is the one that has just ended.
-	last := nightDate(nights.Started(w.Now()).Name)
-	r := StatsReport{Days: o.Days, Since: last.AddDate(0, 0, 1-o.Days).Format(time.DateOnly)}
 	var fold stats.Stats
-	surveyWork(ctx, w, other, &fold, w.NightsSince(ctx, r.Since, ""))
-	r.Figures = fold.Total()
-	r.ByAgent = fold.ByAgent()
-	r.ByKind = fold.ByKind()
-	if e := w.LastResult(ctx, stats.Result); e != nil {
+	since, last := h.lastNights(o.Days)
+	h.surveyWork(ctx, &fold, since)
+	r := StatsReport{Days: o.Days, Since: since, Figures: fold.Total(), ByAgent: fold.ByAgent(), ByKind: fold.ByKind()}
+	if e := h.w.LastResult(ctx, stats.Result); e != nil {
 		r.LastResult = new(e.Time.In(w.Config.Zone))
-		r.NightsSinceResult = new(max(0, int(last.Sub(nightDate(e.Night)).Hours()/24)))
+		r.NightsSinceResult = new(max(0, int(nightDate(last).Sub(nightDate(e.Night)).Hours()/24)))
 	}
-	// The journal has nothing of another host, so figures without the cluster would be false.
-	if _, down := w.Log.Health(); down != nil && other && w.Log.Shared() {
-		return StatsReport{}, fleetError(w, down)
+	if err := h.cutOff(); err != nil {
+		return StatsReport{}, err
 	}
 	return r, nil
 }
 
-// surveyWork feeds a fold with the agents' work of some nights.
-func surveyWork(ctx context.Context, w *workspace.Workspace, remote bool, fold workspace.Fold, nights []string) {
+// lastNights returns the first and the last of some nights, up to the latest that has started. In the
+// morning, that is the one that has just ended.
+func (h *HostNights) lastNights(count int) (first, last string) {
+	last = h.w.Config.Nights().Started(h.w.Now()).Name
+	return addNights(last, 1-count), last
+}
+
+// surveyWork feeds a fold with the agents' work from a night on.
+func (h *HostNights) surveyWork(ctx context.Context, fold workspace.Fold, since string) {
+	nights := h.w.NightsSince(ctx, since, "")
 	// Only its own host can distinguish a killed delegation from a running one.
-	if remote {
-		w.Survey(ctx, fold, nights, stats.Types()...)
+	if h.other != nil {
+		h.w.Survey(ctx, fold, nights, stats.Types()...)
 	} else {
-		delegate.Survey(ctx, w, fold, nights, stats.Types()...)
+		delegate.Survey(ctx, h.w, fold, nights, stats.Types()...)
 	}
 }
 
@@ -80,10 +76,6 @@ func nightDate(night string) time.Time {
 	return date
 }
 
-// asHost returns a copy of w that reads another host's events.
-func asHost(w *workspace.Workspace, host string) *workspace.Workspace {
-	other, settings := *w, *w.Config
-	settings.Host = host
-	other.Config = &settings
-	return &other
+func addNights(night string, count int) string {
+	return nightDate(night).AddDate(0, 0, count).Format(time.DateOnly)
 }

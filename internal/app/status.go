@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/traces"
@@ -39,6 +38,8 @@ type StatusReport struct {
 	// Cluster is left out for the embedded log.
 	Cluster *ClusterStatus `json:"cluster,omitempty"`
 
+	// Latest is the night that Verdict is about, without its events.
+	Latest JudgedNight `json:"-"`
 	// Installed means that the scheduler has this home's entries.
 	Installed bool `json:"-"`
 	// DesktopOnly means that no channel is set, and that the desktop is used instead.
@@ -80,21 +81,15 @@ func Status(ctx context.Context, w *workspace.Workspace) StatusReport {
 	if w.HasWorktrees() {
 		background.Go(func() { s.Waiting = waitingItems(landing.Preview(ctx, w).Review.Waiting()) })
 	}
-	outlook := ReadOutlook(ctx, w, w.Config.Lang)
+	outlook := ReadOutlook(ctx, w)
 	s.Killswitch = outlook.Killswitch
 	s.Installed = outlook.Installed
 	s.NextStart = outlook.NextNight
 	s.NextTask = outlook.nextTask()
-	night := verifier.Due(ctx, w, false)
 	s.Running = runningLock(w)
-	if s.Running != nil && events.ValidNight(s.Running.Night) {
-		night = s.Running.Night
-	}
-	verdict := verifier.Preview(ctx, w, night)
-	preparing := s.Running != nil && verdict.Deadline == nil && verdict.Code != events.CodeLogDamaged
-	unused := verdict.Code == events.CodeNotFired && len(traces.Read(w.Home)) == 0 && !s.Installed && w.LastVerdict(ctx) == nil
-	if !preparing && !unused {
-		s.Verdict = new(words(w).Report(w.Config.Host, night, verdict))
+	s.Latest = judgeLatest(ctx, w, latestNight(ctx, w))
+	if s.Latest.State == NightJudged {
+		s.Verdict = new(words(w).Report(w.Config.Host, s.Latest.Night, s.Latest.Verdict))
 	}
 	s.Channels = notifier.Channels(w)
 	s.HeartbeatError = notifier.HeartbeatError(ctx, w)

@@ -2,41 +2,55 @@ package app
 
 import (
 	"context"
-	"time"
+	"maps"
+	"slices"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/projectors/stats"
 )
 
-// TrendsOptions chooses the nights of [Trends].
-type TrendsOptions struct {
-	Days int
-	// OtherHost means that the workspace reads another host's events.
-	OtherHost bool
-}
-
-// TrendsReport is the result of [Trends].
+// TrendsReport is the result of [HostNights.Trends].
 type TrendsReport struct {
+	Days          int
 	Total         stats.Figures
 	Agents, Kinds []stats.Group
-	// Nights has an element for each night, oldest first, under its name.
+	// Nights has an element for each of Days nights, oldest first, and for each later one with work.
 	Nights []stats.Group
+	// Waiting counts the work of all nights that waits for review. It is 0 for another host, whose
+	// repositories cannot be seen.
+	Waiting int
 }
 
-// Trends counts the same work as [Stats], night by night, up to and including tonight.
-func Trends(ctx context.Context, w *workspace.Workspace, o TrendsOptions) TrendsReport {
-	last := nightDate(w.Tonight())
-	names := make([]string, o.Days)
+// Trends returns the figures of [Stats], and those of each night. It records nothing.
+func (h *HostNights) Trends(ctx context.Context, days int) (TrendsReport, error) {
+	report := h.trends(ctx, days)
+	return report, h.cutOff()
+}
+
+func (h *HostNights) trends(ctx context.Context, days int) TrendsReport {
+	since, _ := h.lastNights(days)
 	fold := &byNight{nights: map[string]*stats.Stats{}}
-	for i := range names {
-		names[i] = last.AddDate(0, 0, i+1-o.Days).Format(time.DateOnly)
-		fold.nights[names[i]] = new(stats.Stats)
+	for i := range days {
+		fold.nights[addNights(since, i)] = new(stats.Stats)
 	}
-	surveyWork(ctx, w, o.OtherHost, fold, names)
-	report := TrendsReport{Total: fold.whole.Total(), Agents: fold.whole.ByAgent(), Kinds: fold.whole.ByKind()}
-	for _, name := range names {
-		report.Nights = append(report.Nights, stats.Group{Name: name, Figures: fold.nights[name].Total()})
+	h.surveyWork(ctx, fold, since)
+	report := TrendsReport{Days: days}
+	if h.other == nil && h.w.HasWorktrees() {
+		// Stats would record these decisions, and then count them.
+		state := h.w.Review(ctx)
+		for _, decision := range landing.ByHand(ctx, h.w, state) {
+			e := events.Event{Night: h.w.Tonight(), Data: decision}
+			state.Apply(e)
+			fold.Apply(e)
+		}
+		report.Waiting = len(state.Waiting())
+	}
+	report.Total, report.Agents, report.Kinds = fold.whole.Total(), fold.whole.ByAgent(), fold.whole.ByKind()
+	for i, name := range slices.Sorted(maps.Keys(fold.nights)) {
+		if figures := fold.nights[name].Total(); i < days || figures != (stats.Figures{}) {
+			report.Nights = append(report.Nights, stats.Group{Name: name, Figures: figures})
+		}
 	}
 	return report
 }
@@ -48,8 +62,9 @@ type byNight struct {
 }
 
 func (b *byNight) Apply(e events.Event) {
-	if night := b.nights[e.Night]; night != nil {
-		night.Apply(e)
-		b.whole.Apply(e)
+	if b.nights[e.Night] == nil {
+		b.nights[e.Night] = new(stats.Stats)
 	}
+	b.nights[e.Night].Apply(e)
+	b.whole.Apply(e)
 }

@@ -145,6 +145,9 @@ type Result struct {
 // Wait waits for the child, or ends it, and then ends all that it started. When it
 // returns, the output has been written.
 func (c *Child) Wait(ctx context.Context, w Watch) (r Result) {
+	if ctx.Value(bystanderKey{}) != nil {
+		c.tree.spareOrphans()
+	}
 	// Deferred, so that a panic in Tick leaves nothing running.
 	defer func() {
 		c.finish()

@@ -32,6 +32,8 @@ type tree struct {
 	root int
 	// stopWatchdog ends its watchdog, if it has one.
 	stopWatchdog func()
+	// bystander means that orphans outside its session are not its own.
+	bystander bool
 	tracker
 }
 
@@ -90,8 +92,10 @@ func (t *tree) startWatchdog() {
 func (t *tree) members() []process {
 	rootsMu.Lock()
 	defer rootsMu.Unlock()
-	return withDescendants(func(p process) bool { return p.session == t.root || t.adopted(p) })
+	return withDescendants(func(p process) bool { return p.session == t.root || !t.bystander && t.adopted(p) })
 }
+
+func (t *tree) spareOrphans() { t.bystander = true }
 
 // withDescendants returns the processes that match, and all their descendants.
 func withDescendants(matches func(process) bool) (found []process) {

@@ -104,3 +104,6 @@ func Kill(pid int) {
 		_, _ = p.Kill(), p.Release()
 	}
 }
+
+// spareOrphans does nothing, as a job holds only its own tree.
+func (*tree) spareOrphans() {}

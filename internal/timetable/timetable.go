@@ -24,6 +24,9 @@ import (
 // MaxPrompt is the most bytes that a task's prompt may have.
 const MaxPrompt = 8 << 20
 
+// Checkpoint names the checkpoint of the tasks' states.
+const Checkpoint = "slots-2"
+
 // Timetable is the schedule in force, and what the log knows of it.
 type Timetable struct {
 	*slots.Slots
@@ -114,7 +117,7 @@ func Used(dir home.Dir) bool {
 
 // Load returns the schedule in force. It records nothing.
 func Load(ctx context.Context, w *workspace.Workspace) *Timetable {
-	t := &Timetable{Slots: workspace.Recall[slots.Slots](ctx, w, "slots-1", slots.Types()...), w: w}
+	t := &Timetable{Slots: workspace.Recall[slots.Slots](ctx, w, Checkpoint, slots.Types()...), w: w}
 	var err error
 	t.Raw, err = Read(w.Home)
 	if err == nil {
@@ -139,6 +142,17 @@ func Look(ctx context.Context, w *workspace.Workspace) *Timetable {
 	t := Load(ctx, w)
 	t.Busy = before || traces.Held(w.Home, traces.Dispatcher)
 	return t
+}
+
+// State returns what the log knows of a task, for a timetable from [Look]. An attempt whose
+// dispatcher has died is interrupted, as the next dispatch will record.
+func (t *Timetable) State(id string) slots.Task {
+	state := t.Tasks[id]
+	if state.Latest.State == slots.Running && !t.Busy {
+		state.Latest.State, state.Latest.Status, state.Latest.Ended = slots.Failed, events.StatusInterrupted, t.w.Now()
+		state.LastRun = state.Latest
+	}
+	return state
 }
 
 // Unapproved reports whether the file was changed directly while there is a key.

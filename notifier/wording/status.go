@@ -21,7 +21,7 @@ func (w Words) Status(status events.Status, reason events.Reason) string {
 
 var statuses = map[events.Status]string{
 	events.StatusSuccess: "成功", events.StatusIncomplete: "未完了", events.StatusEmpty: "成果なし",
-	events.StatusFailure: "失敗", events.StatusDeferred: "延期", events.StatusInterrupted: "中断",
+	events.StatusFailure: "失敗", events.StatusTimeout: "時間切れ", events.StatusDeferred: "延期", events.StatusInterrupted: "中断",
 	events.StatusRunning: "実行中", events.StatusUnprocessed: "未消化",
 }
 

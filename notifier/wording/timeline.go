@@ -58,3 +58,8 @@ func Aside(e events.Event) bool {
 	trigger, ok := e.Data.(events.Trigger)
 	return ok && trigger.Skipped != ""
 }
+
+// NotStarted stands in for the headline of a night whose start is still to come.
+func (w Words) NotStarted(night string) string {
+	return w.F("Night %s: it has not started", "夜間バッチ %s は開始前です", night)
+}

@@ -96,7 +96,7 @@ func TestNothingRunsTwiceOrIsLostUnreported(t *testing.T) {
 			fake.Jump(-time.Duration(random.IntN(30*60)) * time.Minute)
 			steps++
 		case 3:
-			_ = os.Remove(w.Checkpoint("slots-1"))
+			_ = os.Remove(w.Checkpoint(timetable.Checkpoint))
 		}
 		latest = slices.MaxFunc([]time.Time{latest, w.Now()}, time.Time.Compare)
 		dispatch(true)

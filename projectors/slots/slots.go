@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
 )
 
 // Types returns the types of event that the fold takes.
@@ -69,6 +70,27 @@ type Task struct {
 	// Latest is its newest occurrence that was handled or missed, and LastRun the newest that started.
 	Latest  Slot `json:"latest,omitzero"`
 	LastRun Slot `json:"last_run,omitzero"`
+	// Misses are its newest records of missed occurrences.
+	Misses Misses `json:"misses,omitzero"`
+}
+
+// Misses holds records of missed occurrences, newest first. The unused ones are zero.
+type Misses [8]Miss
+
+// Miss is some occurrences that were missed, up to the one at Last. Night holds its event.
+type Miss struct {
+	Count int       `json:"count,omitempty"`
+	Last  time.Time `json:"last,omitzero"`
+	Night string    `json:"night,omitempty"`
+}
+
+func (m Misses) with(miss Miss) Misses {
+	for i := range m {
+		if miss.Last.After(m[i].Last) {
+			m[i], miss = miss, m[i]
+		}
+	}
+	return m
 }
 
 // Slot is an occurrence.
@@ -81,7 +103,15 @@ type Slot struct {
 	Agent   string        `json:"agent,omitempty"`
 	// Ended is when its last attempt ended.
 	Ended time.Time `json:"ended,omitzero"`
+	// Night holds the start of that attempt, and its output. Detail is the end of its error.
+	Night  string `json:"night,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// Until is when its deferral ends, if that is known.
+	Until time.Time `json:"until,omitzero"`
 }
+
+// maxDetail is the most characters in a slot's Detail.
+const maxDetail = 300
 
 // Failures counts its turns that failed, the last included.
 func (s Slot) Failures() int {
@@ -98,18 +128,28 @@ func (s *Slots) Apply(e events.Event) {
 	}
 	switch data := e.Data.(type) {
 	case events.Spawn:
-		s.update(data.Item, data.Slot, Slot{State: Running, Status: events.StatusRunning, Attempt: data.Attempt, Agent: data.Agent})
+		s.update(data.Item, data.Slot, Slot{State: Running, Status: events.StatusRunning, Attempt: data.Attempt, Agent: data.Agent, Night: e.Night})
 	case events.Exit:
 		// A fix round follows, so the occurrence is still running.
 		if data.Continued {
 			return
 		}
-		s.update(data.Item, data.Slot, Slot{State: stateOf(data.Status), Status: data.Status, Reason: data.Reason, Attempt: data.Attempt, Agent: data.Agent, Ended: e.Time})
+		slot := Slot{State: stateOf(data.Status), Status: data.Status, Reason: data.Reason, Attempt: data.Attempt, Agent: data.Agent, Ended: e.Time, Night: e.Night}
+		if slot.State == Failed {
+			slot.Detail = text.Tail(data.Detail, maxDetail)
+		}
+		if began := s.Tasks[data.Item].LastRun; began.Attempt == data.Attempt {
+			slot.Night = began.Night
+		}
+		s.update(data.Item, data.Slot, slot)
 	case events.Deferred:
-		s.update(data.Item, data.Slot, Slot{State: Deferred, Status: events.StatusDeferred, Reason: data.Reason, Agent: data.Agent})
+		s.update(data.Item, data.Slot, Slot{State: Deferred, Status: events.StatusDeferred, Reason: data.Reason, Agent: data.Agent, Until: cmp.Or(data.Until, &events.Time{}).Time})
 	case events.Missed:
 		const last = 1 << 30 // No turn comes after it.
 		s.update(data.Item, &events.Occurrence{At: data.Last, Turn: last}, Slot{State: Missed})
+		task := s.Tasks[data.Item]
+		task.Misses = task.Misses.with(Miss{data.Count, data.Last.Time, e.Night})
+		s.Tasks[data.Item] = task
 	case events.Seen:
 		s.Sightings = max(s.Sightings, data.Number)
 		for _, seen := range data.Tasks {

@@ -49,7 +49,21 @@ type Pause struct {
 // Fold returns the timeline of the night's own runs, and that of its tasks, jobs and
 // delegations, which are spread over the whole day. Times are in the zone of the first event.
 func Fold(all []events.Event, now time.Time) (runs, others Timeline) {
-	f := builder{night: night.Fold(all), now: now, open: map[string]int{}}
+	return FoldWith(all, now, func(_ events.Event, guess bool) bool { return guess })
+}
+
+// Liveness reports whether the process that recorded a spawn or a wait is still at it. guess is what
+// the events alone suggest.
+type Liveness func(e events.Event, guess bool) bool
+
+// FoldWith is [Fold] for a caller that can see the processes. It asks only about what has not ended.
+func FoldWith(all []events.Event, now time.Time, alive Liveness) (runs, others Timeline) {
+	f := builder{night: night.Fold(all), now: now, alive: alive, open: map[string]int{}, ended: map[string]bool{}}
+	for _, e := range all {
+		if exit, ok := e.Data.(events.Exit); ok {
+			f.ended[exit.Attempt] = true
+		}
+	}
 	for _, e := range all {
 		e.Time = e.Time.In(all[0].Time.Location())
 		f.apply(e)
@@ -77,7 +91,9 @@ type builder struct {
 	night    *night.Night
 	now      time.Time
 	attempts []Attempt
+	alive    Liveness
 	open     map[string]int
+	ended    map[string]bool
 	// pauses holds the night's own pauses under true, and the others under false.
 	pauses map[bool][]Pause
 }
@@ -106,7 +122,7 @@ func (f *builder) apply(e events.Event) {
 			alive = f.night.Alive(run, f.now)
 			attempt.End = run.Last
 		}
-		if alive {
+		if !f.ended[data.Attempt] && f.alive(e, alive) {
 			attempt.Status = events.StatusRunning
 			attempt.End = f.now
 		}
@@ -135,7 +151,7 @@ func (f *builder) apply(e events.Event) {
 		}
 	case events.Wait:
 		end := data.Until.Time
-		if run != nil && !f.night.Alive(run, f.now) {
+		if run != nil && !f.alive(e, f.night.Alive(run, f.now)) {
 			end = earliest(end, run.Last)
 		}
 		f.pause(true, Pause{Span{e.Time, earliest(end, f.now)}, Wait, data.Agent})

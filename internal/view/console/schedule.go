@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
-	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
@@ -14,7 +14,7 @@ import (
 )
 
 // Tasks renders a row for each task, within a terminal's width.
-func Tasks(say wording.Words, tasks []timetable.Listed, columns int) []string {
+func Tasks(say wording.Words, tasks []app.Task, columns int) (lines []string) {
 	if len(tasks) == 0 {
 		return []string{say.F("There is no task. `ledger schedule add --help` shows how to make one.", "タスクはありません。追加方法は `ledger schedule add --help` を参照してください。")}
 	}
@@ -24,28 +24,26 @@ func Tasks(say wording.Words, tasks []timetable.Listed, columns int) []string {
 		if t.Latest != nil {
 			last = t.Latest.Format("01-02 15:04 ") + t.Result
 		}
-		next := say.F("disabled", "無効")
-		if t.NextRun != nil {
-			next = t.NextRun.Format("01-02 15:04")
+		rows = append(rows, []string{t.ID, t.Rule, last, t.Next, text.Line(t.Name)})
+	}
+	table := term.Table(rows)
+	// If the table is too wide, each rule and name moves below its task.
+	narrow := slices.ContainsFunc(table, func(line string) bool { return text.Width(line) > columns })
+	if narrow {
+		for i, row := range rows {
+			rows[i] = []string{row[0], row[2], row[3]}
 		}
-		rows = append(rows, []string{t.ID, t.Rule, last, next, text.Line(t.Name)})
+		table = term.Table(rows)
 	}
-	return fitTasks(rows, columns)
-}
-
-// fitTasks moves each rule and name below its task, if the table is too wide with them.
-func fitTasks(rows [][]string, columns int) (lines []string) {
-	if whole := term.Table(rows); !slices.ContainsFunc(whole, func(line string) bool { return text.Width(line) > columns }) {
-		return whole
-	}
-	var short [][]string
-	for _, row := range rows {
-		short = append(short, []string{row[0], row[2], row[3]})
-	}
-	for i, line := range term.Table(short) {
-		lines = append(lines, line)
-		if i > 0 {
-			for _, piece := range text.Wrap(strings.TrimPrefix(rows[i][4]+": "+rows[i][1], ": "), columns-2) {
+	lines = []string{table[0]}
+	for i, t := range tasks {
+		lines = append(lines, table[i+1])
+		notes := []string{text.Line(t.Detail), t.Misses, t.NextNote}
+		if narrow {
+			notes = slices.Insert(notes, 0, strings.TrimPrefix(text.Line(t.Name)+": "+t.Rule, ": "))
+		}
+		for _, note := range slices.DeleteFunc(notes, func(note string) bool { return note == "" }) {
+			for _, piece := range text.Wrap(note, columns-2) {
 				lines = append(lines, "  "+piece)
 			}
 		}

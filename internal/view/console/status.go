@@ -15,6 +15,18 @@ import (
 // Status renders this host's status, and then its last verdict.
 func Status(w *workspace.Workspace, s app.StatusReport) []string {
 	say := wording.In(w.Config.Lang)
+	last := say.F("No night has run yet. `ledger plan` shows what one would do.", "まだ一度も実行していません。`ledger plan` で予定を確認できます。")
+	if s.Verdict != nil {
+		last = s.Verdict.Text()
+	} else if s.Running != nil {
+		last = say.F("The run is preparing, and has no plan yet.", "準備中です。計画はまだ記録されていません。")
+	}
+	return slices.Concat(term.Table(StatusRows(w, s)), []string{"", last})
+}
+
+// StatusRows returns the facts above the verdict, each as a label and a text.
+func StatusRows(w *workspace.Workspace, s app.StatusReport) [][]string {
+	say := wording.In(w.Config.Lang)
 	now := say.F("nothing is running", "実行していません")
 	if s.Running != nil {
 		now = say.F("running for %s (pid %d)", "実行中（経過 %s、pid %d）", say.Duration(w.Now().Sub(s.Running.StartedAt.Time)), s.Running.PID)
@@ -47,13 +59,7 @@ func Status(w *workspace.Workspace, s app.StatusReport) []string {
 	for _, owed := range s.Owed {
 		rows = append(rows, []string{say.F("Not sent", "未送信"), text.Line(owed.Night + " " + string(owed.Code) + " → " + owed.Channel + " " + owed.Error)})
 	}
-	last := say.F("No night has run yet. `ledger plan` shows what one would do.", "まだ一度も実行していません。`ledger plan` で予定を確認できます。")
-	if s.Verdict != nil {
-		last = s.Verdict.Text()
-	} else if s.Running != nil {
-		last = say.F("The run is preparing, and has no plan yet.", "準備中です。計画はまだ記録されていません。")
-	}
-	return slices.Concat(term.Table(rows), []string{"", last})
+	return rows
 }
 
 // notifyRows says who is notified, unless that is just the channels of the settings.

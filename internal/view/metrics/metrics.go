@@ -7,6 +7,7 @@ package metrics
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"time"
 
@@ -32,6 +33,7 @@ func Render(ctx context.Context, w *workspace.Workspace) []byte {
 	x.gauge("verdicts_owed", "Verdicts that are still to be sent, counted once for each channel.", number(len(health.Owed)))
 	x.limits(health)
 	x.tasks(health.Tasks)
+	x.review(health.Work)
 	return x.text
 }
 
@@ -80,4 +82,14 @@ func (x *exposition) tasks(counts map[slots.State]int) {
 		samples = append(samples, number(counts[state], label{"state", string(state)}))
 	}
 	x.gauge("scheduled_tasks", "Scheduled tasks, by what became of their latest occurrence.", samples...)
+}
+
+func (x *exposition) review(work app.TrendsReport) {
+	window := fmt.Sprintf("the last %d nights", app.DefaultStatsNights)
+	x.gauge("review_waiting_items", "The work that waits for review, of all nights.", number(work.Waiting))
+	x.gauge("review_decided_items", "The work that was accepted or rejected in "+window+".",
+		number(work.Total.Accepted, label{"decision", string(events.Accepted)}), number(work.Total.Rejected, label{"decision", string(events.Rejected)}))
+	if work.Total.Accepted > 0 {
+		x.gauge("cost_per_accepted_usd", "What "+window+" cost in US dollars, for each accepted item.", number(work.Total.CostPerAcceptedUSD))
+	}
 }

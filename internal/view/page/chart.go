@@ -1,24 +1,19 @@
 package page
 
 import (
-	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/projectors/timeline"
 )
 
-// A row's label is above its bar, so the chart also fits a phone.
 const (
-	axisHeight = 26
-	rowHeight  = 36
-	maxRows    = 60
-	maxTicks   = 6
+	maxRows  = 60
+	maxTicks = 6
 )
 
-// chart is a timeline laid out for SVG.
+// chart is a timeline laid out for SVG. A row's label is text above its bar, so it wraps on a phone.
 type chart struct {
-	Height, Bottom int
-	Ticks          []tick
-	Rows           []row
+	Ticks []tick
+	Rows  []row
 	// Deadline has no X if it lies beyond the drawing.
 	Deadline *tick
 }
@@ -26,7 +21,6 @@ type chart struct {
 type tick struct{ X, Label, Anchor string }
 
 type row struct {
-	Y                      int
 	Class, What, How, Link string
 	Bars                   []bar
 }
@@ -38,23 +32,20 @@ func newChart(say wording.Words, t timeline.Timeline) *chart {
 	if rows == nil {
 		return nil
 	}
-	c := &chart{Bottom: axisHeight + rowHeight*len(rows)}
-	c.Height = c.Bottom + 2
+	c := &chart{}
 	ticks, layout := t.Ticks(maxTicks)
 	for _, at := range ticks {
 		c.Ticks = append(c.Ticks, newTick(t.Place(at), at.Format(layout)))
 	}
 	if !t.Deadline.IsZero() {
 		c.Deadline = new(newTick(t.Place(t.Deadline), say.F("deadline %s", "締切 %s", t.Deadline.Format("15:04"))))
-		c.Height = c.Bottom + 20
 		if t.Deadline.After(t.To) {
 			c.Deadline = &tick{Label: c.Deadline.Label}
 		}
 	}
-	for i, r := range rows {
-		drawn := row{Y: axisHeight + rowHeight*i}
+	for _, r := range rows {
+		var drawn row
 		drawn.What, drawn.How = say.Row(r)
-		drawn.What = text.Head(drawn.What, 90)
 		if r.Pause != nil {
 			drawn.Class = string(r.Pause.Why)
 		} else {

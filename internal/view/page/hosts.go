@@ -3,8 +3,6 @@ package page
 import (
 	"cmp"
 	"slices"
-
-	"nightledger.example/ledger/events"
 )
 
 // Hosts is the fleet: each host with its latest night.
@@ -27,16 +25,16 @@ func (all Hosts) WorstFirst() Hosts {
 		if h.Verdict == nil {
 			return -1
 		}
-		return slices.Index([]events.Level{events.LevelOK, events.LevelWarn, events.LevelAlarm}, h.Verdict.Level)
+		return slices.Index([]tone{toneOK, toneMixed, toneWarn, toneAlarm}, h.Verdict.Tone)
 	}
 	slices.SortStableFunc(all, func(a, b Host) int { return cmp.Compare(rank(b), rank(a)) })
 	return all
 }
 
-// Count counts the hosts whose night has a level.
-func (all Hosts) Count(level events.Level) (n int) {
+// Count counts the hosts whose night has a tone.
+func (all Hosts) Count(wanted tone) (n int) {
 	for _, h := range all {
-		if h.Verdict != nil && h.Verdict.Level == level {
+		if h.Verdict != nil && h.Verdict.Tone == wanted {
 			n++
 		}
 	}

@@ -3,77 +3,78 @@ package page
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/transcript"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/projectors/night"
-	"nightledger.example/ledger/projectors/timeline"
 )
 
-// A page holds up to maxPageOutput bytes of output, failures first, and up to maxStreamOutput of
-// each stream. It lists the last maxEvents events.
+// A page lists the last maxEvents events. It unfolds up to maxUnfolded items that went wrong.
 const (
-	maxPageOutput   = 3 << 20
-	maxStreamOutput = 16 << 10
-	maxEvents       = 500
+	maxEvents   = 500
+	maxUnfolded = 3
 )
 
 // Night is the report of one night.
 type Night struct {
-	Verdict
+	Verdict      *Verdict
 	Name         string
 	Runs, Others *chart
 	Items, Jobs  []item
+	Prepare      []workspace.Stream
+	NoOutput     string
 	Probe        *probe
-	Decisions    []decision
+	Messages     []message
 	Events       []line
 	Earlier      int
-	// Pending means that the night is still to come, and has only other work so far.
-	Served, Live, Pending bool
-	Previous, Next        string
+	// Previous and Next name the neighbouring nights of a served page.
+	Previous, Next string
+	// Live is set for tonight's page. Coming is then the next night, if it has other work already.
+	Live   bool
+	Coming *Night
 }
 
 func (*Night) template() string { return "night" }
 
-// Verdict is a verdict in words, without the emoji with which a message begins.
-type Verdict struct {
-	wording.Report
-	Heading string
-}
-
-// Word turns a verdict into text.
-func Word(say wording.Words, host, name string, v events.Verdict) Verdict {
-	// The page shows each branch and each success with its item instead.
-	v.Items = slices.Clone(v.Items)
-	for i := range v.Items {
-		v.Items[i].Branch = nil
-		v.Items[i].Proof = ""
-	}
-	report := say.Report(host, name, v)
-	_, heading, _ := strings.Cut(report.Headline, " ")
-	for i, line := range report.Evidence {
-		report.Evidence[i] = strings.TrimPrefix(line, "• ")
-	}
-	return Verdict{report, heading}
-}
-
-// item is a piece of work, with its attempts.
+// item is a piece of work in a night.
 type item struct {
-	events.Outcome
-	Attempts  []*attempt
-	CostUSD   float64
-	ElapsedMS int64
+	*app.Work
+	Night string
 	// Open items show their attempts without a click.
 	Open bool
 }
 
-type attempt struct {
-	timeline.Attempt
-	Streams []workspace.Stream
+// Result returns the item's last result, or nil.
+func (i item) Result() *app.Result {
+	if len(i.Results) == 0 {
+		return nil
+	}
+	return i.Results[len(i.Results)-1]
+}
+
+// Current returns the item's last attempt that is no review. The item must have one.
+func (i item) Current() *app.Attempt {
+	for _, a := range slices.Backward(i.Attempts) {
+		if a.Source != events.SourceReview {
+			return a
+		}
+	}
+	return i.Attempts[0]
+}
+
+// LastStep returns the agent's latest tool call, or the last line that it said.
+func (i item) LastStep() string {
+	for _, entry := range slices.Backward(i.Current().Transcript) {
+		if entry.Kind != transcript.Result {
+			return text.Head(text.Line(entry.Tool+" "+text.LastLines(entry.Text, 1)), 200)
+		}
+	}
+	return ""
 }
 
 type probe struct {
@@ -81,7 +82,8 @@ type probe struct {
 	Time time.Time
 }
 
-type decision struct {
+// message is a verdict that was sent to a channel, or was not.
+type message struct {
 	Time                         time.Time
 	Channel, Headline, What, Why string
 	Delivery                     events.Delivery
@@ -92,64 +94,36 @@ type line struct {
 	Type, Text string
 }
 
-// NewNight lays out a night's events and its verdict, as of now.
-func NewNight(say wording.Words, host, name string, all []events.Event, v events.Verdict, now time.Time, output workspace.Output) *Night {
-	runs, others := timeline.Fold(all, now)
-	n := &Night{Verdict: Word(say, host, name, v), Name: name, Runs: newChart(say, runs), Others: newChart(say, others)}
-	places, attempts := map[string]int{}, []*attempt{}
-	for i, outcome := range v.Items {
-		places[outcome.ID] = i
-		n.Items = append(n.Items, item{Outcome: outcome})
+// NewNight lays out a night's report.
+func NewNight(say wording.Words, r app.NightReport) *Night {
+	n := &Night{
+		Verdict: Word(say, r.JudgedNight), Name: r.Night, Runs: newChart(say, r.Runs), Others: newChart(say, r.Others), Prepare: r.Prepare, NoOutput: r.NoOutput,
 	}
-	for _, a := range runs.Attempts {
-		if i, planned := places[a.Item]; planned {
-			attempts = append(attempts, n.Items[i].add(a))
+	unfolded := 0
+	layOut := func(works []*app.Work) (items []item) {
+		for _, work := range works {
+			wentWrong := night.Fruitless(work.Status) && work.Status != events.StatusIncomplete && work.Reason != events.ReasonSkipped && unfolded < maxUnfolded
+			if wentWrong {
+				unfolded++
+			}
+			items = append(items, item{work, r.Night, wentWrong || work.Status == events.StatusRunning})
 		}
+		return items
 	}
-	for i, a := range others.Attempts {
-		n.Jobs = append(n.Jobs, item{Outcome: events.Outcome{Title: a.Title, Status: a.Status, Reason: a.Reason}})
-		attempts = append(attempts, n.Jobs[i].add(a))
-	}
-	n.expandProblems()
-	attachOutput(attempts, output)
-	n.readEvents(say, all)
+	n.Items = layOut(r.Items)
+	n.Jobs = layOut(r.Jobs)
+	n.readEvents(say, r.Events)
 	return n
 }
 
-func (i *item) add(a timeline.Attempt) *attempt {
-	added := &attempt{Attempt: a}
-	i.Attempts = append(i.Attempts, added)
-	i.CostUSD += a.CostUSD
-	i.ElapsedMS += cmp.Or(a.ElapsedMS, a.End.Sub(a.Start).Milliseconds())
-	return added
-}
-
-// expandProblems expands the first few items that went wrong, and the running one.
-func (n *Night) expandProblems() {
-	const maxExpanded = 3
-	opened := 0
-	for _, items := range [][]item{n.Items, n.Jobs} {
-		for i := range items {
-			if status := items[i].Status; status == events.StatusRunning || night.Fruitless(status) && status != events.StatusIncomplete && opened < maxExpanded {
-				items[i].Open = true
-				opened++
-			}
-		}
+// NewLiveNight lays out tonight's page. coming may be nil.
+func NewLiveNight(say wording.Words, latest app.NightReport, coming *app.NightReport) *Night {
+	n := NewNight(say, latest)
+	n.Live = true
+	if coming != nil {
+		n.Coming = NewNight(say, *coming)
 	}
-}
-
-func attachOutput(attempts []*attempt, output workspace.Output) {
-	good := func(a *attempt) int { return map[bool]int{true: 1}[a.Status == events.StatusSuccess] }
-	slices.SortStableFunc(attempts, func(a, b *attempt) int { return good(a) - good(b) })
-	room := int64(maxPageOutput)
-	for i, a := range attempts {
-		// Successes share the remaining room equally. A failure may take all that it needs.
-		limit := min(maxStreamOutput, room/int64(1+good(a)*(len(attempts)-i)))
-		a.Streams = output.Read(a.Attempt.Attempt, max(256, limit))
-		for _, stream := range a.Streams {
-			room -= int64(len(stream.Text))
-		}
-	}
+	return n
 }
 
 func (n *Night) readEvents(say wording.Words, all []events.Event) {
@@ -165,24 +139,41 @@ func (n *Night) readEvents(say wording.Words, all []events.Event) {
 		case events.Probe:
 			n.Probe = &probe{data, e.Time}
 		case events.Verdict:
-			headlines[e.ID] = string(data.Code) + e.Time.Format(", 15:04")
+			headlines[e.ID] = nameOf(say, codeNames, data.Code) + e.Time.Format(", 15:04")
 			if _, own := e.OwnVerdict(); !own {
 				headlines[e.ID] = text.Line(data.Host) + ": " + headlines[e.ID]
 			}
 		case events.Notified:
 			what, why := say.Decision(data)
-			n.Decisions = append(n.Decisions, decision{e.Time, text.Line(data.Channel), headlines[data.Verdict], what, why, data.Delivery})
+			n.Messages = append(n.Messages, message{e.Time, text.Line(data.Channel), headlines[data.Verdict], what, why, data.Delivery})
 		}
 		if i >= n.Earlier {
-			n.Events = append(n.Events, line{e.Time, string(e.Data.Type()), about + say.Event(e)})
+			n.Events = append(n.Events, line{e.Time, nameOf(say, typeNames, e.Data.Type()), about + describe(say, e)})
 		}
 	}
 }
 
+// describe words an event. A verdict reads as its heading does.
+func describe(say wording.Words, e events.Event) string {
+	if v, ok := e.Data.(events.Verdict); ok {
+		return heading(say, say.Headline(e.Night, v))
+	}
+	return withoutEmoji(say, say.Event(e))
+}
+
+// Running returns the items that are running now.
+func (n *Night) Running() []item {
+	return slices.DeleteFunc(slices.Clone(n.Items), func(i item) bool { return i.Status != events.StatusRunning || len(i.Attempts) == 0 })
+}
+
 // Latest returns the newest events, newest first.
 func (n *Night) Latest() []line {
-	const shown = 8
-	latest := slices.Clone(n.Events[max(0, len(n.Events)-shown):])
+	const shown = 6
+	all := n.Events
+	if n.Coming != nil {
+		all = slices.Concat(all, n.Coming.Events)
+	}
+	latest := slices.Clone(all[max(0, len(all)-shown):])
 	slices.Reverse(latest)
 	return latest
 }

@@ -1,125 +1,61 @@
 package page
 
 import (
+	"slices"
 	"time"
 
-	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
-	"nightledger.example/ledger/internal/timetable"
-	"nightledger.example/ledger/projectors/budget"
-	"nightledger.example/ledger/projectors/cooldown"
-	"nightledger.example/ledger/projectors/stats"
+	"nightledger.example/ledger/notifier/wording"
 )
 
-// Calendar is some weeks of nights, each from its Monday, below the latest verdict.
-type Calendar struct {
+// Home is what waits for the reader, the status, and a calendar of nights.
+type Home struct {
+	app.Calendar
+	Weeks [][]Day
+	// Latest is nil if no night has run.
 	Latest  *Verdict
 	Running bool
-	Weeks   [][]Day
-	// Earlier and Later are the last days of the neighbouring pages, if there are any.
-	Earlier, Later string
+	// Review and Facts are empty for another host. Each fact is a label and a text.
+	Review app.ReviewList
+	Facts  [][]string
 }
 
-func (Calendar) template() string { return "calendar" }
+func (*Home) template() string { return "home" }
 
 // Day is a night in the calendar.
 type Day struct {
+	*Verdict
 	Date time.Time
-	// Verdict is the last that was recorded. A night may have Events and none.
-	Verdict         *Verdict
-	Events, Tonight bool
+	// Linked is whether the night has a page.
+	Linked bool
 }
 
-// Name is the night's name.
-func (d Day) Name() string { return d.Date.Format(time.DateOnly) }
+// NewHome lays out a status and a calendar.
+func NewHome(say wording.Words, status app.StatusReport, calendar app.Calendar) *Home {
+	h := &Home{Calendar: calendar, Running: status.Running != nil}
+	if status.Latest.State != app.NightUnused {
+		h.Latest = Word(say, status.Latest)
+	}
+	var days []Day
+	for _, day := range calendar.Days {
+		date, _ := time.Parse(time.DateOnly, day.Night)
+		days = append(days, Day{Word(say, day.JudgedNight), date, day.HasEvents || day.State == app.NightJudged})
+	}
+	h.Weeks = slices.Collect(slices.Chunk(days, 7))
+	return h
+}
 
 // First and Last are the calendar's bounds.
-func (c Calendar) First() string { return c.Weeks[0][0].Name() }
-func (c Calendar) Last() string  { return c.Weeks[len(c.Weeks)-1][6].Name() }
+func (h *Home) First() string { return h.Days[0].Night }
+func (h *Home) Last() string  { return h.Days[len(h.Days)-1].Night }
+
+// FirstWaiting returns the few items that the home page names.
+func (h *Home) FirstWaiting() []app.WaitingItem { return h.Review.Items[:min(len(h.Review.Items), 3)] }
 
 // Schedule is what is to come, and what holds it back.
 type Schedule struct {
-	// NextNight is nil if the night is off.
-	NextNight *time.Time
-	Warnings  []string
-	Tasks     []timetable.Listed
-	Allowance budget.Allowance
-	Cooldowns []cooldown.Cooldown
+	app.Agenda
+	Warnings []string
 }
 
 func (Schedule) template() string { return "schedule" }
-
-// Trends is the figures of some nights.
-type Trends struct {
-	Days int
-	app.TrendsReport
-}
-
-func (Trends) template() string { return "trends" }
-
-// Ranges are the numbers of nights on offer.
-func (Trends) Ranges() []int { return []int{14, 30, 90, 365} }
-
-// plot is a bar chart with a column for each night.
-type plot struct {
-	Most    float64
-	Columns []column
-}
-
-type column struct {
-	stats.Group
-	X, Width string
-	Parts    []part
-}
-
-type part struct {
-	Class     events.Status
-	Y, Height string
-}
-
-type amount struct {
-	class events.Status
-	value float64
-}
-
-// Outcomes stacks each night's attempts, the worst on top.
-func (t Trends) Outcomes() plot {
-	return t.plot(func(f stats.Figures) []amount {
-		return []amount{
-			{events.StatusSuccess, float64(f.Success)}, {events.StatusIncomplete, float64(f.Incomplete + f.Empty)},
-			{events.StatusFailure, float64(f.Failure + f.Timeout + f.Interrupted)},
-		}
-	})
-}
-
-// Costs has each night's cost.
-func (t Trends) Costs() plot {
-	return t.plot(func(f stats.Figures) []amount { return []amount{{"cost", f.CostUSD}} })
-}
-
-func (t Trends) plot(amounts func(stats.Figures) []amount) (p plot) {
-	for _, night := range t.Nights {
-		sum := 0.0
-		for _, a := range amounts(night.Figures) {
-			sum += a.value
-		}
-		p.Most = max(p.Most, sum)
-	}
-	slot := 1 / float64(len(t.Nights))
-	for i, night := range t.Nights {
-		c := column{Group: night, X: percent((float64(i) + 0.12) * slot), Width: percent(0.76 * slot)}
-		top := 1.0
-		for _, a := range amounts(night.Figures) {
-			if a.value > 0 {
-				top -= a.value / p.Most
-				c.Parts = append(c.Parts, part{a.class, percent(top), percent(a.value / p.Most)})
-			}
-		}
-		p.Columns = append(p.Columns, c)
-	}
-	return p
-}
-
-// First and Last are the names of the first and the last night.
-func (t Trends) First() string { return t.Nights[0].Name }
-func (t Trends) Last() string  { return t.Nights[len(t.Nights)-1].Name }

@@ -2,17 +2,14 @@ package web
 
 import (
 	"context"
-	"errors"
 
-	"nightledger.example/ledger/events/store"
 	"nightledger.example/ledger/internal/app"
-	"nightledger.example/ledger/internal/fleet"
 	"nightledger.example/ledger/internal/view/page"
 )
 
 func hosts(ctx context.Context, v pageRequest) page.Page {
 	p := page.Page{Title: v.say.F("Hosts", "ホスト"), Tab: "hosts"}
-	all, err := app.Fleet(ctx, v.Workspace)
+	all, err := app.Hosts(ctx, v.Workspace)
 	if err != nil {
 		return v.clusterErrorPage(err)
 	} else if len(all) == 0 {
@@ -20,13 +17,14 @@ func hosts(ctx context.Context, v pageRequest) page.Page {
 		return p
 	}
 	var list page.Hosts
-	for _, s := range all {
+	for _, status := range all {
+		s := status.Standing
 		host := page.Host{Name: s.Name, Root: "/hosts/" + s.Name, Times: v.say.Times(s.Times), Heard: v.say.Heard(s.Last, v.Now())}
 		if s.Name == v.Config.Host {
 			host.Root = ""
 		}
 		if !s.Retired {
-			host.Verdict = new(page.Word(v.say, s.Name, s.Night, s.Verdict))
+			host.Verdict = page.Word(v.say, app.JudgedNight{Host: s.Name, Night: s.Night, State: app.NightJudged, Verdict: s.Verdict})
 		}
 		list = append(list, host)
 	}
@@ -36,34 +34,23 @@ func hosts(ctx context.Context, v pageRequest) page.Page {
 
 func (v pageRequest) clusterErrorPage(err error) page.Page {
 	heading := v.say.F("Other hosts cannot be read", "他のホストを読み込めません")
-	return page.Page{Title: heading, Tab: "hosts", Body: page.Notice{Heading: heading, Text: v.Masker.Text(v.say.CutOff(store.CutOff(err)))}}
+	return page.Page{Title: heading, Tab: "hosts", Body: page.Notice{Heading: heading, Text: err.Error()}}
 }
 
 // ofHost makes a view show the host that the URL names.
 func ofHost(show view) view {
 	return func(ctx context.Context, v pageRequest) page.Page {
-		name := v.PathValue("host")
-		if name == v.Config.Host {
-			return show(ctx, v)
-		}
-		m, err := fleet.Find(ctx, v.Workspace, name)
-		if errors.Is(err, fleet.ErrUnknown) {
+		nights, err := app.OpenHost(ctx, v.Workspace, v.PathValue("host"))
+		if app.IsUnknownHost(err) {
 			return notFound(ctx, v)
 		} else if err != nil {
 			return v.clusterErrorPage(err)
 		}
-		// Views take the host and its calendar from the workspace, so give them a copy with this host's.
-		hostWorkspace, settings := *v.Workspace, *v.Config
-		settings.Host = m.Name
-		settings.Zone = m.Nights.Zone
-		settings.Night.Start = m.Nights.Start
-		settings.Night.Verify = m.Nights.Verify
-		hostWorkspace.Config = &settings
-		v.Workspace = &hostWorkspace
-		v.other = &m
+		v.nights = nights
 		p := show(ctx, v)
-		p.Host = m.Name
-		p.Root = "/hosts/" + m.Name
+		if !nights.IsOwn() {
+			p.Host, p.Root = nights.Name(), "/hosts/"+nights.Name()
+		}
 		return p
 	}
 }

@@ -1,17 +1,16 @@
-// Package web serves a home's log as pages, to read only. It records nothing.
+// Package web serves a home as pages. Looking at them records nothing. With [Access.Decide], their
+// forms take a person's decisions.
 package web
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
-	"sync"
 	"time"
 
-	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/view/metrics"
 	"nightledger.example/ledger/internal/view/page"
 	"nightledger.example/ledger/internal/workspace"
@@ -19,44 +18,28 @@ import (
 
 // Server serves one home.
 type Server struct {
+	// Workspace gives the log. Each request reads the settings anew.
 	Workspace *workspace.Workspace
 	Access
 
-	mu sync.Mutex
-	// changed is closed and replaced at each event.
-	changed chan struct{}
+	changes     changes
+	submissions submissions
 }
 
-// Serve serves until ctx ends.
+// Serve serves until ctx ends. That also stops a decision which is still running its check.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	s.changed = make(chan struct{})
-	go func() {
-		// Ask for the last existing event too, so open pages refresh once following has begun.
-		_ = s.Workspace.Log.Follow(ctx, 1, func(events.Event) bool { return true }, func(events.Event) error {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			close(s.changed)
-			s.changed = make(chan struct{})
-			return nil
-		})
-	}()
-	mux := http.NewServeMux()
-	for pattern, view := range map[string]view{
-		"/{$}": calendar, "/night/{night}": namedNight, "/tonight": tonight, "/trends": trends,
-	} {
-		mux.HandleFunc("GET "+pattern, s.handler(view))
-		mux.HandleFunc("GET /hosts/{host}"+pattern, s.handler(ofHost(view)))
+	if s.Decide && s.Token == "" {
+		return errors.New("decisions need a token")
 	}
-	for pattern, view := range map[string]view{"/schedule": schedule, "/hosts": hosts, "/": notFound} {
-		mux.HandleFunc("GET "+pattern, s.handler(view))
+	ctx, stop := context.WithCancel(ctx)
+	defer s.submissions.wait()
+	defer stop()
+	go s.changes.follow(ctx, s.Workspace)
+	server := &http.Server{
+		Handler: s.guard(s.routes(ctx)), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute,
+		// A page's git commands run beside the check of an accept.
+		BaseContext: func(net.Listener) context.Context { return proc.AsBystander(ctx) },
 	}
-	mux.Handle("GET /assets/{file}", http.StripPrefix("/assets/", http.FileServerFS(page.Assets())))
-	mux.HandleFunc("GET /events", s.stream)
-	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-		_, _ = w.Write(metrics.Render(r.Context(), s.Workspace))
-	})
-	server := &http.Server{Handler: s.guard(mux), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return fmt.Errorf("serve: %w", err)
@@ -64,29 +47,23 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	return nil
 }
 
-// refreshInterval is how often a page refreshes without an event. That extends a silent item's bar, and
-// shows a run that died.
-const refreshInterval = 15 * time.Second
-
-// stream sends a server-sent event whenever the page may have changed. A slow reader gets fewer.
-func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	for message := "retry: 2000\n\n"; ; message = "data: changed\n\n" {
-		s.mu.Lock()
-		changed := s.changed
-		s.mu.Unlock()
-		_, err := io.WriteString(w, message)
-		if err == nil {
-			err = http.NewResponseController(w).Flush()
-		}
-		if err != nil || r.Method == http.MethodHead {
-			return
-		}
-		select {
-		case <-r.Context().Done():
-			return
-		case <-changed:
-		case <-time.After(refreshInterval):
-		}
+func (s *Server) routes(ctx context.Context) http.Handler {
+	mux := http.NewServeMux()
+	for pattern, view := range map[string]view{"/{$}": home, "/night/{night}": namedNight, "/tonight": tonight, "/trends": trends} {
+		mux.HandleFunc("GET "+pattern, s.handler(view))
+		mux.HandleFunc("GET /hosts/{host}"+pattern, s.handler(ofHost(view)))
 	}
+	for pattern, view := range map[string]view{"/review": review, "/diff/{night}/{attempt}": diff, "/schedule": schedule, "/hosts": hosts, "/": notFound} {
+		mux.HandleFunc("GET "+pattern, s.handler(view))
+	}
+	for path, form := range forms {
+		mux.HandleFunc("POST "+path, s.formHandler(ctx, form))
+	}
+	mux.Handle("GET /assets/{file}", http.StripPrefix("/assets/", http.FileServerFS(page.Assets())))
+	mux.HandleFunc("GET /events", s.changes.stream)
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+		_, _ = w.Write(metrics.Render(r.Context(), s.Workspace.Reloaded()))
+	})
+	return mux
 }

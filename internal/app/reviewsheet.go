@@ -1,0 +1,114 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/issues"
+	"nightledger.example/ledger/internal/landing"
+	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/producers/batch"
+	"nightledger.example/ledger/projectors/history"
+	"nightledger.example/ledger/projectors/review"
+)
+
+// PreviewReview is [Review] for a reader that records nothing.
+func PreviewReview(ctx context.Context, w *workspace.Workspace) ReviewList {
+	return reviewList(ctx, w, landing.Preview(ctx, w))
+}
+
+func reviewList(ctx context.Context, w *workspace.Workspace, past *history.History) ReviewList {
+	list := ReviewList{Items: waitingItems(past.Review.Waiting()), Questions: []Question{}, Proposals: proposalsOf(past)}
+	pulls := issues.Open(w).Pulls(ctx)
+	for i, item := range list.Items {
+		list.Items[i].PullRequest = pulls[item.Attempt]
+	}
+	// A TODO file that cannot be read has no open item, and the night's message says so.
+	plan, _ := batch.PlanWith(ctx, w, batch.Request{Settings: w.Config.Night, Began: w.Now(), Offline: true}, func() *history.History { return past })
+	for _, d := range plan.Dropped {
+		if d.Reason == events.ReasonQuestion {
+			list.Questions = append(list.Questions, Question{d.ID, d.Title, d.Question})
+		}
+	}
+	return list
+}
+
+// A sheet has up to sheetItems items, which share about sheetLines lines of diffs.
+const (
+	sheetItems = 20
+	sheetLines = 4000
+)
+
+// ReviewSheet is the result of [ReadReviewSheet].
+type ReviewSheet struct {
+	ReviewList
+	// Details describe one page of the Items.
+	Details     []ReviewItem
+	Page, Pages int
+}
+
+// ReviewItem is waiting work, with what a person needs to decide on it.
+type ReviewItem struct {
+	WaitingItem
+	// Tries are its rounds and their reviews, without output.
+	Tries []Round
+	// Needs has the titles of the waiting work that it comes after, and Lacks those of the rejected.
+	Needs, Lacks []string
+	// Unflagged means that its flags could not be read.
+	Unflagged bool
+	// Uncommitted and Others are as in [events.Branch].
+	Uncommitted string
+	Others      []string
+	// Diff has no files if DiffError says why.
+	Diff      AttemptDiff
+	DiffError string
+}
+
+// ReadReviewSheet returns what waits, with the details of one page of it. It records nothing.
+func ReadReviewSheet(ctx context.Context, w *workspace.Workspace, page int) ReviewSheet {
+	past := landing.Preview(ctx, w)
+	sheet := ReviewSheet{ReviewList: reviewList(ctx, w, past)}
+	waiting := past.Review.Waiting()
+	var works []review.Work
+	works, sheet.Page, sheet.Pages = pageOf(waiting, page, sheetItems)
+	room := sheetLines
+	for i, work := range works {
+		listed := sheet.Items[(sheet.Page-1)*sheetItems+i]
+		item := ReviewItem{
+			WaitingItem: listed, Tries: triesOf(ctx, w, work), Unflagged: work.Offer.Held && work.Flags == "", Uncommitted: work.Branch.Uncommitted, Others: work.Branch.Others,
+			Diff: AttemptDiff{Night: work.Night, Attempt: work.Attempt, Title: listed.Title, Repo: work.Repo},
+		}
+		for _, other := range waiting {
+			if work.Needs(other) {
+				item.Needs = append(item.Needs, other.Offer.Title)
+			}
+		}
+		for _, lacking := range work.Lacks {
+			item.Lacks = append(item.Lacks, lacking.Title)
+		}
+		c := waitingChange(ctx, w, work)
+		if files, err := c.files(ctx); err != nil {
+			item.DiffError = commitsGone(w, work.Repo).Error()
+		} else {
+			item.Diff.FileList = listFiles(files, 1, diffFiles)
+			room -= c.readFirstParts(ctx, item.Diff.Files, max(1, room/(len(works)-i)))
+		}
+		sheet.Details = append(sheet.Details, item)
+	}
+	return sheet
+}
+
+func triesOf(ctx context.Context, w *workspace.Workspace, work review.Work) []Round {
+	// A task may have begun in the night before.
+	var all []events.Event
+	for _, night := range []string{work.Night, addNights(work.Night, -1)} {
+		all = slices.Concat(w.Log.Skim(ctx, w.Config.Host, night, events.TypeSpawn, events.TypeExit, events.TypeChecked), all)
+		for _, e := range all {
+			if spawn, ok := e.Data.(events.Spawn); ok && spawn.Attempt == work.Attempt {
+				return roundsUpTo(spawn, all, workspace.Output{})
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package page
+
+import (
+	"net/url"
+	"slices"
+
+	"nightledger.example/ledger/internal/app"
+)
+
+// Review is the work and the questions that wait.
+type Review struct{ app.ReviewSheet }
+
+func (Review) template() string { return "review" }
+
+// OffersAll reports whether one button would save several: all the work is on this page, and more than one item has no flag.
+func (r Review) OffersAll() bool {
+	flagged := func(item app.ReviewItem) bool { return item.Flags != "" || item.Unflagged }
+	return r.Pages == 1 && len(slices.DeleteFunc(slices.Clone(r.Details), flagged)) > 1
+}
+
+// Diff is a page of a change's files, or one part of one file.
+type Diff struct {
+	app.AttemptDiff
+	OneFile bool
+}
+
+func (Diff) template() string { return "diff" }
+
+// Folds returns the files to show. A file that is alone on the page is open.
+func (d Diff) Folds() []fold {
+	all := folds(d.AttemptDiff)
+	if len(all) == 1 {
+		all[0].Open = true
+	}
+	return all
+}
+
+// fold is a file that opens to its lines.
+type fold struct {
+	*app.ChangedFile
+	// Address is that of the file's own page.
+	Address string
+	Open    bool
+}
+
+// folds returns a diff's files, with the flagged ones open.
+func folds(d app.AttemptDiff) (all []fold) {
+	for _, file := range d.Files {
+		all = append(all, fold{file, diffAddress(d.Night, d.Attempt) + "?file=" + file.Key, file.Flags != "" && (file.Part != nil || !file.HasLines())})
+	}
+	return all
+}
+
+func diffAddress(night, attempt string) string {
+	return "/diff/" + url.PathEscape(night) + "/" + url.PathEscape(attempt)
+}
