@@ -21,11 +21,15 @@ const (
 	KindCodex   = "codex"
 	KindGemini  = "gemini-cli"
 	KindCommand = "command"
+	KindACP     = "acp"
 	KindAPI     = "api"
 )
 
 // agentKinds are the values of agents.NAME.kind.
-var agentKinds = []string{KindClaude, KindCodex, KindGemini, KindCommand, KindAPI}
+var agentKinds = []string{KindClaude, KindCodex, KindGemini, KindCommand, KindACP, KindAPI}
+
+// toolKinds are the values of agents.NAME.allow: the Agent Client Protocol's kinds of tool call.
+var toolKinds = []string{"read", "search", "edit", "delete", "move", "execute", "fetch", "switch_mode", "other"}
 
 // WorkdirMark stands for an attempt's working folder in an agent's command, args and mounts.
 const WorkdirMark = "{workdir}"
@@ -52,6 +56,10 @@ type Agent struct {
 	// WSL and Mounts say how paths are written for the agent. Mounts maps the host's folders to the agent's.
 	WSL    bool
 	Mounts map[string]string
+	// Allow and Mode apply only to an ACP agent. Allow lists the kinds of tool call that it is granted
+	// whatever they name, and Mode is one of its session modes.
+	Allow []string
+	Mode  string
 	// BaseURL and Timeout apply only to an API.
 	BaseURL string
 	Timeout time.Duration
@@ -156,7 +164,26 @@ func (r *reader) agent(name string, typed agentTable) Agent {
 		r.fail(key+"timeout", errors.New("only an API has one; set night.timeout, or write a line timeout: in an item"))
 	}
 	r.program(key, typed, &a)
+	r.acp(key, typed, &a)
 	return a
+}
+
+// acp reads the keys of an agent that speaks the Agent Client Protocol.
+func (r *reader) acp(key string, typed agentTable, a *Agent) {
+	for _, kind := range typed.Allow {
+		a.Allow = append(a.Allow, r.word(key+"allow", kind, toolKinds...))
+	}
+	a.Mode = strings.TrimSpace(typed.Mode)
+	switch {
+	case a.Kind == KindACP && len(a.Command) == 0, a.Kind == KindACP && a.Command[0] == "":
+		r.fail(key+"command", errors.New(`it is missing; write the command that starts the agent for ACP, like ["gemini", "--acp"]`))
+	case a.Kind == KindACP && typed.Key != "":
+		r.warn(key+"key", `an ACP agent takes its key from a variable; write env = { NAME = "${NAME}" }`)
+	case a.Kind != KindACP && len(a.Allow) > 0:
+		r.fail(key+"allow", errors.New(`only an agent with kind = "acp" has it; give another agent its permission flags in args`))
+	case a.Kind != KindACP && a.Mode != "":
+		r.fail(key+"mode", errors.New(`only an agent with kind = "acp" has it; give another agent its permission flags in args`))
+	}
 }
 
 // program reads the keys of an agent that is a program.

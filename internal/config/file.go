@@ -89,6 +89,8 @@ type agentTable struct {
 	InputUSD     *scalar           `toml:"usd_per_million_in" example:"1.25"`
 	OutputUSD    *scalar           `toml:"usd_per_million_out" example:"10"`
 	LimitPattern string            `toml:"limit_pattern" example:"'quota|out of credits'"`
+	Allow        []string          `toml:"allow" example:"[\"execute\", \"fetch\"]"`
+	Mode         string            `toml:"mode" example:"\"default\""`
 	WSL          *bool             `toml:"wsl" example:"true"`
 	Mounts       map[string]string `toml:"mounts" example:"{ '~/src' = '/work' }"`
 }
