@@ -169,3 +169,33 @@ func TestOutsideChromiumOpensALongDiffInParts(t *testing.T) {
 	b.press(".fold:nth-child(2) summary", kb.Enter)
 	b.see(`window.kept && document.querySelectorAll(".fold:nth-child(2) .lines > div").length == 500 && document.documentElement.scrollWidth <= 360`)
 }
+
+func TestOutsideChromiumAddsAndTakesBackItems(t *testing.T) {
+	s, b := newSite(t, t.TempDir()), browser(t)
+	address := s.openAsPhone(b)
+	b.do(chromedp.Navigate(address + "queue?lang=en"))
+	b.press("input[name=title]", "First"+kb.Enter)
+	b.seeOutcome("status", `Added "First" as`)
+
+	b.press("input[name=title]", "Second"+kb.Tab+markup+kb.Tab+"inspect has b"+kb.Tab+kb.Tab+"Fist"+kb.Enter)
+	b.seeOutcome("alert", `starts with "Fist"`)
+	b.press("input[name=after]", kb.End+strings.Repeat(kb.Backspace, 2)+"rst"+kb.Enter)
+	b.seeOutcome("status", `Added "Second" as`)
+	b.see(`document.querySelectorAll("article").length == 2 && !document.querySelector("img")`)
+	added := bodies[events.Added](s)
+	if len(added) != 2 || added[1].Body != markup || added[1].Check != "inspect has b" || len(added[1].After) != 1 || added[1].After[0].ID != added[0].Item {
+		t.Fatalf("a refused form lost what was typed: %+v", added)
+	}
+	b.fitsAPhone(address + "queue")
+
+	b.do(chromedp.Navigate(address + "queue?lang=en"))
+	stale := b.another()
+	stale.do(chromedp.Navigate(address + "queue"))
+	stale.press(`button[aria-label="Take back: Second"]`, kb.Enter)
+	stale.seeOutcome("status", "Second")
+	b.press(`button[aria-label="Take back: Second"]`, kb.Enter)
+	b.seeOutcome("alert", "no longer queued")
+	if removed := bodies[events.Removed](s); len(removed) != 1 || removed[0].Item != added[1].Item {
+		t.Errorf("got %+v", removed)
+	}
+}

@@ -47,12 +47,11 @@ func startGitea(t *testing.T) *gitea {
 		cmd.Env = []string{"HOME=" + g.home, "PATH=" + filepath.Dir(program) + ":/usr/bin:/bin"}
 		return cmd
 	}
-	run := func(args ...string) string {
+	run := func(args ...string) {
 		out, err := command(args...).CombinedOutput()
 		if err != nil {
 			t.Fatalf("gitea %v: %v\n%s", args, err, out)
 		}
-		return string(out)
 	}
 	run("migrate")
 	run("admin", "user", "create", "--username", "member", "--password", "a-password-1", "--email", "member@example.com", "--must-change-password=false", "--admin")

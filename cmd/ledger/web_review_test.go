@@ -136,7 +136,7 @@ func TestADecisionNeedsTheFlagTheTokenAndThePagesOwnOrigin(t *testing.T) {
 	if home := textOf(s.html(readOnly + "/")); strings.Contains(page, "<form") || !regexp.MustCompile(`Waiting for you: 2 items to review, 1 question.*Night 2026`).MatchString(home) {
 		t.Errorf("got:\n%s\n%s", home, page)
 	}
-	for _, path := range []string{"/review/accept", "/review/accept-all", "/review/reject", "/review/answer", "/review/approve", "/review/drop", "/tonight/skip"} {
+	for _, path := range []string{"/review/accept", "/review/accept-all", "/review/reject", "/review/answer", "/review/approve", "/review/drop", "/queue/add", "/queue/drop", "/tonight/skip"} {
 		for _, c := range []struct {
 			method, address string
 			headers         []string

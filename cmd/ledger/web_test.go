@@ -200,7 +200,7 @@ func TestThePagesSpeakTheReadersLanguage(t *testing.T) {
 	// Commands and paths are in code elements, or have a mark that no word has. "exit status 3" is the system's text.
 	code, english := regexp.MustCompile(`(?s)<(code|pre)[ >].*?</(code|pre)>`), regexp.MustCompile(`^[A-Za-z]{3,}$`)
 	names := []string{"Nightledger", "English", "desk", "claude", "webhook", "pid", "exit", "status"}
-	for _, path := range []string{"", "night/2026-01-01", "tonight", "schedule", "trends", "review"} {
+	for _, path := range []string{"", "night/2026-01-01", "tonight", "schedule", "trends", "review", "queue"} {
 		page := textOf(code.ReplaceAllString(s.html(address+path, "Accept-Language", "ja"), ""))
 		for word := range strings.FieldsFuncSeq(page, func(r rune) bool { return r > '~' || strings.ContainsRune(" ,:()0123456789", r) }) {
 			if english.MatchString(word) && !slices.Contains(names, word) {

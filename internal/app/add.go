@@ -15,6 +15,7 @@ import (
 	"nightledger.example/ledger/internal/added"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/sys/spool"
 	"nightledger.example/ledger/internal/text"
@@ -145,4 +146,23 @@ func Drop(ctx context.Context, w *workspace.Workspace, typed string) (removed ev
 		return recordAbout(w, item, removed)
 	})
 	return removed, err
+}
+
+// Queue is the result of [ReadQueue].
+type Queue struct {
+	// Items are those of [Add] that are still open, oldest first, without the proposals.
+	Items []events.Added
+	// Workdir is where an item runs that names no folder.
+	Workdir string
+}
+
+// ReadQueue returns the added items. It records nothing.
+func ReadQueue(ctx context.Context, w *workspace.Workspace) Queue {
+	queue := Queue{Workdir: batch.Request{Settings: w.Config.Night}.Workdir()}
+	for _, item := range landing.Preview(ctx, w).Added {
+		if !item.Proposed {
+			queue.Items = append(queue.Items, item.Added)
+		}
+	}
+	return queue
 }

@@ -11,6 +11,7 @@ import (
 	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/projectors/history"
 	"nightledger.example/ledger/projectors/review"
 )
 
@@ -127,4 +128,12 @@ func SkipShown(ctx context.Context, w *workspace.Workspace, attempt string) (tit
 		return "", errors.New(words(w).F("That item has ended already. Nothing changed.", "その項目はすでに終了しています。何も変更していません。"))
 	}
 	return Skip(ctx, w, item)
+}
+
+// DropShown is [Drop] for the added item with an ID.
+func DropShown(ctx context.Context, w *workspace.Workspace, id string) (events.Removed, error) {
+	if !slices.ContainsFunc(w.History(ctx).Added, func(item history.AddedItem) bool { return item.Item == id }) {
+		return events.Removed{}, errors.New(words(w).F("That item is no longer queued. Nothing changed.", "その項目はもうキューにありません。何も変更していません。"))
+	}
+	return Drop(ctx, w, id)
 }

@@ -34,8 +34,8 @@ func proposalsOf(past *history.History) []ProposedItem {
 func findProposal(w *workspace.Workspace, past *history.History, typed string) (*history.AddedItem, error) {
 	say := words(w)
 	proposed := slices.DeleteFunc(slices.Clone(past.Added), func(item history.AddedItem) bool { return !item.Proposed })
-	found, err := findAdded(w, proposed, typed)
-	if err != nil {
+	found, _ := findAdded(w, proposed, typed)
+	if found.Item == "" {
 		return nil, nil
 	}
 	items := []events.Dropped{{ID: found.Item, Title: found.Title}}

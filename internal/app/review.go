@@ -58,7 +58,15 @@ type Question struct {
 
 // Review returns what waits for a person. It records what was decided by hand.
 func Review(ctx context.Context, w *workspace.Workspace) ReviewList {
-	past := landing.Notice(ctx, w)
+	return reviewList(ctx, w, landing.Notice(ctx, w))
+}
+
+// PreviewReview is [Review] for a reader that records nothing.
+func PreviewReview(ctx context.Context, w *workspace.Workspace) ReviewList {
+	return reviewList(ctx, w, landing.Preview(ctx, w))
+}
+
+func reviewList(ctx context.Context, w *workspace.Workspace, past *history.History) ReviewList {
 	list := ReviewList{Items: waitingItems(past.Review.Waiting()), Questions: []Question{}, Proposals: proposalsOf(past)}
 	pulls := issues.Open(w).Pulls(ctx)
 	for i, item := range list.Items {

@@ -5,34 +5,10 @@ import (
 	"slices"
 
 	"nightledger.example/ledger/events"
-	"nightledger.example/ledger/internal/issues"
 	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/workspace"
-	"nightledger.example/ledger/producers/batch"
-	"nightledger.example/ledger/projectors/history"
 	"nightledger.example/ledger/projectors/review"
 )
-
-// PreviewReview is [Review] for a reader that records nothing.
-func PreviewReview(ctx context.Context, w *workspace.Workspace) ReviewList {
-	return reviewList(ctx, w, landing.Preview(ctx, w))
-}
-
-func reviewList(ctx context.Context, w *workspace.Workspace, past *history.History) ReviewList {
-	list := ReviewList{Items: waitingItems(past.Review.Waiting()), Questions: []Question{}, Proposals: proposalsOf(past)}
-	pulls := issues.Open(w).Pulls(ctx)
-	for i, item := range list.Items {
-		list.Items[i].PullRequest = pulls[item.Attempt]
-	}
-	// A TODO file that cannot be read has no open item, and the night's message says so.
-	plan, _ := batch.PlanWith(ctx, w, batch.Request{Settings: w.Config.Night, Began: w.Now(), Offline: true}, func() *history.History { return past })
-	for _, d := range plan.Dropped {
-		if d.Reason == events.ReasonQuestion {
-			list.Questions = append(list.Questions, Question{d.ID, d.Title, d.Question})
-		}
-	}
-	return list
-}
 
 // A sheet has up to sheetItems items, which share about sheetLines lines of diffs.
 const (

@@ -52,7 +52,8 @@ func (w Words) Decision(n events.Notified) (what, why string) {
 // Aside reports whether an event says something that neither a verdict nor a timeline shows.
 func Aside(e events.Event) bool {
 	switch e.Data.(type) {
-	case events.Progress, events.Schedule, events.Key, events.Request, events.Decided, events.Cleared, events.Heartbeat, events.Answer, events.Unknown:
+	case events.Progress, events.Schedule, events.Key, events.Request, events.Decided, events.Cleared, events.Heartbeat, events.Answer, events.Unknown,
+		events.Added, events.Approved, events.Removed, events.Posted:
 		return true
 	}
 	trigger, ok := e.Data.(events.Trigger)

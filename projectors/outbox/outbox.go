@@ -63,9 +63,10 @@ func news(v events.Verdict) (told []string) {
 		}
 	}
 	for _, note := range v.Evidence {
-		if note.Topic == events.TopicTaskWork {
+		switch note.Topic {
+		case events.TopicTaskWork:
 			told = append(told, note.Detail)
-		} else if note.Topic == events.TopicProposed {
+		case events.TopicProposed:
 			told = append(told, note.Item)
 		}
 	}

@@ -71,9 +71,10 @@ func Plan(say wording.Words, planned app.NightPlan) []string {
 	rows = nil
 	for _, dropped := range plan.Dropped {
 		rows = append(rows, []string{"  " + place(dropped.Source, dropped.Line), say.Reason(dropped.Reason), text.Line(dropped.Title)})
-		if dropped.Reason == events.ReasonQuestion || dropped.Reason == events.ReasonParked {
+		switch dropped.Reason {
+		case events.ReasonQuestion, events.ReasonParked:
 			rows = append(rows, []string{"", "", strings.TrimSpace(text.Line(dropped.Question) + "  → " + text.Command() + " answer " + wording.ShortID(dropped.ID) + " TEXT")})
-		} else if dropped.Reason == events.ReasonProposed {
+		case events.ReasonProposed:
 			rows = append(rows, []string{"", "", "→ " + text.Command() + " review"})
 		}
 	}

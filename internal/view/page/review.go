@@ -18,6 +18,11 @@ func (r Review) OffersAll() bool {
 	return r.Pages == 1 && len(slices.DeleteFunc(slices.Clone(r.Details), flagged)) > 1
 }
 
+// Queue is the added items, and the form for another.
+type Queue struct{ app.Queue }
+
+func (Queue) template() string { return "queue" }
+
 // Diff is a page of a change's files, or one part of one file.
 type Diff struct {
 	app.AttemptDiff

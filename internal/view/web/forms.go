@@ -7,6 +7,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/console"
@@ -41,6 +42,8 @@ var forms = map[string]form{
 	"/review/answer":     {back: "/review", act: answer},
 	"/review/approve":    {back: "/review", act: decideProposal(events.Accepted)},
 	"/review/drop":       {back: "/review", act: decideProposal(events.Rejected)},
+	"/queue/add":         {back: "/queue", act: add},
+	"/queue/drop":        {back: "/queue", act: drop},
 	"/tonight/skip":      {back: "/tonight", act: skip},
 }
 
@@ -53,19 +56,31 @@ func (f sentForm) describe(result app.Decided) (lines []string) {
 	return append(lines, result.Notes...)
 }
 
+// sync exchanges news with the forges, as the commands do, and returns lines about it.
+func (f sentForm) sync(ctx context.Context, d app.Direction) []string {
+	synced := app.SyncForges(proc.AsBystander(ctx), f.w, d)
+	return append(synced.Notes, synced.Warnings...)
+}
+
 func accept(ctx context.Context, f sentForm) ([]string, error) {
+	news := f.sync(ctx, app.ReadReplies)
 	result, err := app.AcceptShown(ctx, f.w, f.fields.Get("id"), f.checking)
-	return f.describe(result), err
+	return append(news, f.describe(result)...), err
 }
 
 func acceptAll(ctx context.Context, f sentForm) ([]string, error) {
+	news := f.sync(ctx, app.ReadReplies)
 	result, err := app.AcceptAllShown(ctx, f.w, f.fields["id"], f.checking)
-	return f.describe(result), err
+	return append(news, f.describe(result)...), err
 }
 
 func reject(ctx context.Context, f sentForm) ([]string, error) {
 	result, err := app.RejectShown(ctx, f.w, f.fields.Get("id"), f.fields.Get("text"))
-	return f.describe(result), err
+	if len(result.Decisions) == 0 {
+		return f.describe(result), err
+	}
+	news := f.sync(ctx, app.PostOwed)
+	return append(f.describe(result), news...), err
 }
 
 func answer(ctx context.Context, f sentForm) ([]string, error) {
@@ -87,6 +102,26 @@ func decideProposal(decision events.Decision) func(context.Context, sentForm) ([
 		result, err := app.DecideProposalShown(ctx, f.w, f.fields.Get("id"), decision)
 		return f.describe(result), err
 	}
+}
+
+func add(ctx context.Context, f sentForm) ([]string, error) {
+	o := app.AddOptions{Title: f.fields.Get("title"), Body: f.fields.Get("body"), Check: f.fields.Get("check"), Workdir: strings.TrimSpace(f.fields.Get("workdir"))}
+	if after := f.fields.Get("after"); after != "" {
+		o.After = []string{after}
+	}
+	item, err := app.Add(ctx, f.w, o)
+	if err != nil {
+		return nil, err
+	}
+	return []string{console.Added(f.say, item)}, nil
+}
+
+func drop(ctx context.Context, f sentForm) ([]string, error) {
+	removed, err := app.DropShown(ctx, f.w, f.fields.Get("id"))
+	if err != nil {
+		return nil, err
+	}
+	return []string{f.say.Event(events.Event{Data: removed})}, nil
 }
 
 func skip(ctx context.Context, f sentForm) ([]string, error) {

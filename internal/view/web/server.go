@@ -53,7 +53,7 @@ func (s *Server) routes(ctx context.Context) http.Handler {
 		mux.HandleFunc("GET "+pattern, s.handler(view))
 		mux.HandleFunc("GET /hosts/{host}"+pattern, s.handler(ofHost(view)))
 	}
-	for pattern, view := range map[string]view{"/review": review, "/diff/{night}/{attempt}": diff, "/schedule": schedule, "/hosts": hosts, "/": notFound} {
+	for pattern, view := range map[string]view{"/review": review, "/queue": queue, "/diff/{night}/{attempt}": diff, "/schedule": schedule, "/hosts": hosts, "/": notFound} {
 		mux.HandleFunc("GET "+pattern, s.handler(view))
 	}
 	for path, form := range forms {

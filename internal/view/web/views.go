@@ -52,6 +52,10 @@ func review(ctx context.Context, v pageRequest) page.Page {
 	return page.Page{Title: v.say.F("Review", "レビュー"), Tab: "review", Body: page.Review{ReviewSheet: app.ReadReviewSheet(ctx, v.Workspace, v.number("page"))}}
 }
 
+func queue(ctx context.Context, v pageRequest) page.Page {
+	return page.Page{Title: v.say.F("Queue", "追加"), Tab: "queue", Body: page.Queue{Queue: app.ReadQueue(ctx, v.Workspace)}}
+}
+
 func diff(ctx context.Context, v pageRequest) page.Page {
 	options := app.DiffOptions{Night: v.PathValue("night"), Attempt: v.PathValue("attempt"), Page: v.number("page"), File: v.URL.Query().Get("file"), Part: v.number("part")}
 	p := page.Page{Title: v.say.F("Changes", "変更内容"), Tab: "diff"}
