@@ -2,16 +2,20 @@ package main
 
 import (
 	"errors"
+	"io"
 	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/help"
 	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
@@ -28,15 +32,11 @@ type cli struct {
 	workspace *workspace.Workspace
 }
 
+// root builds the commands. Package help has their texts, and describes their flags.
 func (c *cli) root() *cobra.Command {
 	var homeFlag string
 	root := &cobra.Command{
-		Use:   "ledger",
-		Short: "Run coding agents overnight, record each step, and hear how it went",
-		Long:  "Nightledger runs coding agents overnight, records each step, and tells you how it went.",
-		Example: "  ledger demo          # watch three nights; no agent needed\n" +
-			"  ledger init          # write the settings and a TODO file\n" +
-			"  ledger run --max 1   # try one item now",
+		Use:           "ledger",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
@@ -49,26 +49,42 @@ func (c *cli) root() *cobra.Command {
 			return err
 		},
 	}
-	root.PersistentFlags().StringVar(&homeFlag, "home", "", "the home `folder` (default $LEDGER_HOME, else ~/.nightledger)")
+	root.PersistentFlags().StringVar(&homeFlag, "home", "", "")
 	cobra.EnableCommandSorting = false
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title})
+	group := func(id string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id})
 		for _, cmd := range commands {
-			cmd.GroupID = title
+			cmd.GroupID = id
 			root.AddCommand(cmd)
 		}
 	}
-	group("Get started:", c.demoCommand(), c.initCommand())
-	group("Run a night:", c.addItemCommand(), c.dropCommand(), c.planCommand(), c.runCommand(), c.skipCommand(), c.stopCommand(), c.resumeCommand(), c.emitCommand())
-	group("Decide in the morning:", c.reviewCommand(), c.diffCommand(), c.acceptCommand(), c.rejectCommand(), c.answerCommand())
-	group("Make it nightly:", c.deployCommand(), c.doctorCommand(), c.rehearseCommand())
-	group("Run recurring tasks:", c.scheduleCommand(), c.dispatchCommand())
-	group("Hand work over:", c.delegateCommand(), c.budgetCommand(), c.execCommand())
-	group("See how it went:", c.verifyCommand(), c.statusCommand(), c.statsCommand(), c.logsCommand(), c.tailCommand(), c.replayCommand(), c.reportCommand(), c.webCommand(), c.hostsCommand())
-	group("Look after the log:", c.exportCommand(), c.importCommand(), c.auditCommand(), c.projectCommand())
-	group("About this program:", c.versionCommand(), c.completionCommand(), c.manCommand())
+	group(help.SetUp, c.demoCommand(), c.initCommand(), c.deployCommand(), c.rehearseCommand(), c.scheduleCommand(), c.completionCommand(), c.manCommand(), c.versionCommand())
+	group(help.Evening, c.addItemCommand(), c.dropCommand(), c.planCommand(), c.doctorCommand(), c.delegateCommand(), c.budgetCommand(), c.stopCommand(), c.resumeCommand())
+	group(help.Night, c.runCommand(), c.dispatchCommand(), c.execCommand(), c.emitCommand(), c.statusCommand(), c.tailCommand(), c.skipCommand())
+	group(help.Morning, c.verifyCommand(), c.reviewCommand(), c.diffCommand(), c.acceptCommand(), c.rejectCommand(), c.answerCommand(), c.logsCommand(), c.reportCommand(), c.webCommand())
+	group(help.Audit, c.replayCommand(), c.statsCommand(), c.hostsCommand(), c.exportCommand(), c.importCommand(), c.auditCommand(), c.projectCommand())
 	root.AddCommand(c.batchCommand(), c.renewCommand(), standInCommand())
 	return root
+}
+
+// lang returns the user's language. It does not open the home, and works after any mistake in
+// the command line or the settings.
+func (c *cli) lang() text.Lang {
+	if c.workspace != nil {
+		return c.workspace.Config.Lang
+	}
+	if c.home != "" {
+		return config.Language(c.home)
+	}
+	// The parser stops at the first mistake, which may come before --home.
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	flags.SetOutput(io.Discard)
+	flags.BoolP("help", "h", false, "")
+	typed := flags.String("home", "", "")
+	_ = flags.Parse(os.Args[1:])
+	dir, _ := home.Find(*typed, os.Getenv)
+	return config.Language(dir)
 }
 
 // openQuietly opens the home, whatever state its settings are in.

@@ -9,19 +9,13 @@ import (
 	"nightledger.example/ledger/internal/workspace"
 )
 
-const aboutID = "ID is the start of an item's id or of its title."
-
 func (c *cli) acceptCommand() *cobra.Command {
 	var options app.AcceptOptions
 	cmd := &cobra.Command{
-		Use:   "accept [ID...]",
-		Short: "Put waiting work on the branch that is checked out",
-		Long: "Put one commit for each item, after those that it depends on, on the branch that is checked out. The check must pass on the result first. " +
-			"It never pushes. A proposal that is named is queued.\n\nExits 1, and changes nothing, on a conflict, a failed check, or files in the way. " + aboutID,
-		Example: "  ledger accept --all\n  ledger accept 3fa9c1d2 \"Add invoices\"",
+		Use: "accept [ID...]",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && !options.All {
-				return usagef("name the items to accept, or give --all")
+				return app.Usage(text.F("name the items to accept, or give --all", "取り込む項目を指定するか、--all を付けてください"))
 			}
 			for _, arg := range args {
 				options.Items = append(options.Items, text.Decode([]byte(arg)))
@@ -36,7 +30,7 @@ func (c *cli) acceptCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&options.All, "all", false, "all that waits, except flagged items and what depends on them")
+	cmd.Flags().BoolVar(&options.All, "all", false, "")
 	return cmd
 }
 

@@ -15,14 +15,11 @@ import (
 func (c *cli) answerCommand() *cobra.Command {
 	var todo string
 	cmd := &cobra.Command{
-		Use:   "answer ID TEXT",
-		Short: "Answer an item's question, or give an item a hint",
-		Long: "Answer the question that an agent asked, or give an item a hint. The item runs again in the next night, " +
-			"also if it was parked, and its prompt holds your text.\n\n" + aboutID,
-		Example: "  ledger answer 3fa9c1d2 \"Parquet, with zstd\"\n  ledger answer \"Add invoices\" \"Use reportlab\"",
+		Use: "answer ID TEXT",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return usagef(`give the item and the answer, as in: %s answer ID "use CSV"`, text.Command())
+				return app.Usage(text.F(`give the item and the answer, as in: %s answer ID "use CSV"`,
+					`項目と回答を指定してください（例: %s answer ID "CSV で"）`, text.Command()))
 			}
 			options := app.AnswerOptions{Item: text.Decode([]byte(args[0])), Text: text.Decode([]byte(strings.Join(args[1:], " ")))}
 			if todo != "" {
@@ -41,6 +38,6 @@ func (c *cli) answerCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&todo, "todo", "", "the TODO `file` that has the item, in place of night.todo")
+	cmd.Flags().StringVar(&todo, "todo", "", "")
 	return cmd
 }

@@ -12,13 +12,8 @@ import (
 func (c *cli) auditCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "audit [FILE]",
-		Short: "Check and heal the log, or check an export",
-		Long: "Compare the log's two copies and heal each from the other. With a FILE, check that\n" +
-			"export's hash chain, and compare it with the log where the log has its events.\n\n" +
-			"Exits 1 when events are lost or a line was edited.",
-		Example: "  ledger audit\n  ledger audit january.jsonl",
-		Args:    cobra.MaximumNArgs(1),
+		Use:  "audit [FILE]",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
 				return c.auditFile(cmd.Context(), args[0], asJSON)
@@ -26,7 +21,7 @@ func (c *cli) auditCommand() *cobra.Command {
 			return c.auditLog(cmd.Context(), asJSON)
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }
 

@@ -14,10 +14,8 @@ func (c *cli) budgetCommand() *cobra.Command {
 	var asJSON bool
 	var agent string
 	cmd := &cobra.Command{
-		Use:     "budget",
-		Short:   "Show today's allowance of unattended calls, and the cooldowns",
-		Example: "  ledger budget\n  ledger budget --clear codex",
-		Args:    cobra.NoArgs,
+		Use:  "budget",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			w := c.openQuietly()
 			if cmd.Flags().Changed("clear") {
@@ -32,8 +30,8 @@ func (c *cli) budgetCommand() *cobra.Command {
 			return c.budget(cmd.Context(), asJSON)
 		},
 	}
-	cmd.Flags().StringVar(&agent, "clear", "", "end the cooldown of an `agent`, as after buying more usage")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().StringVar(&agent, "clear", "", "")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }
 

@@ -3,17 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
 )
 
 func (c *cli) completionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "completion bash|zsh|fish|powershell",
-		Short: "Print a script that makes a shell complete commands and values",
-		Long: "Print a script that makes a shell complete commands, flags, agents, nights and tasks. " +
-			"Put the example for your shell in its start-up file. Bash needs the package bash-completion, and zsh needs compinit first.",
-		Example: "  source <(ledger completion bash)\n  source <(ledger completion zsh)\n  ledger completion fish | source\n" +
-			"  ledger completion powershell | Out-String | Invoke-Expression",
+		Use:              "completion bash|zsh|fish|powershell",
 		Args:             cobra.ExactArgs(1),
 		ValidArgs:        []string{"bash", "zsh", "fish", "powershell"},
 		PersistentPreRun: c.withoutHome,
@@ -28,7 +24,7 @@ func (c *cli) completionCommand() *cobra.Command {
 			case "powershell":
 				return root.GenPowerShellCompletionWithDesc(c.out)
 			}
-			return usagef("name bash, zsh, fish or powershell, not %q%s", text.Head(args[0], 40), text.Suggest(args[0], cmd.ValidArgs))
+			return app.Usage(text.F("name bash, zsh, fish or powershell, not %q%v", "%q ではなく、bash、zsh、fish、powershell のどれかを指定してください%v", text.Head(args[0], 40), text.Suggest(args[0], cmd.ValidArgs)))
 		},
 	}
 }

@@ -33,14 +33,7 @@ type delegateFlags struct {
 func (c *cli) delegateCommand() *cobra.Command {
 	var flags delegateFlags
 	cmd := &cobra.Command{
-		Use:   "delegate [PROMPT]",
-		Short: "Hand one piece of work to the agent that suits it",
-		Long: "Hand one piece of work over; with no PROMPT, it is read from standard input.\n" +
-			"With a PROMPT, piped input is attached to it.\n" +
-			"Changes and test runs go to delegate.agents, in the current folder. Questions,\n" +
-			"summaries and sorting go to delegate.cheap first.\n\n" +
-			"Exits 0 for a success or incomplete work, 75 when it is deferred, and otherwise 1.",
-		Example: "  ledger delegate \"Fix the parser and commit\"\n  ledger delegate --file CHANGELOG.md \"Summarize this in three lines\"",
+		Use: "delegate [PROMPT]",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if flags.budget {
 				return c.budget(cmd.Context(), flags.json)
@@ -50,7 +43,7 @@ func (c *cli) delegateCommand() *cobra.Command {
 			}
 			for _, name := range []string{"agent", "kind"} {
 				if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
-					return usagef("--%s is empty; give it a name, or leave it out", name)
+					return app.Usage(text.F("--%s is empty; give it a name, or leave it out", "--%s が空です。名前を指定するか、このオプションを取り除いてください", name))
 				}
 			}
 			return c.delegate(cmd.Context(), flags, args)
@@ -61,20 +54,20 @@ func (c *cli) delegateCommand() *cobra.Command {
 		origin = events.OriginUnattended
 	}
 	set := cmd.Flags()
-	set.StringVar((*string)(&flags.Kind), "kind", "", "the `kind`: implement, verify, investigate, classify or summarize (default: by the prompt)")
-	set.StringVar(&flags.Agent, "agent", "", "use this `agent`, and no other")
-	set.StringArrayVar(&flags.files, "file", nil, "attach a text `file`, or - for standard input; may be repeated")
-	set.BoolVar(&flags.noStdin, "no-stdin", false, "leave standard input unread, as in a loop that reads from a pipe")
-	set.StringVar((*string)(&flags.Origin), "origin", string(origin), "`who` asks: interactive, or unattended, which draws on the daily allowance")
-	set.IntVar(&flags.Retries, "retries", delegate.Retries, "try `N` more times after a throttle, a 5xx or a network fault")
-	set.Func("timeout", "awake `time` for the work, such as 10m (night.timeout)", func(typed string) (err error) {
+	set.StringVar((*string)(&flags.Kind), "kind", "", "")
+	set.StringVar(&flags.Agent, "agent", "", "")
+	set.StringArrayVar(&flags.files, "file", nil, "")
+	set.BoolVar(&flags.noStdin, "no-stdin", false, "")
+	set.StringVar((*string)(&flags.Origin), "origin", string(origin), "")
+	set.IntVar(&flags.Retries, "retries", delegate.Retries, "")
+	set.Func("timeout", "", func(typed string) (err error) {
 		flags.Timeout, err = config.ParseDuration(typed)
 		return err
 	})
-	set.BoolVar(&flags.dry, "dry-run", false, "only show the kind, and who would get it")
-	set.BoolVar(&flags.budget, "budget", false, "the same as ledger budget")
-	set.BoolVar(&flags.instructions, "instructions", false, "print a text that teaches a supervising agent this command")
-	set.BoolVar(&flags.json, "json", false, "print the result as JSON")
+	set.BoolVar(&flags.dry, "dry-run", false, "")
+	set.BoolVar(&flags.budget, "budget", false, "")
+	set.BoolVar(&flags.instructions, "instructions", false, "")
+	set.BoolVar(&flags.json, "json", false, "")
 	set.SortFlags = false
 	return cmd
 }
@@ -85,7 +78,7 @@ func (c *cli) delegate(ctx context.Context, flags delegateFlags, args []string) 
 		return err
 	}
 	if err := c.readDelegation(w, &flags, args); err != nil {
-		return usagef("%w", err)
+		return app.Usage(err)
 	}
 	flags.Dir, err = currentFolder()
 	if err != nil {

@@ -14,10 +14,8 @@ import (
 func (c *cli) demoCommand() *cobra.Command {
 	var keep bool
 	cmd := &cobra.Command{
-		Use:     "demo",
-		Short:   "Watch three nights in a scratch home, with a stand-in agent",
-		Example: "  ledger demo\n  ledger demo --keep",
-		Args:    cobra.NoArgs,
+		Use:  "demo",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := untilStopped(cmd.Context())
 			defer stop()
@@ -32,7 +30,7 @@ func (c *cli) demoCommand() *cobra.Command {
 			return c.playDemo(ctx, demo)
 		},
 	}
-	cmd.Flags().BoolVar(&keep, "keep", false, "leave a home with two weeks of made-up nights to explore instead")
+	cmd.Flags().BoolVar(&keep, "keep", false, "")
 	return cmd
 }
 

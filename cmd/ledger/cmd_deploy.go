@@ -15,46 +15,36 @@ import (
 func (c *cli) deployCommand() *cobra.Command {
 	var options deploy.Options
 	cmd := &cobra.Command{
-		Use:     "deploy",
-		Short:   "Put the night and the morning's verifier into the system's scheduler",
-		Example: "  ledger deploy install\n  ledger deploy status --self-test",
-		Args:    cobra.NoArgs,
+		Use:  "deploy",
+		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return usagef("say what to do: install, status, render or uninstall")
+			return app.Usage(text.F("say what to do: install, status, render or uninstall", "install、status、render、uninstall のどれかを指定してください"))
 		},
 	}
-	cmd.PersistentFlags().StringVar(&options.Scheduler, "scheduler", "", "the `name`: windows, systemd, launchd or cron (default: as installed, else the system's)")
+	cmd.PersistentFlags().StringVar(&options.Scheduler, "scheduler", "", "")
 	var enable bool
 	install := &cobra.Command{
-		Use:   "install",
-		Short: "Make the entries, or bring them up to date with the settings",
-		Long: "Make the entries, or bring them up to date with the settings. It needs no\n" +
-			"administrator. The night gets this shell's PATH, and none of its secrets.",
-		Example: "  ledger deploy install --doctor 21:00 --project notify",
-		Args:    cobra.NoArgs,
+		Use:  "install",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return c.install(cmd.Context(), app.InstallOptions{Options: options, Enable: enable})
 		},
 	}
 	render := &cobra.Command{
-		Use:     "render",
-		Short:   "Print what install would make, and change nothing",
-		Example: "  ledger deploy render --scheduler windows",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.render(cmd.Context(), options) },
+		Use:  "render",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.render(cmd.Context(), options) },
 	}
 	for _, sub := range []*cobra.Command{install, render} {
-		sub.Flags().StringVar(&options.Doctor, "doctor", "", "also run doctor every day at `HH:MM`, or none")
-		sub.Flags().StringSliceVar(&options.Projectors, "project", nil, "also run these `projectors` every half hour, or none")
-		sub.Flags().StringVar(&options.Console, "console", "", "the `mode` of a Windows task's console: hidden, or visible, which avoids conhost --headless")
+		sub.Flags().StringVar(&options.Doctor, "doctor", "", "")
+		sub.Flags().StringSliceVar(&options.Projectors, "project", nil, "")
+		sub.Flags().StringVar(&options.Console, "console", "", "")
 	}
-	install.Flags().BoolVar(&enable, "enable", false, "turn on entries that someone has disabled")
+	install.Flags().BoolVar(&enable, "enable", false, "")
 	uninstall := &cobra.Command{
-		Use:     "uninstall",
-		Short:   "Remove this home's entries, and no others",
-		Example: "  ledger deploy uninstall",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.uninstall(cmd.Context(), options) },
+		Use:  "uninstall",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.uninstall(cmd.Context(), options) },
 	}
 	cmd.AddCommand(install, c.deployStatusCommand(&options), render, uninstall, c.accessCommand())
 	return cmd

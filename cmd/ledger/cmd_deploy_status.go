@@ -15,17 +15,14 @@ import (
 func (c *cli) deployStatusCommand(options *deploy.Options) *cobra.Command {
 	var selfTest, asJSON bool
 	cmd := &cobra.Command{
-		Use:     "status",
-		Short:   "Compare the entries with what was installed",
-		Long:    "Compare the entries with what was installed. Exits 1 if one needs a look, or the self-test fails.",
-		Example: "  ledger deploy status --self-test",
-		Args:    cobra.NoArgs,
+		Use:  "status",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return c.deployStatus(cmd.Context(), *options, selfTest, asJSON)
 		},
 	}
-	cmd.Flags().BoolVar(&selfTest, "self-test", false, "also register, fire, read and remove a scratch entry; cron takes a minute")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&selfTest, "self-test", false, "")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }
 

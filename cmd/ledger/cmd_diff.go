@@ -13,11 +13,8 @@ import (
 
 func (c *cli) diffCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "diff ID",
-		Short:   "Show an item's own change",
-		Long:    "Show an item's own change. At a terminal it is coloured and masked, in git's pager. A pipe gets the exact patch.\n\n" + aboutID,
-		Example: "  ledger diff \"Add invoices\"",
-		Args:    cobra.ExactArgs(1),
+		Use:  "diff ID",
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			w := c.open()
 			patch, err := app.Diff(cmd.Context(), w, text.Decode([]byte(args[0])))

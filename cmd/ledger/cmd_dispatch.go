@@ -18,16 +18,12 @@ import (
 func (c *cli) dispatchCommand() *cobra.Command {
 	var dry, asJSON bool
 	cmd := &cobra.Command{
-		Use:   "dispatch",
-		Short: "Run the tasks of schedule.json that are due",
-		Long: "Run the tasks of schedule.json that are due, one at a time. `ledger deploy install`\n" +
-			"has this done every half hour. Exits 0 whatever the tasks did.",
-		Example: "  ledger dispatch --dry-run",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.dispatch(cmd.Context(), dry, asJSON) },
+		Use:  "dispatch",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.dispatch(cmd.Context(), dry, asJSON) },
 	}
-	cmd.Flags().BoolVar(&dry, "dry-run", false, "only list what is due")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&dry, "dry-run", false, "")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }
 

@@ -11,12 +11,10 @@ import (
 
 func (c *cli) emitCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "emit MESSAGE",
-		Short:   "Record a progress message, from an agent or any script",
-		Example: `  ledger emit "tests pass, writing the docs"`,
+		Use: "emit MESSAGE",
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return usagef(`give the message, as in: %s emit "tests pass"`, text.Command())
+				return app.Usage(text.F(`give the message, as in: %s emit "tests pass"`, `メッセージを指定してください（例: %s emit "テストが通りました"）`, text.Command()))
 			}
 			message := text.Decode([]byte(strings.Join(args, " ")))
 			// A child of ledger lacks the variables that the settings name, so do not warn of them.

@@ -22,29 +22,26 @@ func (c *cli) execCommand() *cobra.Command {
 	j := job.Job{Timeout: 12 * time.Hour, Backoff: 30 * time.Second, Stdout: os.Stdout, Stderr: os.Stderr}
 	var forget bool
 	cmd := &cobra.Command{
-		Use:   "exec --id ID [flags] -- COMMAND…",
-		Short: "Run and record any job, so that the verdict reports if it fails or stops",
-		Long: "Run and record any job. A failure is a notice in the morning's verdict.\n\n" +
-			"Exits with the job's code; 0 if it is skipped, 9 if it cannot start, 124 after a timeout.",
-		Example: "  ledger exec --id report --retries 2 --once-per-day --every 24h -- python report.py",
+		Use: "exec --id ID [flags] -- COMMAND…",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			j.Argv = args
 			switch {
 			case !events.ValidName(j.ID):
-				return usagef(`--id: %q is not a plain name; give the job one of up to 64 letters, digits, "-" and "_"`, text.Head(j.ID, 40))
+				return app.Usage(text.F(`--id: %q is not a plain name; give the job one of up to 64 letters, digits, "-" and "_"`,
+					`--id: %q は名前に使えません。英数字、"-"、"_" の64文字以内でジョブの名前を付けてください`, text.Head(j.ID, 40)))
 			case forget && len(args) == 0:
 				return c.forget(cmd.Context(), j.ID)
 			case forget || len(args) == 0:
-				return usagef("give a command after --, or else --forget")
+				return app.Usage(text.F("give a command after --, or else --forget", "-- の後にコマンドを書くか、--forget だけを指定してください"))
 			case j.Retries < 0 || j.Retries > 100:
-				return usagef("--retries: write a number from 0 to 100")
+				return app.Usage(text.F("--retries: write a number from 0 to 100", "--retries: 0 から 100 の数を書いてください"))
 			}
 			return c.exec(cmd.Context(), j)
 		},
 	}
 	set := cmd.Flags()
-	duration := func(name, usage string, into *time.Duration) {
-		set.Func(name, usage, func(typed string) (err error) {
+	duration := func(name string, into *time.Duration) {
+		set.Func(name, "", func(typed string) (err error) {
 			*into, err = config.ParseDuration(typed)
 			if name == "backoff" && (typed == "0" || typed == "0s") {
 				return nil
@@ -52,14 +49,14 @@ func (c *cli) execCommand() *cobra.Command {
 			return err
 		})
 	}
-	set.StringVar(&j.ID, "id", "", "the job's `name`")
-	duration("timeout", "awake `time` for each try (default 12h)", &j.Timeout)
-	set.IntVar(&j.Retries, "retries", 0, "try `N` more times after a timeout, a 429, a 5xx or a network fault")
-	duration("backoff", "wait this `time` before the first retry, twice it before the second (default 30s)", &j.Backoff)
-	set.BoolVar(&j.OncePerDay, "once-per-day", false, "skip the job if it has succeeded today")
-	set.StringVar(&j.DoneFile, "done-file", "", "skip the job if this `file` parses as JSON")
-	duration("every", "expect the job this `often` from now on, such as 24h", &j.Every)
-	set.BoolVar(&forget, "forget", false, "expect the job no longer")
+	set.StringVar(&j.ID, "id", "", "")
+	duration("timeout", &j.Timeout)
+	set.IntVar(&j.Retries, "retries", 0, "")
+	duration("backoff", &j.Backoff)
+	set.BoolVar(&j.OncePerDay, "once-per-day", false, "")
+	set.StringVar(&j.DoneFile, "done-file", "", "")
+	duration("every", &j.Every)
+	set.BoolVar(&forget, "forget", false, "")
 	set.SetInterspersed(false)
 	set.SortFlags = false
 	return cmd
@@ -105,7 +102,8 @@ func (c *cli) exec(ctx context.Context, j job.Job) (err error) {
 func currentFolder() (string, error) {
 	dir, err := os.Getwd()
 	if err != nil {
-		return "", usagef("the current folder cannot be used (%w); change to one that exists", err)
+		return "", app.Usage(text.F("the current folder cannot be used (%v); change to one that exists",
+			"現在のフォルダを使えません（%v）。存在するフォルダに移動してください", err))
 	}
 	return dir, nil
 }

@@ -12,21 +12,15 @@ import (
 func (c *cli) hostsCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "hosts",
-		Short:   "List the hosts of the cluster, each with its last night",
-		Example: "  ledger hosts\n  ledger hosts retire laptop",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.hosts(cmd.Context(), asJSON) },
+		Use:  "hosts",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.hosts(cmd.Context(), asJSON) },
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	cmd.AddCommand(&cobra.Command{
-		Use:   "retire HOST",
-		Short: "Stop expecting a host",
-		Long: "Stop expecting a host, on every machine of the cluster. Its events stay.\n" +
-			"It is expected again once it runs or verifies a later night.",
-		Example: "  ledger hosts retire laptop",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return c.retire(cmd.Context(), args[0]) },
+		Use:  "retire HOST",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return c.retire(cmd.Context(), args[0]) },
 	})
 	return cmd
 }

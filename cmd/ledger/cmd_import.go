@@ -11,13 +11,9 @@ import (
 
 func (c *cli) importCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "import FILE",
-		Short: "Add the events of an export that the log does not have",
-		Long: "Add the events of an export that the log does not have. A file with a bad line adds\n" +
-			"nothing. A broken hash chain is only warned of; `ledger audit FILE` shows where.",
-		Example: "  ledger import january.jsonl",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return c.importFile(cmd.Context(), args[0]) },
+		Use:  "import FILE",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return c.importFile(cmd.Context(), args[0]) },
 	}
 }
 

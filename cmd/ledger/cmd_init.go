@@ -19,14 +19,11 @@ var samples embed.FS
 func (c *cli) initCommand() *cobra.Command {
 	var noNight bool
 	cmd := &cobra.Command{
-		Use:     "init",
-		Short:   "Write commented settings and a sample TODO file; never overwrites",
-		Long:    "Write commented settings and a sample TODO file. It never overwrites. In a git repository, the settings land the work there, with a check that fits the project.",
-		Example: "  ledger init\n  ledger init --no-night",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.initHome(cmd.Context(), noNight) },
+		Use:  "init",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.initHome(cmd.Context(), noNight) },
 	}
-	cmd.Flags().BoolVar(&noNight, "no-night", false, "for recurring tasks or jobs alone: turn the night batch off, and write no TODO file")
+	cmd.Flags().BoolVar(&noNight, "no-night", false, "")
 	return cmd
 }
 

@@ -13,10 +13,8 @@ import (
 func (c *cli) stopCommand() *cobra.Command {
 	var until string
 	cmd := &cobra.Command{
-		Use:     "stop",
-		Short:   "Set the killswitch: no further item or night starts",
-		Example: "  ledger stop\n  ledger stop --until 2026-08-17",
-		Args:    cobra.NoArgs,
+		Use:  "stop",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			w := c.open()
 			if cmd.Flags().Changed("until") {
@@ -30,7 +28,7 @@ func (c *cli) stopCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&until, "until", "", "pause instead: the nights before this `date` are not due, and raise no alarm")
+	cmd.Flags().StringVar(&until, "until", "", "")
 	return cmd
 }
 
@@ -50,10 +48,8 @@ func (c *cli) pause(ctx context.Context, w *workspace.Workspace, until string) e
 
 func (c *cli) resumeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "resume",
-		Short:   "Clear the killswitch, and end a pause",
-		Example: "  ledger resume",
-		Args:    cobra.NoArgs,
+		Use:  "resume",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			w := c.open()
 			wasSet, err := app.Resume(cmd.Context(), w)

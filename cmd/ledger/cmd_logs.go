@@ -18,20 +18,17 @@ func (c *cli) logsCommand() *cobra.Command {
 	var night string
 	var raw, transcript bool
 	cmd := &cobra.Command{
-		Use:   "logs [ITEM]",
-		Short: "Show what an agent printed, by default the latest",
-		Long: "Show an item's latest attempt. At a terminal this is a transcript of all its rounds: what the agent said, " +
-			"each tool call, errors, the checks and the whole answer. In a pipe it is the streams that the agent and the checks printed in the last round.\n\n" +
-			"ITEM is an item's id, or words from its title. \"prepare\" shows the prepare steps.",
-		Example: "  ledger logs\n  ledger logs \"search box\" --night 2026-01-31\n  ledger logs --transcript | less",
+		Use: "logs [ITEM]",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if raw && transcript {
+				return app.Usage(text.F("--raw and --transcript do not go together; keep one", "--raw と --transcript は同時に指定できません。どちらか一方にしてください"))
+			}
 			return c.logs(cmd.Context(), app.LogsOptions{Item: strings.Join(args, " "), Night: night}, raw, transcript || !raw && term.Interactive(os.Stdout))
 		},
 	}
-	cmd.Flags().StringVar(&night, "night", "", "look only in the night of this `date`")
-	cmd.Flags().BoolVar(&raw, "raw", false, "print every stream of every round, as it is kept")
-	cmd.Flags().BoolVar(&transcript, "transcript", false, "print the transcript, also in a pipe")
-	cmd.MarkFlagsMutuallyExclusive("raw", "transcript")
+	cmd.Flags().StringVar(&night, "night", "", "")
+	cmd.Flags().BoolVar(&raw, "raw", false, "")
+	cmd.Flags().BoolVar(&transcript, "transcript", false, "")
 	return cmd
 }
 

@@ -1,121 +1,23 @@
 package main
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
-	"time"
-
 	"github.com/spf13/cobra"
-	"github.com/spf13/cobra/doc"
-	"github.com/spf13/pflag"
 
-	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/help"
 )
 
 func (c *cli) manCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:              "man FOLDER",
-		Short:            "Write a man page for each command into a folder",
-		Long:             "Write a man page for each command into a folder. The pages are dated today, or by $SOURCE_DATE_EPOCH.",
-		Example:          "  ledger man ~/.local/share/man/man1",
 		Args:             cobra.ExactArgs(1),
 		PersistentPreRun: c.withoutHome,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := writeManPages(cmd.Root(), home.Tilde(args[0])); err != nil {
-				return fmt.Errorf("%w; name a folder that you can write to", err)
+			if err := help.WriteManPages(cmd.Root(), home.Tilde(args[0])); err != nil {
+				return text.F("%v; name a folder that you can write to", "%v。書き込めるフォルダを指定してください", err)
 			}
 			return nil
 		},
 	}
-}
-
-func writeManPages(root *cobra.Command, folder string) error {
-	date := clock.System{}.Now()
-	if seconds, err := strconv.ParseInt(os.Getenv("SOURCE_DATE_EPOCH"), 10, 64); err == nil {
-		date = time.Unix(seconds, 0).UTC()
-	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return err
-	}
-	convertForMan(root)
-	header := doc.GenManHeader{Date: &date, Source: "Nightledger", Manual: "Nightledger Manual"}
-	// mandoc cannot parse cobra's form of the date. groff may typeset these characters as
-	// others, which a shell would not accept.
-	fixes := strings.NewReplacer(date.Format("Jan 2006"), date.Format(time.DateOnly),
-		`\\`, `\\`, `\-`, `\-`, "-", `\-`, "'", `\(aq`, "~", `\(ti`, "…", "...")
-	for _, cmd := range family(root) {
-		var page strings.Builder
-		if err := doc.GenMan(cmd, new(header), &page); err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(folder, manName(cmd)+".1"), []byte(fixes.Replace(page.String())), 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func manName(cmd *cobra.Command) string { return strings.ReplaceAll(cmd.CommandPath(), " ", "-") }
-
-// convertForMan rewrites each command's texts as the Markdown that cobra/doc reads. The
-// commands cannot print their help afterwards.
-func convertForMan(root *cobra.Command) {
-	for _, cmd := range family(root) {
-		cmd.Use = cmd.Name() + strings.TrimPrefix(synopsis(cmd), cmd.CommandPath())
-		cmd.Long = manSections(cmd)
-		cmd.Example = strings.Join(examples(cmd), "\n")
-		cmd.DisableAutoGenTag = true
-	}
-	// manSections lists the flags. cobra/doc would leave out the names of their values.
-	for _, cmd := range family(root) {
-		cmd.InitDefaultHelpFlag()
-		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
-	}
-}
-
-// manSections returns a page's description and the sections that follow it.
-func manSections(cmd *cobra.Command) string {
-	var blocks []string
-	for _, p := range description(cmd) {
-		if p.literal != nil {
-			blocks = append(blocks, "```\n"+strings.Join(p.literal, "\n")+"\n```")
-		} else {
-			blocks = append(blocks, escapeMarkdown(p.prose))
-		}
-	}
-	section := ""
-	define := func(heading, term, meaning string) {
-		if heading != section {
-			section = heading
-			blocks = append(blocks, "# "+heading)
-		}
-		blocks = append(blocks, "`"+term+"`\n: "+escapeMarkdown(meaning))
-	}
-	for _, sub := range subcommands(cmd) {
-		define("COMMANDS", sub.Name(), sub.Short)
-	}
-	for _, o := range options(cmd) {
-		define("OPTIONS", o.form, o.usage)
-	}
-	if !cmd.HasParent() {
-		for _, code := range exitCodes {
-			define("EXIT STATUS", code[0], code[1]+".")
-		}
-		define("FILES", "~/.nightledger", "The home: the settings in ledger.toml, secrets.env, todo.md, schedule.json, and the log.")
-	}
-	return strings.Join(blocks, "\n\n")
-}
-
-// escapeMarkdown escapes all markup but code spans.
-func escapeMarkdown(prose string) string {
-	escaper := strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "<", `\<`, "&", `\&`)
-	parts := strings.Split(prose, "`")
-	for i := 0; i < len(parts); i += 2 {
-		parts[i] = escaper.Replace(parts[i])
-	}
-	return strings.Join(parts, "`")
 }

@@ -12,11 +12,9 @@ import (
 func (c *cli) planCommand() *cobra.Command {
 	var flags nightFlags
 	cmd := &cobra.Command{
-		Use:     "plan",
-		Short:   "Show what a run would do now, and what it would leave out",
-		Example: "  ledger plan --todo HANDOFF.md",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.plan(cmd.Context(), &flags) },
+		Use:  "plan",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.plan(cmd.Context(), &flags) },
 	}
 	flags.register(cmd)
 	return cmd

@@ -11,19 +11,13 @@ import (
 func (c *cli) rehearseCommand() *cobra.Command {
 	var notify, keep, asJSON bool
 	cmd := &cobra.Command{
-		Use:   "rehearse",
-		Short: "Run tonight now, in a scratch home, with a stand-in agent",
-		Long: "Run tonight now: the wrappers, the launcher, the batch and the verifier, in a\n" +
-			"scratch home and the scheduler's bare environment, with your TODO file and a\n" +
-			"stand-in agent. Your agents, prepare steps and check are not run.\n" +
-			"Exits 1 if a trace is missing.",
-		Example: "  ledger rehearse --notify",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.rehearse(cmd.Context(), notify, keep, asJSON) },
+		Use:  "rehearse",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.rehearse(cmd.Context(), notify, keep, asJSON) },
 	}
-	cmd.Flags().BoolVar(&notify, "notify", false, "also send a test message to your own channels")
-	cmd.Flags().BoolVar(&keep, "keep", false, "keep the scratch home")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&notify, "notify", false, "")
+	cmd.Flags().BoolVar(&keep, "keep", false, "")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }
 

@@ -10,12 +10,8 @@ import (
 func (c *cli) rejectCommand() *cobra.Command {
 	var why string
 	cmd := &cobra.Command{
-		Use:   "reject ID",
-		Short: "Reject waiting work; with a reason, the item runs again",
-		Long: "Reject an item's waiting work. Its branch is kept, and no later night builds on it. With a reason, the item runs again with that in its prompt. " +
-			"With none, it does not run until its text changes.\n\n" + aboutID,
-		Example: "  ledger reject \"Add invoices\" --why \"Use the existing PDF helper\"",
-		Args:    cobra.ExactArgs(1),
+		Use:  "reject ID",
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			w := c.open()
 			result, err := app.Reject(cmd.Context(), w, text.Decode([]byte(args[0])), text.Decode([]byte(why)))
@@ -26,6 +22,6 @@ func (c *cli) rejectCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&why, "why", "", "the `reason`, for the agent's next try")
+	cmd.Flags().StringVar(&why, "why", "", "")
 	return cmd
 }

@@ -16,18 +16,14 @@ func (c *cli) reportCommand() *cobra.Command {
 	var options app.NightOptions
 	var path string
 	cmd := &cobra.Command{
-		Use:   "report [NIGHT]",
-		Short: "Write a night's report as one HTML file",
-		Long: "Write a night's report as one HTML file, which needs nothing else to be read.\n" +
-			"It holds the end of each agent's output, masked.",
-		Example: "  ledger report\n  ledger report 2026-01-31 -o night.html",
-		Args:    cobra.MaximumNArgs(1),
+		Use:  "report [NIGHT]",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options.Night = strings.Join(args, "")
 			return c.writeReport(cmd.Context(), options, path)
 		},
 	}
-	cmd.Flags().StringVarP(&path, "output", "o", "", "the `file`, or - for standard output (default night-DATE.html)")
+	cmd.Flags().StringVarP(&path, "output", "o", "", "")
 	addNightChoice(cmd, &options)
 	return cmd
 }

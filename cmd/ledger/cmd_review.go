@@ -15,12 +15,8 @@ import (
 func (c *cli) reviewCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "review",
-		Short: "Go through the work and the questions that wait for you",
-		Long: "Go through the work and the questions that wait for you. At a terminal, one key accepts, rejects, " +
-			"shows the diff, answers or passes. Elsewhere it prints the list.",
-		Example: "  ledger review\n  ledger review --json",
-		Args:    cobra.NoArgs,
+		Use:  "review",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			w := c.open()
 			c.syncForges(cmd.Context(), w, app.ReadReplies)
@@ -36,7 +32,7 @@ func (c *cli) reviewCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }
 

@@ -16,13 +16,8 @@ func (c *cli) runCommand() *cobra.Command {
 	var flags nightFlags
 	var dry bool
 	cmd := &cobra.Command{
-		Use:   "run",
-		Short: "Work through the TODO file until the deadline, and report",
-		Long: "Work through the TODO file until the deadline, and report.\n\n" +
-			"Exits 0 when the batch ended or was cut, whatever the items did; 1 after an abort\n" +
-			"or an interruption; 2 for bad settings.",
-		Example: "  ledger run\n  ledger run --todo HANDOFF.md --count 2 --timeout 20m",
-		Args:    cobra.NoArgs,
+		Use:  "run",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if dry {
 				return c.plan(cmd.Context(), &flags)
@@ -31,7 +26,7 @@ func (c *cli) runCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().BoolVar(&dry, "dry-run", false, "the same as ledger plan")
+	cmd.Flags().BoolVar(&dry, "dry-run", false, "")
 	return cmd
 }
 

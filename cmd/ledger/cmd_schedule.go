@@ -16,40 +16,38 @@ import (
 func (c *cli) scheduleCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "schedule",
-		Short:   "See and change the recurring tasks in schedule.json",
-		Example: "  ledger schedule add watch --time 09:00 --freq daily --prompt \"Look at the queue\"\n  ledger schedule list",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.listTasks(cmd.Context(), asJSON) },
+		Use:  "schedule",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.listTasks(cmd.Context(), asJSON) },
 	}
 	list := &cobra.Command{
-		Use: "list", Short: "Show every task, with its rule, its last run and its next", Example: "  ledger schedule list --json", Args: cobra.NoArgs, RunE: cmd.RunE,
+		Use: "list", Args: cobra.NoArgs, RunE: cmd.RunE,
 	}
 	var count int
 	next := &cobra.Command{
-		Use: "next ID", Short: "Show a task's next times", Example: "  ledger schedule next watch -n 10", Args: cobra.ExactArgs(1),
+		Use: "next ID", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return c.nextTimes(cmd.Context(), args[0], count, asJSON)
 		},
 	}
-	next.Flags().IntVarP(&count, "count", "n", 5, "how many")
+	next.Flags().IntVarP(&count, "count", "n", 5, "")
 	check := &cobra.Command{
-		Use: "check", Short: "List every mistake in schedule.json; exits 2 if there is one", Example: "  ledger schedule check", Args: cobra.NoArgs,
+		Use: "check", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.checkSchedule(cmd.Context()) },
 	}
 	requests := &cobra.Command{
-		Use: "requests", Short: "Show the changes that wait for approval", Example: "  ledger schedule requests", Args: cobra.NoArgs,
+		Use: "requests", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.listRequests(cmd.Context(), asJSON) },
 	}
 	for _, sub := range []*cobra.Command{cmd, list, next, requests} {
-		sub.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+		sub.Flags().BoolVar(&asJSON, "json", false, "")
 	}
 	cmd.AddCommand(list, next, check, c.addCommand(), c.setCommand(), c.removeCommand(), c.keyCommand(), requests,
 		c.decideCommand(true), c.decideCommand(false), c.guardCommand(), &cobra.Command{
-			Use: "schema", Short: "Print the JSON Schema of schedule.json, for an editor", Example: "  ledger schedule schema > schedule.schema.json", Args: cobra.NoArgs,
+			Use: "schema", Args: cobra.NoArgs,
 			Run: func(*cobra.Command, []string) { _, _ = c.out.Write(schedule.Schema()) },
 		}, &cobra.Command{
-			Use: "instructions", Short: "Print a text that teaches an agent these commands", Example: "  ledger schedule instructions >> CLAUDE.md", Args: cobra.NoArgs,
+			Use: "instructions", Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error { return c.printInstructions("schedule") },
 		})
 	return cmd
@@ -81,7 +79,7 @@ func (c *cli) listTasks(ctx context.Context, asJSON bool) error {
 
 func (c *cli) nextTimes(ctx context.Context, id string, count int, asJSON bool) error {
 	if count < 1 || count > 10_000 {
-		return usagef("-n: write a number from 1 to 10000")
+		return app.Usage(text.F("-n: write a number from 1 to 10000", "-n: 1 から 10000 の数を書いてください"))
 	}
 	w, current := c.readSchedule(ctx)
 	next, err := current.NextTimes(id, count)

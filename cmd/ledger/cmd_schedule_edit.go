@@ -12,6 +12,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/term"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/producers/dispatch"
@@ -54,7 +55,7 @@ func assignments(cmd *cobra.Command, args []string) ([]string, error) {
 	if dash < 1 {
 		return args[1:], nil
 	} else if dash == len(args) {
-		return nil, usagef("write the program and its arguments after --")
+		return nil, app.Usage(text.F("write the program and its arguments after --", "-- の後にプログラムとその引数を書いてください"))
 	}
 	command, err := json.Marshal(args[dash:])
 	return append(slices.Clone(args[1:dash]), "command="+string(command)), err
@@ -63,13 +64,7 @@ func assignments(cmd *cobra.Command, args []string) ([]string, error) {
 func (c *cli) addCommand() *cobra.Command {
 	change := events.Request{Verb: "add"}
 	cmd := &cobra.Command{
-		Use:   "add ID --time T --freq F [KEY=VALUE…] [-- PROGRAM ARGUMENT…]",
-		Short: "Add a task",
-		Long: "Add a task. An agent runs --prompt, or prompts/ID.prompt.md; or else the command after --\n" +
-			"is run, with no shell. Any key of schedule.json may be given as KEY=VALUE.\n" +
-			"Tasks start on the hour and the half hour, so one for 09:10 starts at 09:30.",
-		Example: "  ledger schedule add review --freq weekly --weekday fri --time 15:00 --prompt \"Review the week\"\n" +
-			"  ledger schedule add backup --freq monthly --day last --time 23:30 -- git gc --quiet",
+		Use:  "add ID --time T --freq F [KEY=VALUE…] [-- PROGRAM ARGUMENT…]",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			values, err := assignments(cmd, args)
@@ -81,15 +76,9 @@ func (c *cli) addCommand() *cobra.Command {
 			return c.change(cmd.Context(), change)
 		},
 	}
-	for _, flag := range [][2]string{
-		{"time", "`HH:MM`, or several with commas"}, {"freq", "the `rule`: daily, weekly, biweekly, monthly or interval"},
-		{"weekday", "for weekly: `days` such as mon,fri"}, {"anchor", "for biweekly: a `date` on which it runs"},
-		{"day", "for monthly: `N` from 1 to 31, or last"}, {"months", "for monthly: `months` such as 1,4,7,10"},
-		{"every-minutes", "for interval: `N` from 30"}, {"name", "a `title` for people"}, {"agent", "use this `agent`, and no other"},
-		{"project", "run the prompt as an item of this `project`"},
-	} {
-		cmd.Flags().Func(flag[0], flag[1], func(value string) error {
-			key := strings.ReplaceAll(flag[0], "-", "_") + "="
+	for _, name := range []string{"time", "freq", "weekday", "anchor", "day", "months", "every-minutes", "name", "agent", "project"} {
+		cmd.Flags().Func(name, "", func(value string) error {
+			key := strings.ReplaceAll(name, "-", "_") + "="
 			// A flag that is repeated makes a list.
 			for i, earlier := range change.Values {
 				if strings.HasPrefix(earlier, key) {
@@ -101,7 +90,7 @@ func (c *cli) addCommand() *cobra.Command {
 			return nil
 		})
 	}
-	cmd.Flags().StringVar(&change.Prompt, "prompt", "", "write this `text` to the task's prompt file")
+	cmd.Flags().StringVar(&change.Prompt, "prompt", "", "")
 	cmd.Flags().SortFlags = false
 	return cmd
 }
@@ -109,28 +98,26 @@ func (c *cli) addCommand() *cobra.Command {
 func (c *cli) setCommand() *cobra.Command {
 	var prompt string
 	cmd := &cobra.Command{
-		Use:     "set ID KEY=VALUE… [-- PROGRAM ARGUMENT…]",
-		Short:   "Change a task, or with the ID defaults the defaults; KEY= removes a key",
-		Example: "  ledger schedule set watch time=09:00,13:00 enabled=false",
-		Args:    cobra.MinimumNArgs(1),
+		Use:  "set ID KEY=VALUE… [-- PROGRAM ARGUMENT…]",
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			values, err := assignments(cmd, args)
 			if err != nil {
 				return err
 			}
 			if len(values) == 0 && prompt == "" {
-				return usagef("say what to change, as KEY=VALUE or --prompt")
+				return app.Usage(text.F("say what to change, as KEY=VALUE or --prompt", "変更する内容を KEY=VALUE か --prompt で指定してください"))
 			}
 			return c.change(cmd.Context(), events.Request{Verb: "set", Item: args[0], Values: values, Prompt: prompt})
 		},
 	}
-	cmd.Flags().StringVar(&prompt, "prompt", "", "replace the task's prompt with this `text`")
+	cmd.Flags().StringVar(&prompt, "prompt", "", "")
 	return cmd
 }
 
 func (c *cli) removeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "remove ID", Short: "Remove a task; its prompt file stays", Example: "  ledger schedule remove watch", Args: cobra.ExactArgs(1),
+		Use: "remove ID", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return c.change(cmd.Context(), events.Request{Verb: "remove", Item: args[0]})
 		},
@@ -140,15 +127,11 @@ func (c *cli) removeCommand() *cobra.Command {
 func (c *cli) keyCommand() *cobra.Command {
 	var options app.KeyOptions
 	cmd := &cobra.Command{
-		Use:   "key",
-		Short: "Print a new write key, once; from then on a change needs it",
-		Long: "Print a new write key, once. From then on a change needs it in " + dispatch.KeyVariable + ",\n" +
-			"and is otherwise filed as a request. This stops accidents, not someone with your rights.",
-		Example: "  ledger schedule key",
-		Args:    cobra.NoArgs,
+		Use:  "key",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if options.Lost && !term.Interactive(os.Stdin) {
-				return usagef("--lost is for a person; run it at a terminal")
+				return app.Usage(text.F("--lost is for a person; run it at a terminal", "--lost は人が使うオプションです。端末から実行してください"))
 			}
 			return c.editing(cmd.Context(), func(say wording.Words, editor app.ScheduleEditor) error {
 				key, err := editor.NewKey(cmd.Context(), options)
@@ -160,22 +143,22 @@ func (c *cli) keyCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&options.Off, "off", false, "remove the key")
-	cmd.Flags().BoolVar(&options.Lost, "lost", false, "go ahead without the old key")
+	cmd.Flags().BoolVar(&options.Off, "off", false, "")
+	cmd.Flags().BoolVar(&options.Lost, "lost", false, "")
 	return cmd
 }
 
 func (c *cli) decideCommand(approve bool) *cobra.Command {
 	var file bool
-	verb, short := "approve", "Apply a request, or with --file accept a direct edit"
+	verb := "approve"
 	if !approve {
-		verb, short = "reject", "Drop a request, or with --file put the accepted schedule back"
+		verb = "reject"
 	}
 	cmd := &cobra.Command{
-		Use: verb + " ID|--file", Short: short, Example: "  ledger schedule " + verb + " --file", Args: cobra.MaximumNArgs(1),
+		Use: verb + " ID|--file", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if file == (len(args) == 1) {
-				return usagef("give a request's ID, or else --file")
+				return app.Usage(text.F("give a request's ID, or else --file", "申請の ID か --file のどちらか一方を指定してください"))
 			}
 			ctx := cmd.Context()
 			return c.editing(ctx, func(say wording.Words, editor app.ScheduleEditor) error {
@@ -190,6 +173,6 @@ func (c *cli) decideCommand(approve bool) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&file, "file", false, "decide on schedule.json as it stands")
+	cmd.Flags().BoolVar(&file, "file", false, "")
 	return cmd
 }

@@ -13,7 +13,6 @@ import (
 
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/internal/app"
-	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/guard"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/text"
@@ -27,39 +26,28 @@ func (c *cli) guardCommand() *cobra.Command {
 	var install, uninstall bool
 	var settings string
 	cmd := &cobra.Command{
-		Use:   "guard",
-		Short: "Keep Claude Code from editing schedule.json directly",
-		Long: "A PreToolUse hook for Claude Code. It reads a tool call on standard input, and exits 2\n" +
-			"if the call would write, replace, move or delete this home's schedule.json, or cannot\n" +
-			"be read. It stops accidents, not someone who means to get past it.\n\n" +
-			"--install [FILE] adds the hook to Claude Code's settings, and --uninstall [FILE] removes it.",
-		Example: "  ledger schedule guard --install\n  ledger schedule guard --install ~/.claude/settings.json",
-		Args:    cobra.MaximumNArgs(1),
+		Use:  "guard",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			file := strings.Join(args, "")
 			switch {
 			case install && uninstall:
-				return usagef("give --install or --uninstall, not both")
+				return app.Usage(text.F("give --install or --uninstall, not both", "--install と --uninstall は、どちらか一方だけを指定してください"))
 			case file != "" && settings != "":
-				return usagef("name the settings file once")
+				return app.Usage(text.F("name the settings file once", "設定ファイルは1回だけ指定してください"))
 			case install || uninstall:
 				return c.installGuard(home.Tilde(cmp.Or(file, settings, filepath.Join(".claude", "settings.json"))), install)
 			case file != "" || settings != "" || term.Interactive(os.Stdin):
-				return usagef("give --install or --uninstall, or a tool call on standard input")
+				return app.Usage(text.F("give --install or --uninstall, or a tool call on standard input",
+					"--install か --uninstall を指定するか、標準入力にツール呼び出しを渡してください"))
 			}
 			return c.guardCall(os.Stdin)
 		},
 	}
-	cmd.Flags().BoolVar(&install, "install", false, "add the hook to Claude Code's settings, or bring it up to date")
-	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "remove this home's hook, and no other")
-	cmd.Flags().StringVar(&settings, "settings", "", "Claude Code's settings `file` (default .claude/settings.json)")
+	cmd.Flags().BoolVar(&install, "install", false, "")
+	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "")
+	cmd.Flags().StringVar(&settings, "settings", "", "")
 	return cmd
-}
-
-// guardLang finds the language without opening the log, whatever state the settings are in.
-func (c *cli) guardLang() text.Lang {
-	settings, _ := config.Load(c.home)
-	return settings.Lang
 }
 
 // guardCall checks one tool call. It runs before each of them, so it reads the settings only to
@@ -68,13 +56,13 @@ func (c *cli) guardCall(input io.Reader) error {
 	writes, err := guard.Writes(input, c.home.Schedule())
 	switch {
 	case err != nil:
-		c.warn(c.guardLang().F("this call is refused, since it could not be checked: %v. To change the schedule, use `ledger schedule add|set|remove`.",
+		c.warn(c.lang().F("this call is refused, since it could not be checked: %v. To change the schedule, use `ledger schedule add|set|remove`.",
 			"この呼び出しは検査できなかったため拒否しました: %v。スケジュールの変更には `ledger schedule add|set|remove` を使ってください。", err))
 	case writes:
-		c.warn(c.guardLang().F("this call could change %s, which is not to be edited directly. Use these, with --home if it is not the default home:",
+		c.warn(c.lang().F("this call could change %s, which is not to be edited directly. Use these, with --home if it is not the default home:",
 			"この呼び出しは %s を変更するおそれがあります。直接編集せず、次のコマンドを使ってください（既定のホームでなければ --home を付けます）:", c.home.Schedule()))
 		c.errOut.Print(text.Respell("  ledger schedule add ID --time HH:MM --freq daily --prompt TEXT\n  ledger schedule set ID KEY=VALUE\n  ledger schedule remove ID"),
-			c.guardLang().F("To read it, use `ledger schedule list`, cat or jq.", "読むだけなら `ledger schedule list`、cat、jq が使えます。"))
+			c.lang().F("To read it, use `ledger schedule list`, cat or jq.", "読むだけなら `ledger schedule list`、cat、jq が使えます。"))
 	default:
 		return nil
 	}
@@ -82,13 +70,13 @@ func (c *cli) guardCall(input io.Reader) error {
 }
 
 func (c *cli) installGuard(file string, install bool) error {
-	say := c.guardLang()
+	say := c.lang()
 	hook := guard.Hook{Home: string(c.home), Direct: runtime.GOOS == "windows"}
 	change := hook.Uninstall
 	if install {
 		hook.Program = deploy.Self()
 		if app.FromGoRun(hook.Program) {
-			return usagef("%s", say.F("`go run` does not keep its program; run `go install ./cmd/ledger`, and install the hook with that",
+			return app.Usage(text.F("`go run` does not keep its program; run `go install ./cmd/ledger`, and install the hook with that",
 				"`go run` のプログラムは残りません。`go install ./cmd/ledger` を実行し、その ledger でフックを登録してください"))
 		}
 		change = hook.Install

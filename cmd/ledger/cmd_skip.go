@@ -11,11 +11,8 @@ import (
 
 func (c *cli) skipCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "skip [ID]",
-		Short:   "End a running item, and let the night go on",
-		Long:    "End a running item, and let the night go on. Its work is kept, and a later night goes on from there.\n\n" + aboutID + " It is needed only if several items are running.",
-		Example: "  ledger skip",
-		Args:    cobra.MaximumNArgs(1),
+		Use:  "skip [ID]",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			w := c.open()
 			title, err := app.Skip(cmd.Context(), w, text.Decode([]byte(strings.Join(args, ""))))

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/console"
 )
 
@@ -11,14 +12,11 @@ func (c *cli) statsCommand() *cobra.Command {
 	var asJSON bool
 	var options app.StatsOptions
 	cmd := &cobra.Command{
-		Use:     "stats",
-		Short:   "Show the last nights in figures, by agent and by kind of work",
-		Long:    "Show the last nights in figures, by agent and by kind of work. It counts the work of\nagents; `ledger schedule list` has the tasks that run a command.",
-		Example: "  ledger stats --days 7",
-		Args:    cobra.NoArgs,
+		Use:  "stats",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if options.Days < 1 || options.Days > 36500 {
-				return usagef("--days: write a number from 1 to 36500")
+				return app.Usage(text.F("--days: write a number from 1 to 36500", "--days: 1 から 36500 の数を書いてください"))
 			}
 			w := c.open()
 			report, err := app.Stats(cmd.Context(), w, options)
@@ -32,8 +30,8 @@ func (c *cli) statsCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().IntVar(&options.Days, "days", app.DefaultStatsNights, "count the last `N` nights, and all since")
-	cmd.Flags().StringVar(&options.Host, "host", "", "count the work of another `host`")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().IntVar(&options.Days, "days", app.DefaultStatsNights, "")
+	cmd.Flags().StringVar(&options.Host, "host", "", "")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }

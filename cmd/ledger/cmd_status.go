@@ -14,10 +14,8 @@ func (c *cli) statusCommand() *cobra.Command {
 	var asJSON bool
 	var host string
 	cmd := &cobra.Command{
-		Use:     "status",
-		Short:   "Show what is going on now, and how the last night went",
-		Example: "  ledger status --json\n  ledger status --host laptop",
-		Args:    cobra.NoArgs,
+		Use:  "status",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			disableGC()
 			w := c.open()
@@ -33,8 +31,8 @@ func (c *cli) statusCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&host, "host", "", "show another `host`")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().StringVar(&host, "host", "", "")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }
 

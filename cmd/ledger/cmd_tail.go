@@ -21,10 +21,8 @@ func (c *cli) tailCommand() *cobra.Command {
 	var asJSON bool
 	var host string
 	cmd := &cobra.Command{
-		Use:     "tail",
-		Short:   "Show the last few events, and then each new one",
-		Example: "  ledger tail --type exit,verdict",
-		Args:    cobra.NoArgs,
+		Use:  "tail",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := c.checkTypes(types); err != nil {
 				return err
@@ -58,9 +56,9 @@ func (c *cli) tailCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringSliceVar(&types, "type", nil, "show only events of these `types`")
-	cmd.Flags().StringVar(&host, "host", "", "show only this `host` (default: all)")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print export lines, without their hash")
+	cmd.Flags().StringSliceVar(&types, "type", nil, "")
+	cmd.Flags().StringVar(&host, "host", "", "")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }
 
@@ -72,9 +70,10 @@ func (c *cli) checkTypes(types []string) error {
 	}
 	for _, name := range types {
 		if near := text.Near(name, known); near != "" && near != name {
-			return usagef("--type: no event is called %q; did you mean %q? The types are %s", name, near, strings.Join(known, ", "))
+			return app.Usage(text.F("--type: no event is called %q; did you mean %q? The types are %s",
+				"--type: %q というイベントはありません。%q のことですか？ 種類は %s です", name, near, strings.Join(known, ", ")))
 		} else if near == "" {
-			c.warn("this build records no event called " + name + "; its types are " + strings.Join(known, ", "))
+			c.warn(c.lang().F("this build records no event called %s; its types are %s", "このビルドは %s というイベントを記録しません。種類は %s です", name, strings.Join(known, ", ")))
 		}
 	}
 	return nil

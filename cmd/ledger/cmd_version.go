@@ -49,8 +49,6 @@ func (c *cli) versionCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:              "version",
-		Short:            "Print the version, and what it was built from",
-		Example:          "  ledger version\n  ledger version --json",
 		Args:             cobra.NoArgs,
 		PersistentPreRun: c.withoutHome,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -61,7 +59,7 @@ func (c *cli) versionCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "")
 	return cmd
 }
 

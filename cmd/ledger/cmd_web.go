@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"fmt"
 	"net"
 	"net/url"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/web"
 )
 
@@ -25,19 +25,14 @@ func (c *cli) webCommand() *cobra.Command {
 	var listen, host string
 	var access web.Access
 	cmd := &cobra.Command{
-		Use:   "web",
-		Short: "Serve the nights, the review, tonight live, the schedule and the trends",
-		Long: "Serve the nights, the review, tonight live, the schedule and the trends. Without --decide it changes nothing.\n\n" +
-			"Beyond loopback, or with --decide, it needs a token: " + tokenVariable + ", or else a new one that it prints.\n" +
-			"It speaks plain HTTP, so keep it to a network that you trust.",
-		Example: "  ledger web\n  ledger web --listen 0.0.0.0:7430 --decide",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return c.web(cmd.Context(), listen, host, access) },
+		Use:  "web",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.web(cmd.Context(), listen, host, access) },
 	}
-	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:7430", "the `address`")
-	cmd.Flags().StringVar(&host, "host", "", "print the address of another `host`'s pages")
-	cmd.Flags().StringSliceVar(&access.Names, "allow-host", nil, "also answer to these host `names`, as behind a proxy; this needs the token too")
-	cmd.Flags().BoolVar(&access.Decide, "decide", false, "let the pages accept, reject, answer and skip; this needs the token too")
+	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:7430", "")
+	cmd.Flags().StringVar(&host, "host", "", "")
+	cmd.Flags().StringSliceVar(&access.Names, "allow-host", nil, "")
+	cmd.Flags().BoolVar(&access.Decide, "decide", false, "")
 	return cmd
 }
 
@@ -52,15 +47,15 @@ func (c *cli) web(ctx context.Context, listen, host string, access web.Access) e
 		listen = "127.0.0.1:" + listen
 	}
 	if _, _, err := net.SplitHostPort(listen); err != nil {
-		return usagef("--listen: %w; write it like 127.0.0.1:7430", err)
+		return app.Usage(text.F("--listen: %v; write it like 127.0.0.1:7430", "--listen: アドレスとして読めません（%v）。127.0.0.1:7430 のように書いてください", err))
 	}
 	access.Token = w.Config.Lookup(tokenVariable)
 	if access.Token != "" && len(access.Token) < minTokenLength {
-		return usagef("%s is too short; give it %d characters or more", tokenVariable, minTokenLength)
+		return app.Usage(text.F("%s is too short; give it %d characters or more", "%s が短すぎます。%d 文字以上にしてください", tokenVariable, minTokenLength))
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", listen)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		return text.F("%v; choose another address with --listen", "%v。--listen で別のアドレスを指定してください", err)
 	}
 	bound := listener.Addr().(*net.TCPAddr)
 	address := url.URL{Scheme: "http", Host: bound.String(), Path: "/"}

@@ -17,6 +17,7 @@ import (
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/schedule"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/help"
 )
 
 // choices lists what may be typed. It runs at a key press, so it reads plain files only: it
@@ -26,6 +27,7 @@ type choices func(dir home.Dir) []cobra.Completion
 // addCompletions chooses completions by the names that the help gives to flags and operands, so
 // a new command that takes a FILE, a NIGHT or an `agent` needs nothing here.
 func addCompletions(root *cobra.Command) {
+	help.Describe(root)
 	projectors := []string{"none"}
 	if project, _, err := root.Find([]string{"project"}); err == nil {
 		projectors = append(projectors, project.ValidArgs...)
@@ -51,7 +53,7 @@ func addCompletions(root *cobra.Command) {
 		"schedule guard": first(byValue["FILE"]), "exec": byValue["FILE"], "help": commandNames,
 	}
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
-	for _, cmd := range family(root) {
+	for _, cmd := range help.Family(root) {
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 			value, _ := pflag.UnquoteUsage(flag)
 			complete := byFlag[flag.Name]
@@ -65,7 +67,7 @@ func addCompletions(root *cobra.Command) {
 		_, operand, _ := strings.Cut(cmd.Use, " ")
 		if complete := byValue[strings.Trim(operand, "[]")]; complete != nil {
 			cmd.ValidArgsFunction = first(complete)
-		} else if complete := byCommand[shortPath(cmd)]; complete != nil {
+		} else if complete := byCommand[help.Path(cmd)]; complete != nil {
 			cmd.ValidArgsFunction = complete
 		}
 	}
@@ -115,9 +117,9 @@ func fixed[T ~string](values ...T) choices {
 	}
 }
 
-func commandNames(help *cobra.Command, args []string, typed string) (all []cobra.Completion, _ cobra.ShellCompDirective) {
-	if parent, rest, err := help.Root().Find(args); err == nil && len(rest) == 0 {
-		for _, cmd := range subcommands(parent) {
+func commandNames(asked *cobra.Command, args []string, typed string) (all []cobra.Completion, _ cobra.ShellCompDirective) {
+	if parent, rest, err := asked.Root().Find(args); err == nil && len(rest) == 0 {
+		for _, cmd := range help.Subcommands(parent) {
 			if strings.HasPrefix(cmd.Name(), typed) {
 				all = append(all, cobra.CompletionWithDesc(cmd.Name(), cmd.Short))
 			}

@@ -17,6 +17,7 @@ import (
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/help"
 	"nightledger.example/ledger/internal/view/term"
 )
 
@@ -27,15 +28,12 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit %d", int(c)) }
 
-// usagef returns the error for a bad flag or argument.
-func usagef(format string, args ...any) error { return app.Usagef(format, args...) }
-
 // execute is the one place where errors become exit codes.
 func execute() int {
 	c := &cli{out: term.New(os.Stdout), errOut: term.New(os.Stderr)}
 	cmd, err := c.commandLine().ExecuteC()
 	if err == nil {
-		err = unknownCommand(cmd) // Cobra would treat it as a request for help.
+		err = help.UnknownCommand(cmd) // Cobra would treat it as a request for help.
 	}
 	proc.Untrack()
 	if c.workspace != nil {
@@ -44,12 +42,13 @@ func execute() int {
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}
-	c.warn(err.Error())
+	lang := c.lang()
+	c.warn(lang.Error(err))
 	if _, ok := errors.AsType[*config.Error](err); ok {
 		return 2
 	}
 	if _, ok := errors.AsType[app.UsageError](err); ok || !c.parsed {
-		c.errOut.Print(fmt.Sprintf("See `%s --help`.", cmd.CommandPath()))
+		c.errOut.Print(lang.F("See `%s --help`.", "`%s --help` を参照してください。", cmd.CommandPath()))
 		return 2
 	}
 	return 1
@@ -61,7 +60,7 @@ func (c *cli) commandLine() *cobra.Command {
 	root := c.root()
 	root.Use = text.Command()
 	root.Version = thisBuild().String()
-	root.Flags().Bool("version", false, "print the version")
+	root.Flags().Bool("version", false, "")
 	findHome := root.PersistentPreRunE
 	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
 		err := findHome(cmd, args)
@@ -71,7 +70,7 @@ func (c *cli) commandLine() *cobra.Command {
 		return err
 	}
 	c.addHelp(root)
-	explainUsageErrors(root)
+	help.ExplainUsageErrors(root)
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
 		addCompletions(root)
 	}

@@ -13,31 +13,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/help"
 )
 
-func allCommands() []*cobra.Command { return family(new(cli).commandLine()) }
-
-func TestTheOverviewFitsAScreenAndNamesEveryCommand(t *testing.T) {
-	defer func(name string) { os.Args[0] = name }(os.Args[0])
-	os.Args[0] = "nightledger" // The wider of its names.
-	root := new(cli).commandLine()
-	lines := helpOf(root)
-	// The prompt needs a line too.
-	if len(lines) > 23 {
-		t.Errorf("the help has %d lines", len(lines))
-	}
-	for _, line := range lines {
-		if text.Width(line) > helpColumns {
-			t.Errorf("too wide: %s", line)
-		}
-	}
-	words := strings.Fields(strings.ReplaceAll(strings.Join(overview(root), " "), ",", ""))
-	for _, name := range namesOf(subcommands(root)) {
-		if !slices.Contains(words, name) {
-			t.Errorf("%s is in no group", name)
-		}
-	}
-}
+func allCommands() []*cobra.Command { return help.Family(new(cli).commandLine()) }
 
 // callsIn returns the arguments of each call of ledger in a shell script.
 func callsIn(t *testing.T, script string) (calls [][]string) {
@@ -77,9 +56,9 @@ func parse(args []string) (*cobra.Command, error) {
 
 func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 	for _, cmd := range allCommands() {
-		t.Run(cmd.CommandPath(), func(t *testing.T) {
+		for _, lang := range languages {
 			own := false
-			for _, args := range callsIn(t, cmd.Example) {
+			for _, args := range callsIn(t, strings.Join(help.Examples(cmd, lang), "\n")) {
 				called, err := parse(args)
 				if err != nil {
 					t.Errorf("ledger %q: %v", args, err)
@@ -87,12 +66,9 @@ func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 				own = own || strings.HasPrefix(called.CommandPath()+" ", cmd.CommandPath()+" ")
 			}
 			if !own {
-				t.Error("no Example calls it")
+				t.Errorf("%s: no example in %s calls it", cmd.CommandPath(), lang)
 			}
-			if help := strings.Join(helpOf(cmd), "\n"); !strings.Contains(help, "Examples:\n"+cmd.Example) {
-				t.Errorf("its help lacks them, or they are not indented by two spaces:\n%s", help)
-			}
-		})
+		}
 	}
 }
 
@@ -119,7 +95,7 @@ func TestNoCountOfArgumentsGetsTheParsersOwnError(t *testing.T) {
 func manPages(t *testing.T, root *cobra.Command) func(name string) string {
 	t.Setenv("SOURCE_DATE_EPOCH", "1769817600")
 	folder := t.TempDir()
-	if err := writeManPages(root, folder); err != nil {
+	if err := help.WriteManPages(root, folder); err != nil {
 		t.Fatal(err)
 	}
 	return func(name string) string {
@@ -132,7 +108,7 @@ func manPages(t *testing.T, root *cobra.Command) func(name string) string {
 }
 
 func TestAManPageKeepsWhatAShellNeeds(t *testing.T) {
-	cmd := &cobra.Command{Use: "try FILE", Short: "Try it", Long: ".hidden is `--read`…", Example: `  ledger try 'a\b' ~/x`}
+	cmd := &cobra.Command{Use: "try FILE", Short: "Try it", Long: ".hidden is `--read`…", Example: `ledger try 'a\b' ~/x`}
 	cmd.Flags().IntP("count", "n", 5, "try `N` times with <b>*.md* and C:\\*")
 	root := &cobra.Command{Use: "ledger"}
 	root.AddCommand(cmd)
@@ -154,22 +130,23 @@ func TestMarkdownDropsNothingFromAManPage(t *testing.T) {
 	read := manPages(t, new(cli).commandLine())
 	plain := strings.NewReplacer(`\\`, `\`, `\-`, "-", `\(aq`, "'", `\(ti`, "~", `\&`, "", `\fB`, "", `\fR`, "", `\fP`, "", "`", "")
 	for _, cmd := range allCommands() {
-		texts := append(examples(cmd), synopsis(cmd), cmd.Short)
-		for _, p := range description(cmd) {
-			texts = append(append(texts, p.prose), p.literal...)
+		texts := append(help.Examples(cmd, text.English), help.Synopsis(cmd), help.Summary(cmd, text.English))
+		for _, p := range help.Description(cmd, text.English) {
+			texts = append(append(texts, p.Prose), p.Literal...)
 		}
-		for _, o := range options(cmd) {
-			texts = append(texts, o.form+"\n"+o.usage)
+		for _, o := range help.Options(cmd, text.English) {
+			texts = append(texts, o.Form+"\n"+o.Usage)
 		}
 		if !cmd.HasParent() {
-			for _, code := range exitCodes {
+			for _, code := range help.ExitCodes {
 				texts = append(texts, code[0]+"\n"+code[1])
 			}
 		}
-		page := plain.Replace(read(manName(cmd)))
+		name := strings.ReplaceAll(cmd.CommandPath(), " ", "-")
+		page := plain.Replace(read(name))
 		for _, want := range texts {
 			if !strings.Contains(page, strings.NewReplacer("`", "", "…", "...").Replace(want)) {
-				t.Errorf("%s lacks %q", manName(cmd), want)
+				t.Errorf("%s lacks %q", name, want)
 			}
 		}
 	}

@@ -14,6 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
+
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/view/help"
 )
 
 const (
@@ -48,37 +51,37 @@ func reference(root *cobra.Command) string {
 	add := func(format string, args ...any) { fmt.Fprintf(&page, format+"\n", args...) }
 	cell := strings.NewReplacer("|", `\|`, "<", `\<`, "~", `\~`).Replace
 	flags := func(cmd *cobra.Command) {
-		for i, o := range options(cmd) {
+		for i, o := range help.Options(cmd, text.English) {
 			if i == 0 {
 				add("\n| Flag | Meaning |\n|---|---|")
 			}
-			add("| `%s` | %s |", o.form, cell(o.usage))
+			add("| `%s` | %s |", o.Form, cell(o.Usage))
 		}
 	}
 	add("\n## Exit codes\n\n| Code | Meaning |\n|---|---|")
-	for _, code := range exitCodes {
+	for _, code := range help.ExitCodes {
 		add("| %s | %s |", code[0], code[1])
 	}
-	add("\n## All commands\n\n| Job | Commands |\n|---|---|")
-	for _, group := range root.Groups() {
+	add("\n## All commands\n\n| When | Commands |\n|---|---|")
+	for _, group := range help.Groups(root, text.English) {
 		var links []string
-		for _, name := range namesOf(inGroup(root, group)) {
-			links = append(links, fmt.Sprintf("[`%s`](#%[1]s)", name))
+		for _, cmd := range group.Commands {
+			links = append(links, fmt.Sprintf("[`%s`](#%[1]s)", cmd.Name()))
 		}
-		add("| %s | %s |", strings.TrimSuffix(group.Title, ":"), strings.Join(links, ", "))
+		add("| %s | %s |", group.Title, strings.Join(links, ", "))
 	}
 	flags(root)
-	for _, cmd := range family(root)[1:] {
-		add("\n%s %s\n\n`%s`", strings.Repeat("#", 2+strings.Count(cmd.CommandPath(), " ")), shortPath(cmd), synopsis(cmd))
-		for _, p := range description(cmd) {
-			if p.literal != nil {
-				add("\n```text\n%s\n```", strings.Join(p.literal, "\n"))
+	for _, cmd := range help.Family(root)[1:] {
+		add("\n%s %s\n\n`%s`", strings.Repeat("#", 2+strings.Count(cmd.CommandPath(), " ")), help.Path(cmd), help.Synopsis(cmd))
+		for _, p := range help.Description(cmd, text.English) {
+			if p.Literal != nil {
+				add("\n```text\n%s\n```", strings.Join(p.Literal, "\n"))
 			} else {
-				add("\n%s", p.prose)
+				add("\n%s", p.Prose)
 			}
 		}
 		flags(cmd)
-		add("\n```text\n%s\n```", strings.Join(examples(cmd), "\n"))
+		add("\n```text\n%s\n```", strings.Join(help.Examples(cmd, text.English), "\n"))
 	}
 	return page.String()
 }
@@ -127,7 +130,7 @@ func TestTheReferenceNamesOnlyFieldsThatExist(t *testing.T) {
 		}
 	}
 	for _, cmd := range allCommands() {
-		if cmd.Flags().Lookup("json") != nil && fields[shortPath(cmd)] == nil {
+		if cmd.Flags().Lookup("json") != nil && fields[help.Path(cmd)] == nil {
 			t.Errorf("%s takes --json; give it a row under JSON in docs/commands.md", cmd.CommandPath())
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 )
@@ -19,8 +20,14 @@ import (
 // UsageError is a bad option or argument. The command line exits 2 for it.
 type UsageError struct{ error }
 
+// Usage marks an error as a [UsageError].
+func Usage(err error) error { return UsageError{err} }
+
 // Usagef returns a [UsageError].
-func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+func Usagef(format string, args ...any) error { return Usage(fmt.Errorf(format, args...)) }
+
+// In returns the error's text in a language.
+func (e UsageError) In(lang text.Lang) string { return lang.Error(e.error) }
 
 // Observer gets each event that a use case records, with the error if the log did not take it.
 type Observer = func(events.Event, error)

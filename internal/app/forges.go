@@ -71,8 +71,7 @@ func SyncForges(ctx context.Context, w *workspace.Workspace, d Direction) (resul
 
 // ForgesProjector is [SyncForges] as a projector.
 var ForgesProjector = Projector{
-	Name:    "forges",
-	Summary: "posts what the forges are owed, and reads their decisions and answers",
+	Name: "forges",
 	Pass: func(ctx context.Context, w *workspace.Workspace, _ bool) error {
 		if warnings := SyncForges(ctx, w, ReadReplies|PostOwed).Warnings; len(warnings) > 0 {
 			return errors.New(strings.Join(warnings, "\n"))

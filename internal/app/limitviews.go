@@ -15,8 +15,7 @@ import (
 
 // CooldownsProjector writes a file for each agent that cools down.
 var CooldownsProjector = Projector{
-	Name:    "cooldowns",
-	Summary: "writes AGENT-cooldown.json while an agent cools down",
+	Name: "cooldowns",
 	Pass: func(ctx context.Context, w *workspace.Workspace, _ bool) error {
 		return writeLimitViews(ctx, w, writeCooldownViews)
 	},
@@ -25,8 +24,7 @@ var CooldownsProjector = Projector{
 
 // BudgetProjector writes the day's allowance.
 var BudgetProjector = Projector{
-	Name:    "budget",
-	Summary: "writes the day's allowance to executor-budget.json",
+	Name: "budget",
 	Pass: func(ctx context.Context, w *workspace.Workspace, _ bool) error {
 		return writeLimitViews(ctx, w, writeBudgetView)
 	},

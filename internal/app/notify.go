@@ -15,8 +15,7 @@ type DecisionsFunc func(*workspace.Workspace, []events.Event)
 // NotifyProjector returns the projector that sends the verdicts that are still owed.
 func NotifyProjector(sent DecisionsFunc) Projector {
 	return Projector{
-		Name:    "notify",
-		Summary: "sends the verdicts that are still owed; exits 1 if any still is",
+		Name: "notify",
 		Pass: func(ctx context.Context, w *workspace.Workspace, rebuild bool) error {
 			if rebuild {
 				notifier.Forget(w)

@@ -15,8 +15,6 @@ import (
 // Projector is something that `ledger project` can run.
 type Projector struct {
 	Name string
-	// Summary is its line in the help.
-	Summary string
 	// Pass brings its output up to date, from the first event if rebuild is set.
 	Pass func(ctx context.Context, w *workspace.Workspace, rebuild bool) error
 	// Wakes reports whether a new event needs another pass.

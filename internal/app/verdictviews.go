@@ -21,10 +21,9 @@ import (
 
 // VerdictProjector writes each night's verdict.
 var VerdictProjector = Projector{
-	Name:    "verdict",
-	Summary: "writes each night's verdict to verdicts/NIGHT.json",
-	Pass:    writeVerdictViews,
-	Wakes:   func(e events.Event) bool { return e.Data.Type() != events.TypeProgress },
+	Name:  "verdict",
+	Pass:  writeVerdictViews,
+	Wakes: func(e events.Event) bool { return e.Data.Type() != events.TypeProgress },
 }
 
 // viewsCheckpoint records which views `project verdict` has written. It can be deleted.

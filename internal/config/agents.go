@@ -223,7 +223,7 @@ func (r *reader) program(key string, typed agentTable, a *Agent) {
 		a.Command[0] = r.home.Resolve(program)
 	case a.Kind == KindCommand && program == "":
 		r.fail(key+"command", errors.New(`it is missing; write command = ["./my-agent"], or name a built-in agent`+
-			text.Suggest(a.Name, slices.Sorted(maps.Keys(builtIn)))))
+			text.Suggest(a.Name, slices.Sorted(maps.Keys(builtIn))).Error()))
 	}
 }
 

@@ -232,5 +232,5 @@ func unknownKey(key []string) string {
 	if _, _, n := lookup([]string{"notify", key[known]}); n == 2 && key[0] != "log" && key[0] != "agents" && key[0] != "source" && key[0] != "web" && (key[known] == "kind" || text.Near(key[known], choices) == "") {
 		return problem + "; if it is a channel's, write a line [[notify]] above it"
 	}
-	return problem + text.Suggest(key[known], choices)
+	return problem + text.Suggest(key[known], choices).Error()
 }

@@ -63,7 +63,7 @@ func (c *Config) useLastGood(dir home.Dir) {
 	if zone, err := loadZone(good.Timezone); err == nil {
 		c.Zone = zone
 	}
-	c.Lang, c.Host, c.Heartbeat = good.Language, good.Host, good.Heartbeat
+	c.Host, c.Heartbeat = good.Host, good.Heartbeat
 	c.Night.Enabled, c.Night.Start, c.Night.Deadline, c.Night.Verify = !good.Disabled, good.Start, good.Deadline, good.Verify
 	c.Log = good.Log
 	if c.Log != nil {

@@ -19,8 +19,25 @@ import (
 // good channels, heartbeat, zone, host and times, or else whatever could be read, so that
 // the error can still be reported.
 func Load(dir home.Dir) (*Config, error) {
-	var source Source
-	var unreadable []string
+	source, unreadable := readSource(dir)
+	c, err := parse(dir, source, unreadable...)
+	if err == nil {
+		err = c.checkLost(dir)
+	}
+	if err != nil {
+		c.useLastGood(dir)
+		c.Lang = languageOfBroken(dir, source)
+	} else {
+		c.restoreIncompleteChannels(dir)
+		c.keepChannels(dir)
+		c.saveLastGood(dir)
+	}
+	c.complete(dir)
+	return c, err
+}
+
+// readSource reads the two files. One that is missing counts as empty.
+func readSource(dir home.Dir) (source Source, unreadable []string) {
 	readFile := func(path string) string {
 		content, err := text.ReadFile(path, maxFile)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -30,19 +47,7 @@ func Load(dir home.Dir) (*Config, error) {
 	}
 	source.TOML = readFile(dir.Settings())
 	source.Secrets = readFile(dir.Secrets())
-	c, err := parse(dir, source, unreadable...)
-	if err == nil {
-		err = c.checkLost(dir)
-	}
-	if err != nil {
-		c.useLastGood(dir)
-	} else {
-		c.restoreIncompleteChannels(dir)
-		c.keepChannels(dir)
-		c.saveLastGood(dir)
-	}
-	c.complete(dir)
-	return c, err
+	return source, unreadable
 }
 
 // Reload returns the settings that another process loaded.
@@ -60,22 +65,6 @@ func (c *Config) complete(dir home.Dir) {
 	if c.Host == "" {
 		c.Host = pinnedHost(dir)
 	}
-}
-
-// language returns the language of LEDGER_LANG, or else the configured one, or else the locale's.
-func language(configured text.Lang) text.Lang {
-	if lang, ok := text.ParseLang(os.Getenv("LEDGER_LANG")); ok {
-		return lang
-	}
-	if configured != "" {
-		return configured
-	}
-	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
-	if locale == "" {
-		locale = systemLocale()
-	}
-	lang, _ := text.ParseLang(locale)
-	return lang
 }
 
 // pinnedHost returns the machine's name at first use. A laptop's name changes with the network,

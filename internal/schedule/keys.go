@@ -116,7 +116,7 @@ func unknownKey(typed string, known []string) string {
 	case name == "cwd":
 		fix = `; did you mean "workdir"?`
 	default:
-		fix = text.Suggest(text.Head(name, 64), known)
+		fix = text.Suggest(text.Head(name, 64), known).Error()
 	}
 	return "unknown key " + quote(typed) + fix
 }

@@ -84,7 +84,7 @@ func (r *reader) freq(task, n *jsonedit.Node) string {
 	if freq != "" {
 		return freq
 	}
-	fix := text.Suggest(text.Head(n.Text, 64), freqs)
+	fix := text.Suggest(text.Head(n.Text, 64), freqs).Error()
 	switch fold(n.Text) {
 	case "hourly":
 		fix = `; use "interval" with "every_minutes": 60`
@@ -138,7 +138,7 @@ func (r *reader) weekday(at *jsonedit.Node, word string) set {
 		return set(day)
 	}
 	names := Rule{weekdays: allWeekdays}.weekdayNames(func(d int) string { return strings.ToLower(time.Weekday(d).String()) })
-	fix := text.Suggest(text.Head(word, 64), names)
+	fix := text.Suggest(text.Head(word, 64), names).Error()
 	if strings.ContainsAny(folded, "-~〜 ") {
 		fix = "; list each day, as in " + example("weekday")
 	}

@@ -36,7 +36,7 @@ func ParseLang(s string) (Lang, bool) {
 func (l Lang) F(english, japanese string, args ...any) string {
 	format := english
 	if l == Japanese {
-		format = japanese
+		format, args = japanese, l.translate(args)
 	}
 	return fmt.Sprintf(Respell(format), args...)
 }

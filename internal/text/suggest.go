@@ -1,9 +1,6 @@
 package text
 
-import (
-	"fmt"
-	"strings"
-)
+import "strings"
 
 // Near returns the choice that word is most likely a typo of, or "".
 func Near(word string, choices []string) string {
@@ -23,11 +20,11 @@ func Near(word string, choices []string) string {
 }
 
 // Suggest ends an error about a word that is not among the choices.
-func Suggest(word string, choices []string) string {
+func Suggest(word string, choices []string) *Message {
 	if near := Near(word, choices); near != "" {
-		return fmt.Sprintf("; did you mean %q?", near)
+		return F("; did you mean %q?", "。%q のことですか？", near)
 	}
-	return "; use one of " + strings.Join(choices, ", ")
+	return F("; use one of %s", "。使えるのは %s です", strings.Join(choices, ", "))
 }
 
 // distance is the Levenshtein distance.

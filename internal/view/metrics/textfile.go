@@ -14,8 +14,7 @@ import (
 
 // Projector keeps metrics.prom up to date.
 var Projector = app.Projector{
-	Name:    "metrics",
-	Summary: "writes gauges for Prometheus to metrics.prom",
+	Name: "metrics",
 	Pass: func(ctx context.Context, w *workspace.Workspace, rebuild bool) error {
 		if rebuild {
 			app.ResetHealth(w)
