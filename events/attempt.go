@@ -70,6 +70,9 @@ const (
 // TopicUnusable is for the agent Subject, which can do no work until a person acts. Detail says why.
 const TopicUnusable Topic = "unusable"
 
+// TopicRefused is for the item or task Subject, whose agent was refused what Detail lists.
+const TopicRefused Topic = "refused"
+
 // Spawn opens an attempt. It is recorded before the start is tried.
 type Spawn struct {
 	Source    Source `json:"source"`
@@ -119,6 +122,8 @@ type Exit struct {
 	EstimatedUSD float64 `json:"estimated_usd,omitempty"`
 	// Unusable means that the agent would fail any work in the same way, so the run starts it no more.
 	Unusable bool `json:"unusable,omitempty"`
+	// Refused lists the permissions that ledger refused an ACP agent, whatever the status.
+	Refused string `json:"refused,omitempty"`
 	// Answered means that Summary is the start of an API model's reply.
 	Answered bool `json:"answered,omitempty"`
 	// Resume is the shell command that resumes a session which did not finish its work.

@@ -43,6 +43,8 @@ type Spec struct {
 	// InterruptFirst sends the child alone SIGINT before its tree is stopped, so that it can
 	// print its result. It does nothing on Windows.
 	InterruptFirst bool
+	// AskToStop, if set, is called before any signal, and the child then has time to exit. It must not block.
+	AskToStop func()
 }
 
 // Child is a running process tree.
@@ -54,6 +56,7 @@ type Child struct {
 	copies sync.WaitGroup
 
 	interruptFirst bool
+	askToStop      func()
 }
 
 // Start starts a child. The caller must call [Child.Wait].
@@ -62,7 +65,7 @@ func Start(spec Spec) (*Child, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Child{cmd: cmd, exited: make(chan struct{}), interruptFirst: spec.InterruptFirst}
+	c := &Child{cmd: cmd, exited: make(chan struct{}), interruptFirst: spec.InterruptFirst, askToStop: spec.AskToStop}
 	cmd.Dir, cmd.Env = spec.Dir, spec.Env
 	// The pipes are our own, since exec's Wait would wait for whoever inherits them.
 	var theirs []*os.File
@@ -192,6 +195,10 @@ func (c *Child) awaitExit() {
 
 // stop asks a running child to exit, and gives it time to.
 func (c *Child) stop() {
+	if c.askToStop != nil {
+		c.askToStop()
+		c.awaitExit()
+	}
 	if c.interruptFirst {
 		// Windows cannot send the signal, and returns an error.
 		err := c.cmd.Process.Signal(os.Interrupt)

@@ -1,6 +1,6 @@
 // Package transcript turns what an agent printed into entries that a person can read.
 //
-// It knows the events of Claude Code, Codex and Gemini CLI, and tells them apart line by line.
+// It knows the events of Claude Code, Codex, Gemini CLI and ACP, and tells them apart line by line.
 // A line that is none of those stays as it is, so no error is ever hidden.
 package transcript
 
@@ -40,11 +40,15 @@ type reader struct {
 	inPieces bool
 	// started holds the IDs of Codex's items that were shown when they began.
 	started map[string]bool
+	// inACP is true once a line has shown that the JSON-RPC is that protocol's.
+	inACP bool
+	// calls holds the index of the entry of each ACP tool call that has not ended.
+	calls map[string]int
 }
 
 // Read returns the entries of an agent's standard output.
 func Read(output string) []Entry {
-	r := reader{started: map[string]bool{}}
+	r := reader{started: map[string]bool{}, calls: map[string]int{}}
 	for line := range strings.Lines(output) {
 		if !r.readEvent([]byte(strings.TrimPrefix(line, "\ufeff"))) {
 			r.addPiece(line)
@@ -57,9 +61,12 @@ func Read(output string) []Entry {
 }
 
 func (r *reader) readEvent(line []byte) bool {
-	var head struct{ Type string }
+	var head struct{ Type, JSONRPC string }
 	if !strings.HasPrefix(string(line), "{") || !decode(line, &head) {
 		return false
+	}
+	if head.JSONRPC != "" {
+		return r.readACP(line)
 	}
 	family, _, _ := strings.Cut(head.Type, ".")
 	switch family {

@@ -14,6 +14,8 @@ func (w Words) agentNote(n events.Note) string {
 		return w.Login(n.Subject)
 	case events.TopicUnusable:
 		return w.F("%s could not be used: %s", "%s を使えませんでした: %s", n.Subject, n.Detail)
+	case events.TopicRefused:
+		return w.F(`The agent of "%s" was refused %s.`, "「%s」のエージェントは %s を拒否されました。", n.Subject, n.Detail)
 	case events.TopicBudget:
 		return w.F("The night reached budget.night_usd (%s).", "budget.night_usd（%s）に達しました。", n.Detail)
 	case events.TopicLimit:

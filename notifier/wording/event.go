@@ -35,6 +35,10 @@ func (w Words) data(e events.Event) string {
 		if d.CostUSD > 0 {
 			parts = append(parts, Dollars(d.CostUSD))
 		}
+		// The detail of a blocked attempt has the same list.
+		if d.Refused != "" && d.Reason != events.ReasonBlocked {
+			parts = append(parts, w.F("refused %s", "拒否: %s", d.Refused))
+		}
 		return strings.TrimSuffix(strings.Join(parts, w.F(", ", "、"))+" — "+cmp.Or(shortDetail(d.Reason, d.Detail, 200), text.Head(cmp.Or(d.Question, d.Summary), 200)), " — ")
 	case events.Deferred:
 		if d.Until == nil {

@@ -83,6 +83,7 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 	r.addFirstAsCause(RankDetail, w.failures(v))
 	r.addFirstAsCause(RankDetail, w.limitLines(notes.claims, len(notes.claims)))
 	r.add(RankDetail, w.limitLines(notes.stuck, len(notes.stuck))...)
+	r.add(RankDetail, w.limitLines(notes.refusals, len(notes.refusals))...)
 	r.add(RankDetail, notes.remarks...)
 	r.add(RankCount, w.left(v)...)
 	r.add(RankDetail, w.successes(v)...)
@@ -102,7 +103,7 @@ func (w Words) Report(host, night string, v events.Verdict) Report {
 }
 
 // sortedNotes are a verdict's notes in words, by their places in the message.
-type sortedNotes struct{ causes, questions, destroyed, flags, jobs, claims, stuck, remarks, landed []string }
+type sortedNotes struct{ causes, questions, destroyed, flags, jobs, claims, stuck, refusals, remarks, landed []string }
 
 func (w Words) sortNotes(notes []events.Note) (s sortedNotes) {
 	var flags []events.Note
@@ -122,6 +123,8 @@ func (w Words) sortNotes(notes []events.Note) (s sortedNotes) {
 			s.claims = append(s.claims, line)
 		case events.TopicStuck, events.TopicParked:
 			s.stuck = append(s.stuck, line)
+		case events.TopicRefused:
+			s.refusals = append(s.refusals, line)
 		case events.TopicWarning, events.TopicAlone, events.TopicUnhealed, events.TopicSlept, events.TopicLimit, events.TopicWaited, events.TopicRequests,
 			events.TopicAlreadyFailing, events.TopicMostlyFailed, events.TopicNoneDone:
 			s.remarks = append(s.remarks, line)

@@ -25,6 +25,8 @@ type Result struct {
 	Until  *events.Time `json:"until"`
 	Detail string       `json:"detail,omitempty"`
 	Resume string       `json:"resume,omitempty"`
+	// Refused is as in [events.Exit].
+	Refused string `json:"refused,omitempty"`
 }
 
 // Choice is what a delegation would do. It is what `delegate --dry-run --json` prints.
@@ -47,7 +49,7 @@ func Run(ctx context.Context, rec *workspace.Recorder, r Request) Result {
 		return Result{Status: events.StatusDeferred, Reason: held.Reason, Kind: r.Kind, Agent: held.Agent, Until: held.Until}
 	}
 	last := it.Last
-	return Result{Status: last.Status, Reason: last.Reason, Kind: r.Kind, Agent: last.Agent, Summary: last.Whole, Until: last.Until, Detail: last.Detail, Resume: last.Resume}
+	return Result{Status: last.Status, Reason: last.Reason, Kind: r.Kind, Agent: last.Agent, Summary: last.Whole, Until: last.Until, Detail: last.Detail, Resume: last.Resume, Refused: last.Refused}
 }
 
 // Choose returns the agent that would get the work first. It records nothing.

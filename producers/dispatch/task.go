@@ -92,7 +92,7 @@ func (d *dispatcher) withTaskOptions(agent config.Agent, due Due) config.Agent {
 		modelAgent = due.task.Agent
 	}
 	first, _ := settings.Agent(cmp.Or(modelAgent, settings.Night.Agents[0]))
-	if agent.Kind == first.Kind && (!agent.API() || agent.Name == first.Name) {
+	if agent.Kind == first.Kind && (!agent.API() && agent.Kind != config.KindACP || agent.Name == first.Name) {
 		agent.Model = cmp.Or(due.task.Model, agent.Model)
 	}
 	agent.MaxBudgetUSD = cmp.Or(due.task.MaxBudgetUSD, agent.MaxBudgetUSD)

@@ -11,6 +11,9 @@ func (n *Night) exit(e events.Event, exit events.Exit) {
 	if exit.Offer != nil {
 		n.Offers = append(n.Offers, exit)
 	}
+	if exit.Refused != "" && exit.Source != events.SourceDelegate {
+		n.Refusals = append(n.Refusals, exit)
+	}
 	switch exit.Source {
 	case events.SourceSchedule, events.SourceExec:
 		key := string(exit.Source) + " " + exit.Item

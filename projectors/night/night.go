@@ -27,6 +27,8 @@ type Night struct {
 	LoggedOut []events.Exit
 	// Unusable holds, for each agent, an exit which found it unusable and which no later result cleared.
 	Unusable []events.Exit
+	// Refusals holds the exits of the items and tasks whose agent was refused a permission.
+	Refusals []events.Exit
 	// HighestUSD holds the highest cost of an attempt, by agent.
 	HighestUSD map[string]float64
 	// Limits holds each agent's latest usage limit, and Waits the waits for a limit to end.

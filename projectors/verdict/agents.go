@@ -14,6 +14,23 @@ func (j judge) logins() (notes []events.Note) {
 	return notes
 }
 
+// refusals reports what agents were refused, unless an item's own failure says it.
+func (j judge) refusals() (notes []events.Note) {
+	for _, exit := range j.Refusals {
+		note := events.Note{Topic: events.TopicRefused, Subject: exit.Item, Detail: exit.Refused}
+		if at := slices.IndexFunc(j.Items, func(item *night.Item) bool { return item.ID == exit.Item }); at >= 0 {
+			if j.Items[at].Reason == events.ReasonBlocked && j.Items[at].Detail == exit.Detail {
+				continue
+			}
+			note.Subject = j.Items[at].Title
+		}
+		if !slices.ContainsFunc(notes, func(other events.Note) bool { return other.Subject == note.Subject && other.Detail == note.Detail }) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
 // limitRemarks reports the agents that were unusable, the usage limits that were reached, and the last waits for one to end.
 func (j judge) limitRemarks() (notes []events.Note) {
 	for _, exit := range j.Unusable {

@@ -70,6 +70,7 @@ func (j judge) remarks() (notes []events.Note) {
 	notes = append(notes, j.proofRemarks()...)
 	notes = append(notes, j.landingRemarks()...)
 	notes = append(notes, j.sourceRemarks()...)
+	notes = append(notes, j.refusals()...)
 	notes = append(notes, j.limitRemarks()...)
 	notes = append(notes, j.scheduleRemarks()...)
 	if j.Slept > 0 {

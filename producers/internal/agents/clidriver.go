@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/proc"
-	"nightledger.example/ledger/producers/internal/child"
-	"nightledger.example/ledger/producers/internal/pathmap"
 )
 
 // cliDriver runs a program that takes its prompt on standard input.
@@ -31,20 +27,15 @@ func (d cliDriver) Capabilities() Capabilities {
 
 // cliRun is one run of a program.
 type cliRun struct {
-	cliDriver
-	request Request
-	command Command
-	paths   pathmap.Mapper
-	child   child.Ended
-	output  ParsedOutput
+	programRun
+	output ParsedOutput
 }
 
 func (d cliDriver) Run(ctx context.Context, r Request) (Result, error) {
-	run := &cliRun{cliDriver: d, request: r, paths: pathmap.For(d.agent, r.Dir)}
+	run := &cliRun{programRun: newProgramRun(d.agent, d.settings, r)}
 	err := run.start(ctx)
 	if err != nil {
-		fix := d.settings.Lang.F("; check agents.%s.command", "。agents.%s.command を確認してください", d.agent.Name)
-		return Result{}, cmp.Or(child.CheckWorkdir(d.settings.Lang, r.Dir), fmt.Errorf("%w%s", err, fix))
+		return Result{}, run.launchError(err)
 	}
 	return run.result(ctx), nil
 }
@@ -90,14 +81,6 @@ func (c *cliRun) start(ctx context.Context) (err error) {
 		c.killInWSL(ctx)
 	}
 	return err
-}
-
-func (c *cliRun) environ() []string {
-	own := c.command.Own
-	if c.agent.WSL {
-		own = append(slices.Clip(own), c.wslMark())
-	}
-	return c.request.Environ(c.agent, c.command.Inherited, own)
 }
 
 // outputWatch ends a program whose output shows that there is no use in waiting for it.
@@ -150,17 +133,4 @@ func (c *cliRun) addPolicy(policy string) error {
 	}
 	c.command.Argv = append(c.command.Argv, PolicyArgs(c.agent, path)...)
 	return nil
-}
-
-// wslMark returns the variable by which the attempt's processes are found in WSL.
-func (c *cliRun) wslMark() string { return "LEDGER_ATTEMPT=" + c.request.Attempt }
-
-// killInWSL ends the attempt's Linux processes, which outlive the wsl.exe that started them.
-func (c *cliRun) killInWSL(ctx context.Context) {
-	argv := c.command.WSLKill(c.wslMark())
-	if argv == nil || !c.agent.WSL {
-		return
-	}
-	spec := proc.Spec{Argv: argv, Env: c.command.Inherited, Stdin: strings.NewReader(WSLKillScript)}
-	_, _ = proc.Run(context.WithoutCancel(ctx), spec, proc.Watch{Clock: c.request.Child.Clock, Timeout: 10 * time.Second})
 }

@@ -14,7 +14,7 @@ import (
 
 // result turns how a program ended, and what it printed, into a [Result].
 func (c *cliRun) result(ctx context.Context) Result {
-	out, ended, lang := c.output, c.child.Ended, c.settings.Lang
+	out, ended := c.output, c.child.Ended
 	lingered := errors.Is(ended, errLingered)
 	cutShort := ended != nil && !lingered && !out.Held && !errors.Is(ended, errLostAutoMode)
 	r := Result{
@@ -31,9 +31,9 @@ func (c *cliRun) result(ctx context.Context) Result {
 	case errors.Is(ended, errLostAutoMode):
 		r.Stop, r.Failure = Failed, c.lostAutoMode()
 	case errors.Is(ended, proc.ErrTimeout):
-		r.Stop, r.Detail = TimedOut, child.Explain(out.Notice, child.TimedOut(lang, c.request.AttemptTimeout))
+		r.Stop, r.Detail = TimedOut, c.timedOut(out.Notice)
 	case errors.Is(ended, errStalled):
-		r.Stop, r.Detail = Stalled, child.Explain(out.Notice, lang.F("silent for %s", "%s応答がありませんでした", lang.Duration(c.request.Stall)))
+		r.Stop, r.Detail = Stalled, c.stalled(out.Notice)
 	case out.Error != "" || c.child.Code != 0 && !lingered:
 		r.Stop, r.Failure = Failed, c.failure()
 		r.SessionLost = c.request.Session != nil && !out.Worked && r.Failure.Reason == events.ReasonError
@@ -46,14 +46,6 @@ func (c *cliRun) result(ctx context.Context) Result {
 		}
 	}
 	return r
-}
-
-func (c *cliRun) streams() Output {
-	return Output{Stdout: c.child.Stdout, Stderr: c.child.Stderr, Prompt: c.request.Task, LimitPattern: c.agent.LimitPattern}
-}
-
-func (c *cliRun) classify(out ParsedOutput) *Failure {
-	return new(out.Failure(c.streams(), c.request.Child.Clock.Now().In(c.command.Zone)))
 }
 
 // failure classifies the error of a program that failed.
@@ -99,7 +91,7 @@ func (c *cliRun) unfinished() string {
 	lang := c.settings.Lang
 	switch c.output.Ending() {
 	case Halted:
-		return lang.F("the agent's program stopped it early (%s)", "エージェントのプログラムが途中で停止させました（%s）", c.output.Halt)
+		return halted(lang, c.output.Halt)
 	case BackgroundTasks:
 		return lang.F("it exited while its background tasks were running", "バックグラウンドのタスクが実行中のまま終了しました")
 	case InToolCall:
@@ -109,4 +101,8 @@ func (c *cliRun) unfinished() string {
 	default:
 		return ""
 	}
+}
+
+func halted(lang text.Lang, reason string) string {
+	return lang.F("the agent's program stopped it early (%s)", "エージェントのプログラムが途中で停止させました（%s）", reason)
 }

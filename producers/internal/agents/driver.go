@@ -2,7 +2,8 @@
 // terms that are the same for all kinds. A driver records no event and gives no status.
 //
 // The CLI driver runs programs. Each built-in CLI is a file with its [cli] value and the
-// reader of its events. The API driver asks a model behind an OpenAI-compatible API.
+// reader of its events. The ACP driver talks to a program in the Agent Client Protocol, in the
+// files named acp*.go. The API driver asks a model behind an OpenAI-compatible API.
 package agents
 
 import (
@@ -61,6 +62,8 @@ type Request struct {
 	Env, GitEnv []string
 	// Scratch is a folder that a sandboxed agent can read, for the driver's own files.
 	Scratch string
+	// Checks are the commands that will judge the work.
+	Checks []string
 	// Poll records the agent's progress messages. A driver calls it often while the agent runs.
 	Poll func()
 	// Session, if set, is the session to go on in. It needs [Capabilities.Resume], and the same Dir.
@@ -113,6 +116,10 @@ type Result struct {
 	// Session is the session's ID. ResumeCommand, followed by such an ID, continues it by hand.
 	Session       string
 	ResumeCommand []string
+	// OpaqueSession means that the ID is never put on a command line, and so may be any text.
+	OpaqueSession bool
+	// Refused lists the permissions that ledger refused the agent, masked, on one line.
+	Refused string
 
 	// Unfinished says how the agent's events show that its work was not over, or is empty.
 	Unfinished string

@@ -42,6 +42,9 @@ func places(agent config.Agent) (all [][]string) {
 	known := clis[agent.Kind]
 	if len(agent.Command) > 0 {
 		all = append(all, agent.Command[:1])
+		if agent.Kind == config.KindACP && filepath.Base(agent.Command[0]) == agent.Command[0] {
+			return append(all, inUsualFolders(agent.Command[0])...)
+		}
 		// A wrapper's arguments would mean nothing to the program itself.
 		name := filepath.Base(agent.Command[0])
 		if known == nil || !strings.EqualFold(strings.TrimSuffix(name, filepath.Ext(name)), known.program) {
@@ -52,9 +55,7 @@ func places(agent config.Agent) (all [][]string) {
 		return nil
 	}
 	all = append(all, []string{known.program})
-	for _, folder := range usualFolders() {
-		all = append(all, []string{filepath.Join(folder, known.program)})
-	}
+	all = append(all, inUsualFolders(known.program)...)
 	for _, place := range known.places {
 		if name, rest, variable := strings.Cut(strings.TrimPrefix(place, "%"), "%"); !variable {
 			all = append(all, []string{filepath.Clean(place)})
@@ -69,6 +70,13 @@ func places(agent config.Agent) (all [][]string) {
 		}
 	}
 	return append(all, extensions)
+}
+
+func inUsualFolders(program string) (all [][]string) {
+	for _, folder := range usualFolders() {
+		all = append(all, []string{filepath.Join(folder, program)})
+	}
+	return all
 }
 
 // usualFolders are where installers put programs, and a scheduler's PATH does not reach.

@@ -50,35 +50,15 @@ type geminiEvent struct {
 	} `json:"stats"`
 }
 
-// maxReplySize bounds a reply that comes in pieces.
-const maxReplySize = 256 << 10
-
 // geminiHalt matches the warnings after which Gemini CLI stops the model, and still reports a success.
 var geminiHalt = text.Pattern(`(?i)loop detected|stopping execution|execution stopped|session turns|context window will overflow`)
-
-// appendReply adds a piece of the reply. A reply that is too long ends at a line break,
-// because half of a secret would not be masked.
-func (r *ParsedOutput) appendReply(piece string) {
-	if r.replyCut {
-		return
-	}
-	r.Reply += piece
-	if len(r.Reply) > maxReplySize {
-		r.replyCut = true
-		r.Reply = r.Reply[:strings.LastIndexByte(r.Reply, '\n')+1] + "…"
-	}
-}
 
 func (r *ParsedOutput) readGemini(e geminiEvent) {
 	// Gemini CLI reports no turns, so each run of reply pieces and tool calls counts as one.
 	replying := e.Type == "tool_use" || e.Type == "message" && e.Role == "assistant"
 	if replying && !r.replying {
-		r.Turns++
-		r.Reply = ""
-		r.Notice = ""
-		r.replyCut = false
+		r.beginReply()
 		r.openCalls = nil
-		r.Worked = true
 	}
 	if e.Type != "error" {
 		r.inTurn = e.Type != "result"

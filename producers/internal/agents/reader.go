@@ -65,7 +65,7 @@ type ParsedOutput struct {
 	usageKnown bool
 	// idle is true if the line just read is a retry notice or a heartbeat, and so no progress.
 	idle bool
-	// replying is true if the last of Gemini's events was a piece of a reply, or a tool call.
+	// replying is true if the last event was a piece of a reply, or a tool call.
 	replying bool
 	// replyCut is true once the reply has passed maxReplySize.
 	replyCut bool

@@ -12,7 +12,7 @@ func (s *Session) After(run Result) *Session {
 	if run.Session == "" {
 		return s
 	}
-	if !sessionID().MatchString(run.Session) {
+	if !run.OpaqueSession && !sessionID().MatchString(run.Session) {
 		return nil
 	}
 	next := &Session{ID: run.Session, Used: run.Usage}

@@ -45,7 +45,7 @@ func (a *Attempt) RunAgent(ctx context.Context, driver agents.Driver, options Ag
 	}
 	request := agents.Request{
 		Prompt: a.agentPrompt(slot), Dir: a.Work.Dir, Stall: options.Stall, Env: a.workerVariables(slot), GitEnv: options.GitEnv,
-		Scratch: filepath.Dir(slot.path), Poll: func() { a.recordSpooled(slot, false) },
+		Checks: a.Work.Checks, Scratch: filepath.Dir(slot.path), Poll: func() { a.recordSpooled(slot, false) },
 	}
 	a.retryTransient(ctx, driver, request, func(result agents.Result) {
 		a.recordSpooled(slot, true)
@@ -62,6 +62,7 @@ func (a *Attempt) RunAgent(ctx context.Context, driver agents.Driver, options Ag
 	})
 	a.Exit.Summary = a.toHost(a.Exit.Summary)
 	a.Exit.Detail = a.toHost(a.Exit.Detail)
+	a.Exit.Refused = a.toHost(a.Exit.Refused)
 	a.Exit.Question = a.toHost(a.Exit.Question)
 
 	unfinished := slices.Contains([]events.Status{events.StatusFailure, events.StatusTimeout, events.StatusInterrupted, events.StatusIncomplete}, a.Exit.Status)
@@ -149,6 +150,7 @@ func (a *Attempt) addRun(result agents.Result) {
 	e := &a.Exit
 	e.Code = result.Code
 	e.SessionID = cmp.Or(result.Session, e.SessionID)
+	e.Refused = cmp.Or(result.Refused, e.Refused)
 	e.InputTokens += result.Usage.InputTokens
 	e.OutputTokens += result.Usage.OutputTokens
 	e.CostUSD += result.Usage.CostUSD

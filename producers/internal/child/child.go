@@ -32,6 +32,8 @@ type Runner struct {
 	// OnSleep is called after each sleep of the machine, and OnOutputLost if output could not be written.
 	OnSleep      func(time.Duration)
 	OnOutputLost func(error)
+	// Rewrite, if set, returns a writer that takes a child's stdout, and passes to file what is to be kept of it.
+	Rewrite func(file io.Writer) io.WriteCloser
 }
 
 // Ended is a child that has ended, with the masked end of each of its streams.
@@ -44,10 +46,19 @@ type Ended struct {
 func (r Runner) Run(ctx context.Context, spec proc.Spec, watch proc.Watch) (Ended, error) {
 	stdout := capture.New(r.Output+".stdout", r.Masker)
 	stderr := capture.New(r.Output+".stderr", r.Masker)
+	var kept io.Writer = stdout
+	flush := func() error { return nil }
+	if r.Rewrite != nil {
+		rewriter := r.Rewrite(stdout)
+		kept, flush = rewriter, rewriter.Close
+	}
 	// This also runs after a panic, since Windows cannot delete a file that is open.
-	closeFiles := sync.OnceFunc(func() { r.close(stdout, stderr) })
+	closeFiles := sync.OnceFunc(func() {
+		_ = flush()
+		r.close(stdout, stderr)
+	})
 	defer closeFiles()
-	outCopy := newRecoveringWriter(stdout, spec.Stdout)
+	outCopy := newRecoveringWriter(kept, spec.Stdout)
 	errCopy := newRecoveringWriter(stderr, spec.Stderr)
 	spec.Stdout, spec.Stderr = outCopy, errCopy
 	spec.Minded = r.Watchdog
