@@ -61,7 +61,7 @@ func fixesInItsSession(t *testing.T, cli realCLI) {
 	}
 	transcript := b.ledger("logs", "--transcript")
 	t.Log(transcript)
-	want := `(?s)\n> (Write|apply_patch|write_file)  [^\n]*one\.txt\n.*\nAll done\.\n.*page_test.go:12.*fix round 1.*\n> \w+  [^\n]*two\.txt\n.*success \(proven\)`
+	want := `(?s)\n> (Write|apply_patch|write_file|edit)  [^\n]*one\.txt\n.*\nAll done\.\n.*page_test.go:12.*fix round 1.*\n> \w+  [^\n]*two\.txt\n.*success \(proven\)`
 	if !regexp.MustCompile(want).MatchString(transcript) || strings.Contains(transcript, `"type"`) {
 		t.Error("the transcript lacks a step, or has raw events")
 	}
