@@ -1,45 +1,28 @@
 package main
 
 import (
-	"io"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"nightledger.example/ledger/internal/app"
-	"nightledger.example/ledger/internal/clock"
 )
 
 func standInCommand() *cobra.Command {
-	var quick bool
+	var inShop, test bool
 	cmd := &cobra.Command{
 		Use:    app.StandInCommand,
 		Short:  "The agent of demo and rehearse",
 		Hidden: true,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, _ = io.Copy(io.Discard, os.Stdin)
-			now, err := clock.FromEnv(os.Getenv)
-			if err != nil {
-				return err
+		RunE: func(_ *cobra.Command, files []string) error {
+			if test {
+				return app.TestShop(files, os.Stdout)
 			}
-			// Late in the night it takes just long enough to leave no room for another item.
-			work := 300 * time.Millisecond
-			deadline, _ := time.Parse(time.RFC3339, os.Getenv("LEDGER_DEADLINE"))
-			if spare := deadline.Sub(now.Now()) - 10*time.Minute; spare < 5*time.Second {
-				work += max(0, spare)
-			}
-			if !quick {
-				clock.Wait(cmd.Context(), now, work)
-			}
-			// A kept demo also uses this command as a channel, which writes no result.
-			result := os.Getenv("LEDGER_RESULT")
-			if result == "" {
-				return nil
-			}
-			return os.WriteFile(result, []byte(`{"completed": true}`), 0o600)
+			return app.StandIn(os.Stdin, os.Stdout, inShop)
 		},
 	}
-	cmd.Flags().BoolVar(&quick, "quick", false, "take no time")
+	cmd.Flags().Bool("quick", false, "only claim success, which is the default")
+	cmd.Flags().BoolVar(&inShop, "shop", false, "do the tasks of the demo's project")
+	cmd.Flags().BoolVar(&test, "test", false, "run the tests of the demo's project instead")
 	return cmd
 }

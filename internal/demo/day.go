@@ -29,7 +29,7 @@ const recentWindow = 15 * time.Minute
 func (s *simulator) schedule(ctx context.Context, nights []calendar.Night) {
 	l := s.lang
 	weekday := func(night int) string { return strings.ToLower(nights[night].Begin.Format("Mon")) }
-	command := fmt.Sprintf(`"command": %s`, s.standInList())
+	command := fmt.Sprintf(`"command": %s`, literal(s.stage.StandIn))
 	task := func(id, name, rest string) string {
 		return fmt.Sprintf(`    { "id": %q, "name": %q, %s }`, id, name, rest)
 	}

@@ -1,8 +1,9 @@
-// Package demo fills an empty home with two weeks of made-up nights, for exploring the views.
+// Package demo makes the homes that show the program with no agent and no network.
 //
-// No launcher and no agent runs. The package simulates the nights on a stepped clock, and writes
-// through the real recorder and store, so the real projectors judge them. The events are not
-// marked as shifted, so commands on the real clock treat them as history.
+// A [Stage] runs the real commands on a small repository. [Fill] writes two weeks of made-up nights,
+// for exploring the views. It simulates them on a stepped clock, and writes through the real recorder
+// and store, so the real projectors judge them. The events are not marked as shifted, so commands on
+// the real clock treat them as history.
 package demo
 
 import (
@@ -11,8 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/oklog/ulid/v2"
@@ -31,7 +30,17 @@ import (
 // latest to have ended before now, in now's zone. StandIn is a command that does nothing:
 // it is every agent, task and channel of the home.
 func Fill(ctx context.Context, dir home.Dir, now time.Time, lang text.Lang, standIn []string) error {
-	s := &simulator{lang: lang, standIn: standIn, present: now, random: rand.New(rand.NewPCG(7, 14)), clock: &steppedClock{now}}
+	return Stage{Home: dir, Lang: lang, StandIn: standIn}.Fill(ctx, now)
+}
+
+// Fill is [Fill] for a stage. If the shop is a repository, one of the nights really runs in it.
+func (s Stage) Fill(ctx context.Context, now time.Time) error {
+	sim := &simulator{stage: s, lang: s.Lang, present: now, random: rand.New(rand.NewPCG(7, 14)), clock: &steppedClock{now}}
+	return sim.fill(ctx)
+}
+
+func (s *simulator) fill(ctx context.Context) error {
+	dir, now := s.stage.Home, s.present
 	s.write(dir.Settings(), s.settings())
 	if s.err != nil {
 		return s.err
@@ -67,8 +76,8 @@ func Fill(ctx context.Context, dir home.Dir, now time.Time, lang text.Lang, stan
 // simulator holds the state of the simulation.
 type simulator struct {
 	*workspace.Workspace
-	lang    text.Lang
-	standIn []string
+	stage Stage
+	lang  text.Lang
 	// present is the real time, which no event may pass.
 	present time.Time
 	clock   *steppedClock
@@ -125,7 +134,6 @@ func (s *simulator) keepError(err error) {
 // write writes a file, unless it would be empty.
 func (s *simulator) write(path, content string) {
 	if content != "" {
-		s.keepError(os.MkdirAll(filepath.Dir(path), 0o700))
-		s.keepError(os.WriteFile(path, []byte(content), 0o600))
+		s.keepError(writeFile(path, content))
 	}
 }

@@ -32,7 +32,10 @@ func (s *simulator) night(ctx context.Context, due calendar.Night, p scenario) {
 	r.deadline = s.Config.Night.Deadline.After(due.Start, s.Config.Zone)
 	// The morning's verifier reports a run that never started or that died.
 	finished := false
-	if p.items > 0 {
+	if p.inShop && s.stage.hasRepository() {
+		s.keepError(r.workInShop(ctx))
+		finished = true
+	} else if p.items > 0 {
 		finished = r.launch()
 	}
 	if !finished {

@@ -30,6 +30,8 @@ type scenario struct {
 	reset time.Duration
 	// heavy items take about half an hour each.
 	heavy, worktrees bool
+	// inShop makes it a real night, if there is a repository for it.
+	inShop bool
 	// noFallback is for the nights before codex was added as a fallback.
 	noFallback bool
 	// offline makes the first try to send the verdict fail.
@@ -60,7 +62,7 @@ func twoWeeks() []scenario {
 		{items: 6, worktrees: true},
 		{items: 6, incidents: map[int]incident{3: losesPower}},
 		brokenLinks: {items: 5, incidents: map[int]incident{2: waits}, reset: 270 * time.Minute, failingTask: linksTask, codexSpent: true},
-		{items: 3, worktrees: true},
+		{items: 3, worktrees: true, inShop: true},
 		{items: 10, heavy: true, worktrees: true, incidents: map[int]incident{1: failsCheck, 3: waits, 4: stopsHalfway}, reset: 2 * time.Hour},
 	}
 }

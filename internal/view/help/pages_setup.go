@@ -10,8 +10,8 @@ var rootPage = page{
 		"Nightledger は、コーディングエージェントを夜間に動かし、経過をすべて記録して、結果を知らせます。",
 	},
 	examples: phrase{
-		"ledger demo          # watch three nights; no agent needed\nledger init          # write the settings and a TODO file\nledger run --max 1   # try one item now",
-		"ledger demo          # 3晩の動きを見る（エージェントは不要）\nledger init          # 設定と TODO ファイルを作る\nledger run --max 1   # まず1件だけ試す",
+		"ledger demo          # watch a night and its review; no agent needed\nledger init          # write the settings and a TODO file\nledger run --max 1   # try one item now",
+		"ledger demo          # 一晩の作業とレビューを見る（エージェントは不要）\nledger init          # 設定と TODO ファイルを作る\nledger run --max 1   # まず1件だけ試す",
 	},
 	flags: []flag{
 		{"json", "print JSON", "JSON で出力する"},
@@ -25,12 +25,17 @@ var setUpPages = []page{
 	{
 		path: "demo",
 		summary: phrase{
-			"Watch three nights in a scratch home, with a stand-in agent",
-			"一時的なホームと代役のエージェントで、3晩の動きを見る",
+			"Watch a night and its review in a scratch repository",
+			"一時的なリポジトリで、一晩の作業とレビューを見る",
+		},
+		about: phrase{
+			"Watch a night and its review in a scratch repository. The branches, tests and flags are real, and the agent is scripted. It needs no key and no network, and removes what it made. Without git it shows only three plain nights.",
+			"一時的なリポジトリで、一晩の作業とレビューを見ます。ブランチ、テスト、フラグは本物で、エージェントは台本どおりに動きます。キーもネットワークも不要で、作ったものは最後に削除します。git がなければ、簡単な3晩分だけを見せます。",
 		},
 		examples: phrase{english: "ledger demo\nledger demo --keep"},
 		flags: []flag{
-			{"keep", "leave a home with two weeks of made-up nights to explore instead", "代わりに、2週間分の架空の夜を入れたホームを残す"},
+			{"keep", "instead leave a home with work to review, and two weeks of made-up nights",
+				"代わりに、レビュー待ちの作業と2週間分の架空の夜を入れたホームを残す"},
 		},
 	},
 	{
