@@ -58,7 +58,7 @@ func (c *cli) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group(help.SetUp, c.demoCommand(), c.initCommand(), c.deployCommand(), c.rehearseCommand(), c.scheduleCommand(), c.completionCommand(), c.manCommand(), c.versionCommand())
+	group(help.SetUp, c.demoCommand(), c.initCommand(), c.deployCommand(), c.rehearseCommand(), c.scheduleCommand(), c.mcpCommand(), c.completionCommand(), c.manCommand(), c.versionCommand())
 	group(help.Evening, c.addItemCommand(), c.dropCommand(), c.planCommand(), c.doctorCommand(), c.delegateCommand(), c.budgetCommand(), c.stopCommand(), c.resumeCommand())
 	group(help.Night, c.runCommand(), c.dispatchCommand(), c.execCommand(), c.emitCommand(), c.statusCommand(), c.tailCommand(), c.skipCommand())
 	group(help.Morning, c.verifyCommand(), c.reviewCommand(), c.diffCommand(), c.acceptCommand(), c.rejectCommand(), c.answerCommand(), c.logsCommand(), c.reportCommand(), c.webCommand())

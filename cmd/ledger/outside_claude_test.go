@@ -79,8 +79,10 @@ func claudeAnswer(w http.ResponseWriter, q question, m move) {
 	tool, arguments := "Write", asJSON(writeArguments{m.path, m.content})
 	if m.shell != "" {
 		tool, arguments = "Bash", `{"command":`+asJSON(m.shell)+`}`
+	} else if m.tool != "" {
+		tool, arguments = m.tool, m.arguments
 	}
-	if m.path != "" || m.shell != "" {
+	if m.path != "" || m.shell != "" || m.tool != "" {
 		block = claudeBlock{Type: "tool_use", ID: "toolu_" + events.NewID(), Name: tool, Input: &struct{}{}}
 		delta, stop = claudeBlock{Type: "input_json_delta", JSON: arguments}, "tool_use"
 	}

@@ -56,7 +56,7 @@ type question struct {
 type move struct {
 	path, content string
 	shell         string
-	// tool is another of Gemini CLI's tools, with its arguments as JSON.
+	// tool is another of the CLI's tools, with its arguments as JSON.
 	tool, arguments string
 	text            string
 	reset           time.Time

@@ -32,6 +32,8 @@ type AddOptions struct {
 	Workdir string
 	// After holds the starts of the IDs or titles of open items.
 	After []string
+	// ProposedBy makes it a proposal of that item's agent. By default it is the item that this process runs in, if any.
+	ProposedBy string
 }
 
 // AddedItem is the result of [Add].
@@ -53,14 +55,14 @@ func Add(ctx context.Context, w *workspace.Workspace, o AddOptions) (AddedItem, 
 	if broken, ok := errors.AsType[*config.Error](w.Broken); ok && !broken.OnlyChannels {
 		return AddedItem{}, broken
 	}
-	item, err := added.New(say.Lang, w.Masker, events.Added{Title: o.Title, Body: o.Body, Check: o.Check, ProposedBy: text.Head(os.Getenv("LEDGER_ITEM"), 64)})
+	item, err := added.New(say.Lang, w.Masker, events.Added{Title: o.Title, Body: o.Body, Check: o.Check, ProposedBy: text.Head(cmp.Or(o.ProposedBy, os.Getenv("LEDGER_ITEM")), 64)})
 	if err != nil {
 		return AddedItem{}, UsageError{err}
 	}
 	if o.Workdir != "" {
-		item.Workdir, _ = filepath.Abs(home.Tilde(o.Workdir))
-		if err := disk.Enterable(item.Workdir); err != nil {
-			return AddedItem{}, Usagef("%s", say.F("the folder %s cannot be used (%v); correct it, or make the folder", "フォルダ %s を使えません（%v）。パスを直すか、フォルダを作ってください", item.Workdir, err))
+		item.Workdir, err = usableFolder(w, o.Workdir)
+		if err != nil {
+			return AddedItem{}, UsageError{err}
 		}
 	}
 	request := batch.Request{Settings: w.Config.Night, Began: w.Now()}
@@ -99,6 +101,15 @@ func Add(ctx context.Context, w *workspace.Workspace, o AddOptions) (AddedItem, 
 		return err
 	})
 	return result, err
+}
+
+// usableFolder returns the whole path of a folder that work can be done in.
+func usableFolder(w *workspace.Workspace, typed string) (string, error) {
+	path, _ := filepath.Abs(home.Tilde(typed))
+	if err := disk.Enterable(path); err != nil {
+		return "", errors.New(words(w).F("the folder %s cannot be used (%v); correct it, or make the folder", "フォルダ %s を使えません（%v）。パスを直すか、フォルダを作ってください", path, err))
+	}
+	return path, nil
 }
 
 // changeAdded calls change with the open added items, while no other process changes them.

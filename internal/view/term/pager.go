@@ -11,7 +11,7 @@ import (
 // `git diff` uses, with the same shell and defaults on every system.
 func (o *Out) Page(write func(io.Writer) error) error {
 	pager := exec.Command("git", "-c", "alias.nightledger-page=!cat", "--paginate", "nightledger-page")
-	pager.Stdout, pager.Stderr = o.file, os.Stderr
+	pager.Stdout, pager.Stderr = o.to, os.Stderr
 	input, err := pager.StdinPipe()
 	if err == nil {
 		err = pager.Start()

@@ -25,9 +25,9 @@ const (
 	Cyan   Style = "36"
 )
 
-// Out is standard output or standard error.
+// Out is where text for a person goes, usually standard output or standard error.
 type Out struct {
-	file *os.File
+	to io.Writer
 	// Live is whether a line can be redrawn.
 	Live   bool
 	colour bool
@@ -56,10 +56,13 @@ func New(file *os.File) *Out {
 	return &Out{file, live, live && os.Getenv("NO_COLOR") == ""}
 }
 
-func (o *Out) Write(p []byte) (int, error) { return o.file.Write(p) }
+// Into returns an Out that writes plain text, 80 columns wide.
+func Into(to io.Writer) *Out { return &Out{to: to} }
+
+func (o *Out) Write(p []byte) (int, error) { return o.to.Write(p) }
 
 // Print writes lines. It ignores errors, so a closed output never stops ledger's work.
-func (o *Out) Print(lines ...string) { _, _ = io.WriteString(o.file, strings.Join(lines, "\n")+"\n") }
+func (o *Out) Print(lines ...string) { _, _ = io.WriteString(o.to, strings.Join(lines, "\n")+"\n") }
 
 // Paint colours s, if colour is wanted.
 func (o *Out) Paint(style Style, s string) string {
@@ -75,13 +78,15 @@ func (o *Out) Redraw(s string) {
 	if !o.Live {
 		return
 	}
-	_, _ = io.WriteString(o.file, "\r\x1b[K"+text.Fit(s, o.Columns()-1))
+	_, _ = io.WriteString(o.to, "\r\x1b[K"+text.Fit(s, o.Columns()-1))
 }
 
 // Columns is the terminal's width, or 80.
 func (o *Out) Columns() int {
-	if columns, _, err := term.GetSize(int(o.file.Fd())); err == nil && columns >= 20 {
-		return columns
+	if file, ok := o.to.(*os.File); ok {
+		if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns >= 20 {
+			return columns
+		}
 	}
 	return 80
 }

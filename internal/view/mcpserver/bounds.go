@@ -1,0 +1,97 @@
+package mcpserver
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+
+	"nightledger.example/ledger/internal/text"
+)
+
+// A result goes into a model's context, so each part of it has a limit.
+const (
+	// partBytes is the most of a list or a text that one call returns, apart from its last entry.
+	partBytes = 16 << 10
+	// These are in characters.
+	longestField = 500
+	longestLine  = 2000
+	longestError = 2000
+	// mostNotes bounds a list that has no further parts, such as the warnings.
+	mostNotes = 15
+)
+
+// clip masks a text, and then shortens it.
+func (c call) clip(s string, characters int) string {
+	return text.Head(text.Plain(c.Masker.Text(s)), characters)
+}
+
+func (c call) field(s string) string { return c.clip(s, longestField) }
+
+// notes is [call.field] for the first of some texts.
+func (c call) notes(all []string) (notes []string) {
+	for _, note := range all[:min(len(all), mostNotes)] {
+		notes = append(notes, c.field(note))
+	}
+	if more := len(all) - len(notes); more > 0 {
+		notes = append(notes, c.Config.Lang.F("… and %d more", "…ほか%d件", more))
+	}
+	return notes
+}
+
+// From is the input of a tool whose result comes in parts.
+type From struct {
+	Offset uint32 `json:"offset,omitempty" jsonschema:"the next_offset of the previous result, to get the next part"`
+}
+
+// Rest is the end of such a result.
+type Rest struct {
+	NextOffset uint32 `json:"next_offset,omitempty" jsonschema:"set if there is more; call again with it as offset"`
+}
+
+// partOf returns the part of a list that starts at an offset.
+func partOf[T any](all []T, from From) (part []T, rest Rest) {
+	part = []T{}
+	size := 0
+	for _, entry := range all[min(len(all), int(from.Offset)):] {
+		if size >= partBytes {
+			return part, Rest{from.Offset + uint32(len(part))}
+		}
+		encoded, _ := json.Marshal(entry)
+		size += len(encoded)
+		part = append(part, entry)
+	}
+	return part, Rest{}
+}
+
+// textPart keeps the part of a text that starts at a line. Its Write fails once there is more than fits.
+type textPart struct {
+	call
+	from  From
+	rest  Rest
+	kept  bytes.Buffer
+	lines uint32
+	// unended is the start of a line whose end has not been written yet.
+	unended []byte
+}
+
+var errPartFull = errors.New("the part is full")
+
+func (p *textPart) Write(data []byte) (int, error) {
+	for line := range bytes.Lines(data) {
+		if p.kept.Len() >= partBytes {
+			p.rest.NextOffset = p.lines
+			return 0, errPartFull
+		}
+		p.unended = append(p.unended, line...)
+		whole, ended := bytes.CutSuffix(p.unended, []byte("\n"))
+		if !ended {
+			break
+		}
+		if p.lines >= p.from.Offset {
+			p.kept.WriteString(p.clip(string(whole), longestLine) + "\n")
+		}
+		p.lines++
+		p.unended = p.unended[:0]
+	}
+	return len(data), nil
+}

@@ -1,0 +1,107 @@
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/app"
+	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/view/console"
+)
+
+type addInput struct {
+	Title   string   `json:"title" jsonschema:"what is to be done, in one line"`
+	Body    string   `json:"body,omitempty" jsonschema:"all that an agent without this conversation needs to do it"`
+	Check   string   `json:"check,omitempty" jsonschema:"a shell command that fails now and must pass afterwards; it proves the work"`
+	Workdir string   `json:"workdir,omitempty" jsonschema:"the absolute path of the project's folder; without it, the item runs in the night's default folder"`
+	After   []string `json:"after,omitempty" jsonschema:"the ids or titles of queued items that must be done first"`
+}
+
+type addResult struct {
+	ID       string `json:"id,omitempty"`
+	Workdir  string `json:"workdir" jsonschema:"where it will run"`
+	Proposed bool   `json:"proposed" jsonschema:"it runs only once the user accepts it"`
+	Message  string `json:"message" jsonschema:"what to tell the user"`
+}
+
+func add(ctx context.Context, c call, in addInput) (addResult, error) {
+	item, err := app.Add(ctx, c.Workspace, app.AddOptions{
+		Title: in.Title, Body: in.Body, Check: in.Check, Workdir: in.Workdir, After: in.After, ProposedBy: app.CallingItem(ctx, c.Workspace),
+	})
+	if err != nil {
+		return addResult{}, err
+	}
+	say := c.say()
+	message := console.Added(say, item)
+	switch outlook := app.ReadOutlook(ctx, c.Workspace); {
+	case item.Proposed:
+		message += say.F(" While one of ledger's own agents runs, every item from an agent is a proposal; `ledger review` shows it.",
+			"ledger のエージェントが動いている間は、エージェントからの項目はすべて提案になります。`ledger review` で確認できます。")
+	case outlook.Killswitch:
+		message += " " + say.Killswitch(c.Home.Killswitch())
+	case !outlook.Installed || outlook.NextNight == nil:
+		message += say.F(" No night is scheduled, so it runs at the next `ledger run`.", "夜間の実行は予定されていないため、次の `ledger run` で実行します。")
+	}
+	return addResult{item.ID, c.field(item.Workdir), item.Proposed, c.clip(message, longestLine)}, nil
+}
+
+type delegateInput struct {
+	Prompt  string      `json:"prompt" jsonschema:"the whole task; the agent sees nothing of this conversation"`
+	Workdir string      `json:"workdir,omitempty" jsonschema:"the absolute path of the folder to work in; by default where this server was started"`
+	Kind    events.Kind `json:"kind,omitempty" jsonschema:"implement, verify, investigate, classify or summarize; by default it is read from the prompt"`
+	Agent   string      `json:"agent,omitempty" jsonschema:"the name of the one agent to use"`
+	Timeout string      `json:"timeout,omitempty" jsonschema:"such as 10m"`
+}
+
+type delegateResult struct {
+	Status  events.Status `json:"status" jsonschema:"success, incomplete, empty, failure, timeout, interrupted, or deferred if no agent could start now"`
+	Reason  events.Reason `json:"reason,omitempty"`
+	Agent   string        `json:"agent,omitempty"`
+	Summary string        `json:"summary,omitempty" jsonschema:"the agent's summary or answer; the logs tool has all of a long one"`
+	Detail  string        `json:"detail,omitempty"`
+	Until   *time.Time    `json:"until,omitempty" jsonschema:"when deferred work can be tried again"`
+}
+
+// longestAnswer is in characters.
+const longestAnswer = 8000
+
+func (s *server) delegate(ctx context.Context, c call, in delegateInput) (result delegateResult, err error) {
+	work := app.Delegation{Prompt: in.Prompt, Dir: in.Workdir, Agent: in.Agent, Kind: in.Kind}
+	if in.Timeout != "" {
+		work.Timeout, err = config.ParseDuration(in.Timeout)
+		if err != nil {
+			return result, fmt.Errorf("timeout: %w", err)
+		}
+	}
+	// On Linux the end of one agent would end the background processes of another.
+	select {
+	case s.delegating <- struct{}{}:
+		defer func() { <-s.delegating }()
+	case <-ctx.Done():
+		return result, ctx.Err()
+	}
+	ended, err := app.DelegateText(ctx, c.Workspace, work, c.progress(ctx))
+	if err != nil {
+		return result, err
+	}
+	result = delegateResult{Status: ended.Status, Reason: ended.Reason, Agent: ended.Agent, Summary: c.clip(ended.Summary, longestAnswer), Detail: c.clip(ended.Detail, longestError)}
+	if ended.Until != nil {
+		result.Until = &ended.Until.Time
+	}
+	return result, nil
+}
+
+// progress returns an observer that reports each event to a client that asked for progress.
+func (c call) progress(ctx context.Context) app.Observer {
+	var count atomic.Int64
+	return func(e events.Event, _ error) {
+		if token := c.request.Params.GetProgressToken(); token != nil {
+			_ = c.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(count.Add(1)), Message: c.field(c.say().Event(e))})
+		}
+	}
+}
