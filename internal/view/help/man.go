@@ -1,15 +1,16 @@
 package help
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/cpuguy83/go-md2man/v2/md2man"
 	"github.com/spf13/cobra"
-	"github.com/spf13/cobra/doc"
-	"github.com/spf13/pflag"
 
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/text"
@@ -24,18 +25,14 @@ func WriteManPages(root *cobra.Command, folder string) error {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
-	convertForMan(root)
-	header := doc.GenManHeader{Date: &date, Source: "Nightledger", Manual: "Nightledger Manual"}
-	// mandoc cannot parse cobra's form of the date. groff may typeset these characters as
-	// others, which a shell would not accept.
-	fixes := strings.NewReplacer(date.Format("Jan 2006"), date.Format(time.DateOnly),
-		`\\`, `\\`, `\-`, `\-`, "-", `\-`, "'", `\(aq`, "~", `\(ti`, "…", "...")
+	Describe(root)
+	// groff may typeset these characters as others, which a shell would not accept. mandoc needs the date as it is.
+	day := date.Format(time.DateOnly)
+	fixes := strings.NewReplacer(day, day, `\\`, `\\`, `\-`, `\-`, "-", `\-`, "'", `\(aq`, "~", `\(ti`, "…", "...")
 	for _, cmd := range Family(root) {
-		var page strings.Builder
-		if err := doc.GenMan(cmd, new(header), &page); err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(folder, manName(cmd)+".1"), []byte(fixes.Replace(page.String())), 0o644); err != nil {
+		// cobra/doc calls the same library, but would add 0.5 MB to the binary for its other formats.
+		roff := md2man.Render([]byte(manMarkdown(cmd, day)))
+		if err := os.WriteFile(filepath.Join(folder, manName(cmd)+".1"), []byte(fixes.Replace(string(roff))), 0o644); err != nil {
 			return err
 		}
 	}
@@ -44,26 +41,14 @@ func WriteManPages(root *cobra.Command, folder string) error {
 
 func manName(cmd *cobra.Command) string { return strings.ReplaceAll(cmd.CommandPath(), " ", "-") }
 
-// convertForMan rewrites each command's texts as the Markdown that cobra/doc reads. The
-// commands cannot print their help afterwards.
-func convertForMan(root *cobra.Command) {
-	Describe(root)
-	for _, cmd := range Family(root) {
-		cmd.Use = cmd.Name() + strings.TrimPrefix(Synopsis(cmd), cmd.CommandPath())
-		cmd.Long = manSections(cmd)
-		cmd.Example = strings.Join(Examples(cmd, text.English), "\n")
-		cmd.DisableAutoGenTag = true
+// manMarkdown returns a command's page as the Markdown that md2man reads.
+func manMarkdown(cmd *cobra.Command, day string) string {
+	blocks := []string{
+		fmt.Sprintf(`%% "%s" "1" "%s" "Nightledger" "Nightledger Manual"`, strings.ToUpper(manName(cmd)), day),
+		"# NAME", manName(cmd) + ` \- ` + cmd.Short,
+		"# SYNOPSIS", "**" + Synopsis(cmd) + "**",
+		"# DESCRIPTION",
 	}
-	// manSections lists the flags. cobra/doc would leave out the names of their values.
-	for _, cmd := range Family(root) {
-		cmd.InitDefaultHelpFlag()
-		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { f.Hidden = true })
-	}
-}
-
-// manSections returns a page's description and the sections that follow it.
-func manSections(cmd *cobra.Command) string {
-	var blocks []string
 	for _, p := range Description(cmd, text.English) {
 		if p.Literal != nil {
 			blocks = append(blocks, "```\n"+strings.Join(p.Literal, "\n")+"\n```")
@@ -91,7 +76,17 @@ func manSections(cmd *cobra.Command) string {
 		}
 		define("FILES", "~/.nightledger", "The home: the settings in ledger.toml, secrets.env, todo.md, schedule.json, and the log.")
 	}
-	return strings.Join(blocks, "\n\n")
+	if examples := Examples(cmd, text.English); len(examples) > 0 {
+		blocks = append(blocks, "# EXAMPLE", "```\n"+strings.Join(examples, "\n")+"\n```")
+	}
+	var related []string
+	for _, other := range append([]*cobra.Command{cmd.Parent()}, Subcommands(cmd)...) {
+		if other != nil {
+			related = append(related, "**"+manName(other)+"(1)**")
+		}
+	}
+	slices.Sort(related)
+	return strings.Join(append(blocks, "# SEE ALSO", strings.Join(related, ", ")), "\n\n") + "\n"
 }
 
 // escapeMarkdown escapes all markup but code spans.

@@ -129,6 +129,17 @@ var setUpPages = []page{
 		},
 	},
 	{
+		path:    "mcp",
+		summary: phrase{"Serve an agent over the Model Context Protocol, on stdin and stdout", "標準入出力の Model Context Protocol でエージェントに応答する"},
+		about: phrase{
+			"Let your daytime agent queue work for tonight, read how the night went, and delegate. It cannot accept, reject or answer.\n\n" +
+				"Register the command with the agent, which then starts it, as in `claude mcp add --scope user ledger -- ledger mcp`.",
+			"日中に使うエージェントから、今夜の項目の追加、夜の結果の確認、単発の依頼ができるようにします。承認、却下、回答はできません。\n\n" +
+				"エージェントに登録すると、エージェントがこのコマンドを起動します。例: `claude mcp add --scope user ledger -- ledger mcp`",
+		},
+		examples: phrase{english: "ledger mcp"},
+	},
+	{
 		path: "completion",
 		summary: phrase{
 			"Print a script that makes a shell complete commands and values",
