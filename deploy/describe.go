@@ -84,7 +84,7 @@ func Describe(ctx context.Context, w *workspace.Workspace, o Options) (*Descript
 	case "hidden", "visible":
 		d.ShowConsole = console == "visible"
 	default:
-		return nil, fmt.Errorf("--console: %q is not known%s", text.Head(o.Console, 40), text.Suggest(console, []string{"hidden", "visible"}))
+		return nil, text.F("--console: %q is not known%s", "--console: %q は使えません%s", text.Head(o.Console, 40), text.Suggest(console, []string{"hidden", "visible"}))
 	}
 	err := d.addExtras(w, old, o)
 	for i := range d.Jobs {
@@ -106,7 +106,7 @@ func (d *Description) addExtras(w *workspace.Workspace, old *Description, o Opti
 	}
 	for _, name := range o.Projectors {
 		if name != "none" && !slices.Contains(projectors, name) {
-			return fmt.Errorf("--project: %q is not known%s", text.Head(name, 40), text.Suggest(name, projectors))
+			return text.F("--project: %q is not known%s", "--project: %q は使えません%s", text.Head(name, 40), text.Suggest(name, projectors))
 		}
 	}
 	for _, name := range projectors {

@@ -53,7 +53,7 @@ func schedulerNamed(name string) (scheduler.Scheduler, error) {
 	case Cron:
 		return cron.Cron{}, nil
 	}
-	return nil, fmt.Errorf("%q is not a scheduler%s", text.Head(name, 40), text.Suggest(name, []string{Windows, Systemd, Launchd, Cron}))
+	return nil, text.F("%q is not a scheduler%s", "%q というスケジューラはありません%s", text.Head(name, 40), text.Suggest(name, []string{Windows, Systemd, Launchd, Cron}))
 }
 
 // Description is what was installed.

@@ -221,3 +221,21 @@ func TestBothLanguagesTakeTheSameArguments(t *testing.T) {
 		t.Error("no wording was found")
 	}
 }
+
+func TestSettingsHaveNoErrorInEnglishAlone(t *testing.T) {
+	phrase := regexp.MustCompile(`[a-z]{2} [a-z]{2}`)
+	checked := 0
+	calls(sources(t), func(pkg, x, name string, args []ast.Expr) {
+		settings := slices.Contains([]string{"internal/config", "internal/schedule", "internal/calendar", "internal/view/help"}, pkg)
+		if !settings || len(args) == 0 || x+"."+name != "errors.New" && x+"."+name != "fmt.Errorf" {
+			return
+		}
+		checked++
+		if format, ok := args[0].(*ast.BasicLit); ok && phrase.MatchString(format.Value) {
+			t.Errorf("%s: use text.F for %s", pkg, format.Value)
+		}
+	})
+	if checked == 0 {
+		t.Error("no error was found")
+	}
+}

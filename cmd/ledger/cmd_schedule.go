@@ -98,7 +98,7 @@ func (c *cli) checkSchedule(ctx context.Context) error {
 	w := c.open()
 	check, err := app.CheckSchedule(ctx, w)
 	if err != nil {
-		c.errOut.Print(text.Plain(err.Error()))
+		c.errOut.Print(text.Plain(w.Config.Lang.Error(err)))
 		return exitCode(2)
 	}
 	say := words(w)

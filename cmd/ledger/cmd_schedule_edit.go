@@ -30,7 +30,7 @@ func (c *cli) editing(ctx context.Context, fn func(wording.Words, app.ScheduleEd
 	defer editor.Close()
 	err = fn(words(w), editor)
 	if _, ok := errors.AsType[dispatch.Invalid](err); ok {
-		c.warn(err.Error())
+		c.warn(w.Config.Lang.Error(err))
 		return exitCode(2)
 	}
 	return err

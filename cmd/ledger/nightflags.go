@@ -31,7 +31,7 @@ func override[T any](f *nightFlags, cmd *cobra.Command, name string, parse func(
 
 func parseMinutes(typed string) (time.Duration, error) {
 	if _, err := strconv.ParseFloat(typed, 64); err != nil {
-		return 0, text.F("write a number of minutes, such as 35", "35 のように分数を書いてください")
+		return 0, text.F("write a number of minutes, such as 35", "何分かを、35 のように数で書いてください")
 	}
 	return config.ParseDuration(typed + "m")
 }

@@ -10,6 +10,7 @@ import (
 
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/deploy/verifier"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 )
 
@@ -56,7 +57,8 @@ func Install(ctx context.Context, w *workspace.Workspace, o InstallOptions) (Ins
 		return Installation{}, err
 	}
 	if FromGoRun(d.Binary) {
-		return Installation{}, Usagef("`go run` deletes its program when it ends; run `go install ./cmd/ledger`, and then `ledger deploy install`")
+		return Installation{}, Usage(text.F("`go run` deletes its program when it ends; run `go install ./cmd/ledger`, and then `ledger deploy install`",
+			"`go run` のプログラムは終了時に削除されます。`go install ./cmd/ledger` を実行してから、`ledger deploy install` を実行してください"))
 	}
 	if err := d.Install(ctx, o.Enable); err != nil {
 		return Installation{}, errors.New(words(w).F("%s did not take the entries: %v. Fix that, or on Linux choose another with --scheduler", "%s に登録できませんでした: %v。原因を取り除くか、Linux では --scheduler で別のものを選んでください", d.Scheduler, err))

@@ -8,6 +8,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/store"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 )
 
@@ -30,7 +31,8 @@ func Export(ctx context.Context, w *workspace.Workspace, o ExportOptions) (err e
 		}
 	}
 	if o.Until != "" && o.Until < o.Since {
-		return Usagef("--until %s is before --since %s; swap them", o.Until, o.Since)
+		return Usage(text.F("--until %s is before --since %s; swap them",
+			"--until %s が --since %s より前です。入れ替えてください", o.Until, o.Since))
 	}
 	out := bufio.NewWriterSize(o.Out, 256<<10)
 	if o.Path != "-" {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/projectors/verdict"
 )
@@ -33,7 +34,7 @@ func Night(ctx context.Context, w *workspace.Workspace, o NightOptions) (found N
 	o.Night, err = parseNight(w, typed)
 	if err != nil {
 		if info, _ := os.Stat(typed); info != nil && !info.IsDir() {
-			err = Usagef("%s is a file; write --from before it", typed)
+			err = Usage(text.F("%s is a file; write --from before it", "%s はファイルです。その前に --from を書いてください", typed))
 		}
 		return found, err
 	}

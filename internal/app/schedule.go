@@ -71,9 +71,10 @@ func (s Schedule) task(id string) (schedule.Task, error) {
 		ids = append(ids, task.ID)
 	}
 	if near := text.Near(id, ids); near != "" {
-		return schedule.Task{}, Usagef("there is no task %q; did you mean %q?", text.Head(id, 64), near)
+		return schedule.Task{}, Usage(text.F("there is no task %q; did you mean %q?", "タスク %q はありません。%q のことですか？", text.Head(id, 64), near))
 	}
-	return schedule.Task{}, Usagef("there is no task %q; `ledger schedule list` shows them", text.Head(id, 64))
+	return schedule.Task{}, Usage(text.F("there is no task %q; `ledger schedule list` shows them",
+		"タスク %q はありません。`ledger schedule list` で一覧を確認できます", text.Head(id, 64)))
 }
 
 // ScheduleCheck is the result of [CheckSchedule].

@@ -1,7 +1,6 @@
 package calendar
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
@@ -20,7 +19,8 @@ func ParseWeekday(typed string) (Weekdays, error) {
 			return 1 << day, nil
 		}
 	}
-	return 0, fmt.Errorf(`%q is not a weekday; write days such as ["mon", "tue"]`, text.Head(typed, 40))
+	return 0, text.F(`%q is not a weekday; write days such as ["mon", "tue"]`,
+		`%q は曜日ではありません。["mon", "tue"] や ["月", "火"] のように書いてください`, text.Head(typed, 40))
 }
 
 // Breaks says which nights do not start. Nights are given by their names.

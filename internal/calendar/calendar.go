@@ -24,7 +24,8 @@ func ParseTimeOfDay(s string) (TimeOfDay, error) {
 			return TimeOfDay(t.Hour()*60 + t.Minute()), nil
 		}
 	}
-	return 0, fmt.Errorf(`%q is not a time of day; write HH:MM, such as "07:30"`, text.Head(s, 40))
+	return 0, text.F(`%q is not a time of day; write HH:MM, such as "07:30"`,
+		`%q は時刻ではありません。"07:30" のように HH:MM の形で書いてください`, text.Head(s, 40))
 }
 
 func (t TimeOfDay) String() string { return fmt.Sprintf("%02d:%02d", int(t)/60, int(t)%60) }
@@ -102,7 +103,8 @@ func (n Nights) starting(date time.Time) Night {
 func (n Nights) Named(name string) (Night, error) {
 	date, err := time.Parse(time.DateOnly, strings.TrimSpace(text.Fold(name)))
 	if err != nil {
-		return Night{}, fmt.Errorf("%q is not a night; write a date such as 2026-01-31", text.Head(name, 40))
+		return Night{}, text.F("%q is not a night; write a date such as 2026-01-31",
+			"%q は夜の日付ではありません。2026-01-31 のように書いてください", text.Head(name, 40))
 	}
 	return n.starting(date), nil
 }

@@ -2,8 +2,6 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"net/url"
 	"path"
@@ -83,7 +81,7 @@ func (c *Config) Agent(typed string) (Agent, error) {
 	name := strings.TrimSpace(text.Fold(typed))
 	agent, known := c.Agents[name]
 	if !known {
-		return agent, fmt.Errorf("%q is not known%s", text.Head(typed, 40), text.Suggest(name, slices.Sorted(maps.Keys(c.Agents))))
+		return agent, text.F("%q is not known%s", "%q というエージェントはありません%s", text.Head(typed, 40), text.Suggest(name, slices.Sorted(maps.Keys(c.Agents))))
 	}
 	return agent, nil
 }
@@ -141,7 +139,7 @@ func (r *reader) agent(name string, typed agentTable) Agent {
 	a.APIBilling = r.word(key+"billing", cmp.Or(typed.Billing, "subscription"), "subscription", "api") == "api"
 	a.Account = strings.TrimSpace(text.Fold(typed.Account))
 	if len(a.Account) > 200 {
-		r.fail(key+"account", errors.New(`it is too long; write a short name, like "team"`))
+		r.fail(key+"account", text.F(`it is too long; write a short name, like "team"`, `長すぎます。"team" のような短い名前にしてください`))
 	}
 	a.Model = cmp.Or(strings.TrimSpace(typed.Model), a.Model)
 	a.MaxBudgetUSD = value(r, key+"max_budget_usd", typed.MaxBudgetUSD, parseUSD, 0)
@@ -155,18 +153,24 @@ func (r *reader) agent(name string, typed agentTable) Agent {
 		a.BaseURL = value(r, key+"base_url", &scalar{address}, parseBaseURL, "")
 	}
 	if a.MaxBudgetUSD > 0 && kind != KindClaude {
-		r.warn(key+"max_budget_usd", "only Claude Code can be given a cap; set usd_per_million_in and _out, and budget.night_usd")
+		r.warn(key+"max_budget_usd", text.F("only Claude Code can be given a cap; set usd_per_million_in and _out, and budget.night_usd",
+			"上限額を渡せるのは Claude Code だけです。usd_per_million_in と usd_per_million_out、および budget.night_usd を設定してください"))
 	}
 	if len(typed.Command) > 0 && kind == KindAPI {
-		r.warn(key+"command", "an API runs no program; Gemini's CLI is the agent gemini-cli")
+		r.warn(key+"command", text.F("an API runs no program; Gemini's CLI is the agent gemini-cli",
+			"API はプログラムを実行しません。Gemini の CLI を使うなら、エージェント名は gemini-cli です"))
 	}
 	if typed.Timeout != nil && kind != KindAPI {
-		r.fail(key+"timeout", errors.New("only an API has one; set night.timeout, or write a line timeout: in an item"))
+		r.fail(key+"timeout", text.F("only an API has one; set night.timeout, or write a line timeout: in an item",
+			"API のエージェントにだけ設定できます。night.timeout を設定するか、項目に timeout: の行を書いてください"))
 	}
 	r.program(key, typed, &a)
 	r.acp(key, typed, &a)
 	return a
 }
+
+var errOnlyACP = text.F(`only an agent with kind = "acp" has it; give another agent its permission flags in args`,
+	`kind = "acp" のエージェントにだけ設定できます。ほかのエージェントには、権限のオプションを args で渡してください`)
 
 // acp reads the keys of an agent that speaks the Agent Client Protocol.
 func (r *reader) acp(key string, typed agentTable, a *Agent) {
@@ -176,13 +180,15 @@ func (r *reader) acp(key string, typed agentTable, a *Agent) {
 	a.Mode = strings.TrimSpace(typed.Mode)
 	switch {
 	case a.Kind == KindACP && len(a.Command) == 0, a.Kind == KindACP && a.Command[0] == "":
-		r.fail(key+"command", errors.New(`it is missing; write the command that starts the agent for ACP, like ["gemini", "--acp"]`))
+		r.fail(key+"command", text.F(`it is missing; write the command that starts the agent for ACP, like ["gemini", "--acp"]`,
+			`設定されていません。エージェントを ACP で起動するコマンドを、["gemini", "--acp"] のように書いてください`))
 	case a.Kind == KindACP && typed.Key != "":
-		r.warn(key+"key", `an ACP agent takes its key from a variable; write env = { NAME = "${NAME}" }`)
+		r.warn(key+"key", text.F(`an ACP agent takes its key from a variable; write env = { NAME = "${NAME}" }`,
+			`ACP のエージェントはキーを環境変数から読みます。env = { NAME = "${NAME}" } のように書いてください`))
 	case a.Kind != KindACP && len(a.Allow) > 0:
-		r.fail(key+"allow", errors.New(`only an agent with kind = "acp" has it; give another agent its permission flags in args`))
+		r.fail(key+"allow", errOnlyACP)
 	case a.Kind != KindACP && a.Mode != "":
-		r.fail(key+"mode", errors.New(`only an agent with kind = "acp" has it; give another agent its permission flags in args`))
+		r.fail(key+"mode", errOnlyACP)
 	}
 }
 
@@ -209,7 +215,8 @@ func (r *reader) program(key string, typed agentTable, a *Agent) {
 		}
 		a.Mounts[hostPath] = path.Clean(agentPath)
 		if !path.IsAbs(agentPath) {
-			r.fail(key+"mounts", fmt.Errorf(`%s is not a full path; write your folder, and then the agent's, like { '~/src' = '/work' }`, r.quote(agentPath)))
+			r.fail(key+"mounts", text.F(`%s is not a full path; write your folder, and then the agent's, like { '~/src' = '/work' }`,
+				"%s は絶対パスではありません。{ '~/src' = '/work' } のように、手元のフォルダ、エージェント側のフォルダの順に書いてください", r.quote(agentPath)))
 		}
 	}
 	program := ""
@@ -222,8 +229,8 @@ func (r *reader) program(key string, typed agentTable, a *Agent) {
 	case strings.ContainsAny(program, `/\`):
 		a.Command[0] = r.home.Resolve(program)
 	case a.Kind == KindCommand && program == "":
-		r.fail(key+"command", errors.New(`it is missing; write command = ["./my-agent"], or name a built-in agent`+
-			text.Suggest(a.Name, slices.Sorted(maps.Keys(builtIn))).Error()))
+		r.fail(key+"command", text.F(`it is missing; write command = ["./my-agent"], or name a built-in agent%v`,
+			`設定されていません。command = ["./my-agent"] のように書くか、組み込みのエージェントの名前にしてください%v`, text.Suggest(a.Name, slices.Sorted(maps.Keys(builtIn)))))
 	}
 }
 
@@ -246,16 +253,19 @@ func parsePattern(s string) (*regexp.Regexp, error) {
 	pattern, err := regexp.Compile("(?im)" + s)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%w; write a regular expression in single quotes, like 'quota|out of credits'", err)
+		return nil, text.F("%v; write a regular expression in single quotes, like 'quota|out of credits'",
+			"%v。正規表現を 'quota|out of credits' のように一重引用符で囲んで書いてください", regexpProblem(err))
 	case pattern.MatchString(""):
-		return nil, errors.New("it matches any error; include words from the limit's message")
+		return nil, text.F("it matches any error; include words from the limit's message",
+			"どのエラーにも一致してしまいます。利用上限のメッセージに含まれる語を入れてください")
 	}
 	return pattern, nil
 }
 
 func parseBaseURL(s string) (string, error) {
 	if u, err := url.Parse(s); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return "", errors.New(`this is not a URL; write one like "https://api.example.com/v1"`)
+		return "", text.F(`this is not a URL; write one like "https://api.example.com/v1"`,
+			`URL ではありません。"https://api.example.com/v1" のように書いてください`)
 	}
 	return strings.TrimSuffix(strings.TrimRight(s, "/"), "/chat/completions"), nil
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"net"
 	"net/mail"
@@ -12,6 +11,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 // A command has to end within a flush.
@@ -70,9 +71,10 @@ func (r *channelReader) chatID() string {
 }
 
 // reportFault reports a channel's first fault only, as the others often follow from it.
-func (r *channelReader) reportFault(key, problem string) {
+func (r *channelReader) reportFault(key string, problem error) {
 	if !r.faulty {
-		r.warn(r.key+key, problem+". Until then the channel has its last good settings, or is skipped")
+		r.warn(r.key+key, text.F("%v. Until then the channel has its last good settings, or is skipped",
+			"%v。それまで、この通知先は最後に正常だった設定で送るか、スキップします", problem))
 	}
 	r.faulty = true
 }
@@ -80,7 +82,7 @@ func (r *channelReader) reportFault(key, problem string) {
 func (r *channelReader) filled(key, typed string) string {
 	for _, name := range References(typed) {
 		if r.config.Lookup(name) == "" {
-			r.reportFault(key, fmt.Sprintf("${%[1]s} has no value; add a line %[1]s=… to %[2]s", name, r.home.Secrets()))
+			r.reportFault(key, r.noValue(name))
 		}
 	}
 	return r.fill(typed)
@@ -93,7 +95,7 @@ func (r *channelReader) text(key, typed string) string {
 func (r *channelReader) url(typed string) string {
 	address := r.text("url", typed)
 	if !isHTTP(address) {
-		r.reportFault("url", errNoURL.Error())
+		r.reportFault("url", errNoURL)
 	}
 	return address
 }
@@ -101,7 +103,8 @@ func (r *channelReader) url(typed string) string {
 func (r *channelReader) token() string {
 	token := r.text("token", r.typed.Token)
 	if strings.ContainsFunc(token, func(c rune) bool { return c <= ' ' || c >= unicode.MaxASCII }) {
-		r.reportFault("token", "it has a space or a character that no token has; copy it again")
+		r.reportFault("token", text.F("it has a space or a character that no token has; copy it again",
+			"空白か、トークンに使われない文字が含まれています。コピーし直してください"))
 	}
 	return token
 }
@@ -111,7 +114,8 @@ func (r *channelReader) telegram(c *Channel) {
 	c.Token = strings.TrimPrefix(r.token(), "bot")
 	c.ChatID = r.chatID()
 	if r.typed.URL == "" && c.Token == "" {
-		r.reportFault("token", `it is missing; write token = "${TELEGRAM_TOKEN}", with the one from @BotFather in secrets.env`)
+		r.reportFault("token", text.F(`it is missing; write token = "${TELEGRAM_TOKEN}", with the one from @BotFather in secrets.env`,
+			`設定されていません。token = "${TELEGRAM_TOKEN}" と書き、@BotFather から受け取ったトークンを secrets.env に入れてください`))
 	}
 	u, err := url.Parse(r.url(cmp.Or(r.typed.URL, "https://api.telegram.org")))
 	if err != nil {
@@ -119,7 +123,8 @@ func (r *channelReader) telegram(c *Channel) {
 	}
 	c.ChatID = cmp.Or(c.ChatID, u.Query().Get("chat_id"))
 	if c.ChatID == "" && r.typed.URL == "" {
-		r.reportFault("chat_id", "it is missing; write the chat's number, like chat_id = 123456789")
+		r.reportFault("chat_id", text.F("it is missing; write the chat's number, like chat_id = 123456789",
+			"設定されていません。chat_id = 123456789 のようにチャットの番号を書いてください"))
 	}
 	switch last := path.Base(u.Path); {
 	case strings.HasPrefix(last, "bot") && strings.Contains(last, ":"):
@@ -133,7 +138,8 @@ func (r *channelReader) telegram(c *Channel) {
 func (r *channelReader) email(c *Channel) {
 	u, err := url.Parse(r.text("url", r.typed.URL))
 	if err != nil || u.Hostname() == "" || u.Scheme != "smtp" && u.Scheme != "smtps" {
-		r.reportFault("url", `this is not a mail server; write "smtp://HOST:587" for STARTTLS, or "smtps://HOST:465"`)
+		r.reportFault("url", text.F(`this is not a mail server; write "smtp://HOST:587" for STARTTLS, or "smtps://HOST:465"`,
+			`メールサーバーのアドレスではありません。STARTTLS なら "smtp://HOST:587"、そうでなければ "smtps://HOST:465" と書いてください`))
 		u = &url.URL{}
 	}
 	port := cmp.Or(u.Port(), map[string]string{"smtp": "587", "smtps": "465"}[u.Scheme])
@@ -153,7 +159,7 @@ func (r *channelReader) email(c *Channel) {
 		c.To = append(c.To, r.mailboxes("to", typed)...)
 	}
 	if len(c.To) == 0 {
-		r.reportFault("to", `it is empty; write to = "me@example.com"`)
+		r.reportFault("to", text.F(`it is empty; write to = "me@example.com"`, `空です。to = "me@example.com" のように書いてください`))
 		return
 	}
 	// Most servers send only in the name of whoever logged in.
@@ -167,14 +173,16 @@ func (r *channelReader) email(c *Channel) {
 	if c.Password != "" {
 		c.User = cmp.Or(c.User, c.From)
 	} else if c.User != "" {
-		r.reportFault("password", `it is missing; write password = "${SMTP_PASSWORD}", or remove user`)
+		r.reportFault("password", text.F(`it is missing; write password = "${SMTP_PASSWORD}", or remove user`,
+			`設定されていません。password = "${SMTP_PASSWORD}" と書くか、user を削除してください`))
 	}
 }
 
 func (r *channelReader) mailboxes(key, typed string) (addresses []string) {
 	list, err := mail.ParseAddressList(r.text(key, typed))
 	if err != nil || len(list) == 0 {
-		r.reportFault(key, fmt.Sprintf(`this is not a mail address; write %s = "me@example.com"`, key))
+		r.reportFault(key, text.F(`this is not a mail address; write %s = "me@example.com"`,
+			`メールアドレスではありません。%s = "me@example.com" のように書いてください`, key))
 	}
 	for _, mailbox := range list {
 		addresses = append(addresses, mailbox.Address)
@@ -201,7 +209,8 @@ func (r *channelReader) command(c *Channel) {
 		}
 	}
 	if len(c.Command) == 0 || c.Command[0] == "" {
-		r.reportFault("command", `it is missing; write the program and its arguments, like command = ["./tell-me", "--loud"]`)
+		r.reportFault("command", text.F(`it is missing; write the program and its arguments, like command = ["./tell-me", "--loud"]`,
+			`設定されていません。command = ["./tell-me", "--loud"] のように、プログラムと引数を書いてください`))
 	} else if strings.ContainsAny(c.Command[0], `/\`) {
 		c.Command[0] = r.home.Resolve(c.Command[0])
 	}
@@ -212,6 +221,6 @@ func (r *channelReader) command(c *Channel) {
 	if timeout, err := ParseDuration(r.typed.Timeout.text); err == nil && timeout <= maxCommandTimeout {
 		c.Timeout = timeout
 	} else {
-		r.warn(r.key+"timeout", fmt.Sprintf(`%s is used instead; write a time up to "%s"`, commandTimeout, maxCommandTimeout))
+		r.warn(r.key+"timeout", text.F(`%s is used instead; write a time up to "%s"`, `代わりに %s を使います。"%s" 以下の時間を書いてください`, commandTimeout, maxCommandTimeout))
 	}
 }

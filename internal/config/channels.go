@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"reflect"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
 )
 
 // Channel is a [[notify]] table, with its variables filled in.
@@ -69,7 +69,8 @@ func (r *reader) channels(f file) {
 		channel := Channel{Kind: r.word(key+"kind", canonicalKind(typed.Kind), ChannelKinds()...)}
 		channel.Name = cmp.Or(strings.TrimSpace(typed.Name), channel.Kind)
 		if !events.ValidName(channel.Name) && typed.Name != "" {
-			r.fail(key+"name", errors.New(`it is not a plain name; use letters, digits, "-" and "_"`))
+			r.fail(key+"name", text.F(`it is not a plain name; use letters, digits, "-" and "_"`,
+				`名前に使えない文字があります。英数字、"-"、"_" だけにしてください`))
 		}
 		taken[channel.Name]++
 		if taken[channel.Name] > 1 {
@@ -97,12 +98,14 @@ func (r *reader) warnUnusedKeys(key, kind string, typed channelTable) {
 	for field, value := range reflect.ValueOf(typed).Fields() {
 		name := field.Tag.Get("toml")
 		if !value.IsZero() && name != "kind" && name != "name" && !slices.Contains(channelKinds[kind].keys, name) {
-			r.warn(key+name, fmt.Sprintf("a channel of kind %q does not use it; remove it, or change kind", kind))
+			r.warn(key+name, text.F("a channel of kind %q does not use it; remove it, or change kind",
+				"kind が %q の通知先では使いません。削除するか、kind を変えてください", kind))
 		}
 	}
 }
 
-var errNoURL = errors.New(`this is not a URL; write one that starts with https://, or "${NAME}" for one in secrets.env`)
+var errNoURL = text.F(`this is not a URL; write one that starts with https://, or "${NAME}" for one in secrets.env`,
+	`URL ではありません。https:// で始まる URL か、secrets.env の値を指す "${NAME}" を書いてください`)
 
 func isHTTP(address string) bool {
 	u, err := url.Parse(address)

@@ -11,6 +11,7 @@ import (
 	"nightledger.example/ledger/internal/home"
 )
 
+// load writes the two files and reads them. It also checks that all their messages come in Japanese.
 func load(t *testing.T, dir home.Dir, toml, secrets string) (*Config, error) {
 	t.Helper()
 	for path, content := range map[string]string{dir.Settings(): toml, dir.Secrets(): secrets} {
@@ -18,6 +19,8 @@ func load(t *testing.T, dir home.Dir, toml, secrets string) (*Config, error) {
 			t.Fatal(err)
 		}
 	}
+	source, _ := readSource(dir)
+	checkJapanese(t, dir, source)
 	return Load(dir)
 }
 

@@ -17,7 +17,7 @@ type keyScan struct {
 	// values counts the assignments.
 	values int
 	// overLimit names the limit at which the pass stopped, on line.
-	overLimit string
+	overLimit error
 	line      int
 
 	source          string
@@ -36,7 +36,7 @@ func scanKeys(source string) *keyScan {
 	parser.Reset([]byte(source))
 	var table []string
 	prefix, counts := "", map[string]int{}
-	for s.overLimit == "" && parser.NextExpression() {
+	for s.overLimit == nil && parser.NextExpression() {
 		node := parser.Expression()
 		if node.Kind == unstable.KeyValue {
 			key := s.readKey(table, node)
@@ -69,7 +69,7 @@ func (s *keyScan) readKey(parent []string, node *unstable.Node) []string {
 	}
 	s.countEntry()
 	if len(strings.Join(key, ".")) > maxKeyBytes {
-		s.overLimit = keyTooLong
+		s.overLimit = errKeyTooLong
 	}
 	if _, choices, known := lookup(key); choices != nil && known >= len(parent) {
 		s.unknown = append(s.unknown, unknownKeyAt{key, s.line})
@@ -79,7 +79,7 @@ func (s *keyScan) readKey(parent []string, node *unstable.Node) []string {
 
 // readValue descends into lists and inline tables.
 func (s *keyScan) readValue(key []string, node *unstable.Node) {
-	for it := node.Children(); s.overLimit == "" && it.Next(); {
+	for it := node.Children(); s.overLimit == nil && it.Next(); {
 		if child := it.Node(); child.Kind == unstable.KeyValue {
 			s.readValue(s.readKey(key, child), child.Value())
 		} else {
@@ -92,6 +92,6 @@ func (s *keyScan) readValue(key []string, node *unstable.Node) {
 func (s *keyScan) countEntry() {
 	s.entries++
 	if s.entries > maxEntries {
-		s.overLimit = tooManyEntries
+		s.overLimit = errTooManyEntries
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"strings"
+	"sync"
 
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/text"
@@ -17,14 +18,14 @@ func Language(dir home.Dir) text.Lang {
 	}
 	source, unreadable := readSource(dir)
 	c, err := parse(dir, source, unreadable...)
-	if err == nil {
-		err = c.checkLost(dir)
-	}
-	if err != nil {
-		return language(languageOfBroken(dir, source))
+	if err == nil && c.checkLost(dir) != nil {
+		c.useLastGood(dir)
 	}
 	return language(c.Lang)
 }
+
+// cachedLocale spares macOS a second process.
+var cachedLocale = sync.OnceValue(systemLocale)
 
 // language returns the language of LEDGER_LANG, or else the configured one, or else the locale's.
 func language(configured text.Lang) text.Lang {
@@ -36,7 +37,7 @@ func language(configured text.Lang) text.Lang {
 	}
 	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
 	if locale == "" {
-		locale = systemLocale()
+		locale = cachedLocale()
 	}
 	lang, _ := text.ParseLang(locale)
 	return lang

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"slices"
@@ -63,6 +64,7 @@ func (c *Config) useLastGood(dir home.Dir) {
 	if zone, err := loadZone(good.Timezone); err == nil {
 		c.Zone = zone
 	}
+	c.Lang = cmp.Or(c.Lang, good.Language)
 	c.Host, c.Heartbeat = good.Host, good.Heartbeat
 	c.Night.Enabled, c.Night.Start, c.Night.Deadline, c.Night.Verify = !good.Disabled, good.Start, good.Deadline, good.Verify
 	c.Log = good.Log

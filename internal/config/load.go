@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"strings"
@@ -26,7 +25,6 @@ func Load(dir home.Dir) (*Config, error) {
 	}
 	if err != nil {
 		c.useLastGood(dir)
-		c.Lang = languageOfBroken(dir, source)
 	} else {
 		c.restoreIncompleteChannels(dir)
 		c.keepChannels(dir)
@@ -37,11 +35,11 @@ func Load(dir home.Dir) (*Config, error) {
 }
 
 // readSource reads the two files. One that is missing counts as empty.
-func readSource(dir home.Dir) (source Source, unreadable []string) {
+func readSource(dir home.Dir) (source Source, unreadable []error) {
 	readFile := func(path string) string {
 		content, err := text.ReadFile(path, maxFile)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			unreadable = append(unreadable, fmt.Sprintf("%v; make it a readable text file of settings", err))
+			unreadable = append(unreadable, text.F("%v; make it a readable text file of settings", "%v。読み取れるテキストの設定ファイルにしてください", err))
 		}
 		return content
 	}

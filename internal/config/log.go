@@ -2,8 +2,6 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"net/url"
 	"reflect"
 	"slices"
@@ -43,7 +41,8 @@ func (r *reader) log(f file) {
 	if typed.URL == nil || typed.URL == "" {
 		typed.URL = nil
 		if !reflect.ValueOf(typed).IsZero() {
-			r.warn("log", "without url the log stays on this machine; add url, or remove the table")
+			r.warn("log", text.F("without url the log stays on this machine; add url, or remove the table",
+				"url がないため、ログはこのマシンにだけ残ります。url を追加するか、テーブルを削除してください"))
 		}
 		return
 	}
@@ -61,13 +60,15 @@ func (r *reader) log(f file) {
 		CA: file("log.tls_ca", typed.CA), Cert: file("log.tls_cert", typed.Cert), Key: file("log.tls_key", typed.Key),
 	}}
 	if l.Stream != "" && !events.ValidName(l.Stream) {
-		r.fail("log.stream", errors.New(`it is not a plain name; use letters, digits, "-" and "_"`))
+		r.fail("log.stream", text.F(`it is not a plain name; use letters, digits, "-" and "_"`,
+			`名前に使えない文字があります。英数字、"-"、"_" だけにしてください`))
 	}
 	if typed.Replicas != nil && (l.Replicas < 1 || l.Replicas > 5) {
-		r.fail("log.replicas", errors.New("write a number from 1 to 5; 3 survives the loss of one server"))
+		r.fail("log.replicas", text.F("write a number from 1 to 5; 3 survives the loss of one server",
+			"1 から 5 の数を書いてください。3 ならサーバーを1台失っても動き続けます"))
 	}
 	if typed.Key != "" && typed.Cert == "" {
-		r.fail("log.tls_key", errors.New("it needs its certificate; set tls_cert too"))
+		r.fail("log.tls_key", text.F("it needs its certificate; set tls_cert too", "対になる証明書が必要です。tls_cert も設定してください"))
 	}
 	r.config.Log = l
 }
@@ -75,7 +76,7 @@ func (r *reader) log(f file) {
 func (r *reader) optional(key, typed string) string {
 	for _, name := range References(typed) {
 		if r.config.Lookup(name) == "" {
-			r.warn(key, fmt.Sprintf("${%[1]s} has no value; add a line %[1]s=… to %[2]s", name, r.home.Secrets()))
+			r.warn(key, r.noValue(name))
 		}
 	}
 	return strings.TrimSpace(r.fill(typed))
@@ -88,7 +89,8 @@ func (r *reader) secret(key, typed string) string {
 	return value
 }
 
-var errServer = errors.New(`this is not a server's address; write it like "tls://a:4222", and several with commas between`)
+var errServer = text.F(`this is not a server's address; write it like "tls://a:4222", and several with commas between`,
+	`サーバーのアドレスではありません。"tls://a:4222" のように書き、複数ならカンマで区切ってください`)
 
 // servers reads the addresses. One may hold a password, so none is ever quoted.
 func (r *reader) servers(typed any) (urls []string) {

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -40,6 +39,9 @@ type reader struct {
 	config   *Config
 	problems []string
 	masker   *redact.Masker
+	// lang is the language of the messages, and hasMessages whether there are any.
+	lang        text.Lang
+	hasMessages bool
 	// halted means that the file was read only in part, so later problems may be false.
 	halted bool
 	// unsetChannels counts the problems that [Error.OnlyChannels] is about.
@@ -48,19 +50,27 @@ type reader struct {
 
 // parse returns the settings as far as they can be read. The error lists the caller's
 // problems first, and then those of the two files.
-func parse(dir home.Dir, source Source, problems ...string) (*Config, error) {
-	r := read(dir, source, nil, problems)
-	if len(r.problems) == 0 {
+func parse(dir home.Dir, source Source, problems ...error) (*Config, error) {
+	r := read(dir, source, text.English, nil, problems)
+	if !r.hasMessages {
 		return r.config, nil
 	}
-	// A message shortens the value that it quotes, and part of a secret cannot be masked. All
-	// secrets are known only now, so a second pass writes the messages.
-	r = read(dir, source, redact.New(r.config.Secrets...), problems)
+	// The language is known only now, so a second pass writes the messages.
+	if len(r.problems) == 0 {
+		return read(dir, source, language(r.config.Lang), nil, nil).config, nil
+	}
+	// So are the secrets. A message shortens the value that it quotes, and part of a secret cannot be masked.
+	configured := languageOfBroken(dir, source)
+	r = read(dir, source, language(configured), redact.New(r.config.Secrets...), problems)
+	r.config.Lang = configured
 	return r.config, &Error{r.problems[:min(len(r.problems), maxProblems)], r.unsetChannels == len(r.problems)}
 }
 
-func read(dir home.Dir, source Source, masker *redact.Masker, problems []string) *reader {
-	r := &reader{home: dir, source: source, masker: masker, problems: slices.Clone(problems), config: &Config{Source: source, Zone: time.Local}}
+func read(dir home.Dir, source Source, lang text.Lang, masker *redact.Masker, problems []error) *reader {
+	r := &reader{home: dir, source: source, lang: lang, masker: masker, config: &Config{Source: source, Zone: time.Local}}
+	for _, problem := range problems {
+		r.report(problem)
+	}
 	r.limitSecrets()
 	r.readSecrets()
 	f := r.decode()
@@ -76,18 +86,27 @@ func read(dir home.Dir, source Source, masker *redact.Masker, problems []string)
 	return r
 }
 
-func (r *reader) failAt(line int, problem string) {
+// say returns a message in the user's language.
+func (r *reader) say(message error) string {
+	r.hasMessages = true
+	return r.lang.Error(message)
+}
+
+// report adds a problem that names its own file.
+func (r *reader) report(problem error) { r.problems = append(r.problems, r.say(problem)) }
+
+func (r *reader) failAt(line int, problem error) {
 	place := r.home.Settings()
 	if line > 0 {
 		place = fmt.Sprintf("%s:%d", place, line)
 	}
 	if len(r.problems) < maxProblems && !r.halted {
-		r.problems = append(r.problems, place+": "+text.Head(r.masker.Text(problem), 1000))
+		r.problems = append(r.problems, place+": "+text.Head(r.masker.Text(r.say(problem)), 1000))
 	}
 }
 
 // halt reports a problem that ends the reading of the file, and suppresses all later ones.
-func (r *reader) halt(line int, problem string) {
+func (r *reader) halt(line int, problem error) {
 	r.failAt(line, problem)
 	r.halted = true
 }
@@ -127,11 +146,11 @@ func (r *reader) fail(key string, err error) {
 	for at != "" && r.lines[at] == 0 {
 		at = at[:max(0, strings.LastIndexAny(at, ".["))]
 	}
-	r.failAt(r.lines[at], key+": "+err.Error())
+	r.failAt(r.lines[at], fmt.Errorf("%s: %w", key, err))
 }
 
-func (r *reader) warn(key, problem string) {
-	r.config.Warnings = append(r.config.Warnings, key+": "+problem)
+func (r *reader) warn(key string, problem error) {
+	r.config.Warnings = append(r.config.Warnings, key+": "+r.say(problem))
 }
 
 // value reads an optional scalar.
@@ -154,7 +173,7 @@ func (r *reader) number(key string, typed *int, otherwise, most int) int {
 		return otherwise
 	}
 	if *typed < 0 || *typed > most {
-		r.fail(key, fmt.Errorf("write a number from 1 to %d, or 0 to turn it off", most))
+		r.fail(key, text.F("write a number from 1 to %d, or 0 to turn it off", "1 から %d の数を書いてください。0 にすると無効になります", most))
 		return otherwise
 	}
 	return *typed
@@ -164,7 +183,7 @@ func (r *reader) number(key string, typed *int, otherwise, most int) int {
 func (r *reader) word(key, typed string, choices ...string) string {
 	word := strings.TrimSpace(text.Fold(typed))
 	if !slices.Contains(choices, word) {
-		r.fail(key, fmt.Errorf("%s is not known%s", r.quote(typed), text.Suggest(word, choices)))
+		r.fail(key, text.F("%s is not known%s", "%s は使えません%s", r.quote(typed), text.Suggest(word, choices)))
 	}
 	return word
 }
@@ -179,7 +198,7 @@ func (r *reader) general(f file) {
 		var ok bool
 		c.Lang, ok = text.ParseLang(f.Language)
 		if !ok {
-			r.fail("language", fmt.Errorf(`%s is not known; write "en" or "ja"`, r.quote(f.Language)))
+			r.fail("language", text.F(`%s is not known; write "en" or "ja"`, `%s は使えません。"en" か "ja" と書いてください`, r.quote(f.Language)))
 		}
 	}
 	if f.Timezone != "" {
@@ -188,7 +207,8 @@ func (r *reader) general(f file) {
 	if host := strings.TrimSpace(f.Host); events.ValidName(host) {
 		c.Host = host
 	} else if host != "" {
-		r.fail("host", fmt.Errorf(`%s is not a plain name; use up to 64 letters, digits, "-" and "_"`, r.quote(host)))
+		r.fail("host", text.F(`%s is not a plain name; use up to 64 letters, digits, "-" and "_"`,
+			`%s は名前に使えません。英数字、"-"、"_" の64文字以内にしてください`, r.quote(host)))
 	}
 	if f.Heartbeat != "" {
 		c.Heartbeat = r.address("heartbeat", f.Heartbeat)
@@ -196,14 +216,16 @@ func (r *reader) general(f file) {
 	if address := strings.TrimSpace(r.expand("web.url", f.Web.URL)); address != "" {
 		u, err := url.Parse(address)
 		if err != nil || !isHTTP(address) || u.User != nil || u.RawQuery != "" || u.Fragment != "" || strings.Trim(u.Path, "/") != "" {
-			r.fail("web.url", errors.New(`write the address at which you open the page, like "https://desk.example.net:8080", without a path or a token`))
+			r.fail("web.url", text.F(`write the address at which you open the page, like "https://desk.example.net:8080", without a path or a token`,
+				`画面を開くときのアドレスを、"https://desk.example.net:8080" のようにパスもトークンも付けずに書いてください`))
 		} else {
 			c.WebURL = strings.TrimRight(address, "/")
 		}
 	}
 	days := *cmp.Or(f.Retention.Days, new(30))
 	if days < 0 || days > 36500 {
-		r.fail("retention.days", errors.New("write a number of days up to 36500, or 0 to keep output for ever"))
+		r.fail("retention.days", text.F("write a number of days up to 36500, or 0 to keep output for ever",
+			"36500 までの日数を書いてください。0 にすると出力を無期限に保存します"))
 		days = 0
 	}
 	c.Retention = time.Duration(days) * 24 * time.Hour
@@ -243,15 +265,18 @@ func (r *reader) night(f file) {
 		n.Workdir = r.path("night.workdir", typed.Workdir)
 	}
 	if n.Start == n.Verify {
-		r.fail("night.verify", errors.New("it is the same as night.start; set it a little after night.deadline"))
+		r.fail("night.verify", text.F("it is the same as night.start; set it a little after night.deadline",
+			"night.start と同じ時刻です。night.deadline の少し後にしてください"))
 	}
 	for i, step := range n.Prepare {
 		if strings.TrimSpace(step.Run) == "" {
-			r.fail(fmt.Sprintf("night.prepare[%d]", i+1), errors.New(`it has no command; write { run = "git fetch" }`))
+			r.fail(fmt.Sprintf("night.prepare[%d]", i+1), text.F(`it has no command; write { run = "git fetch" }`,
+				`コマンドがありません。{ run = "git fetch" } のように書いてください`))
 		}
 	}
 	if typed.Agents != nil && len(typed.Agents) == 0 {
-		r.fail("night.agents", errors.New(`it is empty; write ["claude"], or set night.enabled = false`))
+		r.fail("night.agents", text.F(`it is empty; write ["claude"], or set night.enabled = false`,
+			`空です。["claude"] のように書くか、night.enabled = false にしてください`))
 	}
 	r.config.Night = n
 }
@@ -263,7 +288,7 @@ func (r *reader) delegate(f file) {
 		PerDay: *cmp.Or(f.Budget.UnattendedPerDay, new(8)),
 	}
 	if d.PerDay < 0 {
-		r.fail("budget.unattended_per_day", errors.New("write a number from 0"))
+		r.fail("budget.unattended_per_day", text.F("write a number from 0", "0 以上の数を書いてください"))
 	}
 	r.config.Delegate = d
 }

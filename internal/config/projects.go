@@ -1,8 +1,6 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -64,9 +62,10 @@ func (c *Config) Project(typed string) (Project, error) {
 	case at >= 0:
 		return c.Projects[at], nil
 	case len(c.Projects) == 0:
-		return Project{}, fmt.Errorf("%q is not a project; add a table [projects.NAME] to ledger.toml", text.Head(typed, 40))
+		return Project{}, text.F("%q is not a project; add a table [projects.NAME] to ledger.toml",
+			"%q というプロジェクトはありません。ledger.toml に [projects.NAME] のテーブルを追加してください", text.Head(typed, 40))
 	}
-	return Project{}, fmt.Errorf("%q is not a project of ledger.toml%s", text.Head(typed, 40), text.Suggest(name, c.ProjectNames()))
+	return Project{}, text.F("%q is not a project of ledger.toml%s", "%q というプロジェクトは ledger.toml にありません%s", text.Head(typed, 40), text.Suggest(name, c.ProjectNames()))
 }
 
 func (r *reader) projects(f file) {
@@ -83,9 +82,11 @@ func (r *reader) projects(f file) {
 		}
 		switch {
 		case p.Name == "" || slices.Contains(r.config.ProjectNames(), p.Name):
-			r.fail(key, errors.New("give each project a name of its own, by more than letter case"))
+			r.fail(key, text.F("give each project a name of its own, by more than letter case",
+				"プロジェクトごとに別の名前を付けてください。大文字と小文字は区別されません"))
 		case strings.TrimSpace(typed.Workdir) == "":
-			r.fail(key+".workdir", errors.New(`it is missing; write workdir = '~/src/site'`))
+			r.fail(key+".workdir", text.F(`it is missing; write workdir = '~/src/site'`,
+				"設定されていません。workdir = '~/src/site' のように書いてください"))
 		}
 		r.warnOfUnusedPush(p)
 		r.config.Projects = append(r.config.Projects, p)
@@ -106,7 +107,7 @@ func (r *reader) landing(f file) {
 	switch workers := typed.Parallel; {
 	case workers == nil:
 	case *workers < 1 || *workers > mostParallel:
-		r.fail("night.parallel", fmt.Errorf("write a number from 1 to %d", mostParallel))
+		r.fail("night.parallel", text.F("write a number from 1 to %d", "1 から %d の数を書いてください", mostParallel))
 	default:
 		n.Parallel = *workers
 	}
@@ -115,17 +116,20 @@ func (r *reader) landing(f file) {
 		n.Days |= value(r, "night.days", &scalar{day}, calendar.ParseWeekday, 0)
 	}
 	if typed.Days != nil && len(typed.Days) == 0 {
-		r.fail("night.days", errors.New("it is empty; remove it to run every night, or set night.enabled = false"))
+		r.fail("night.days", text.F("it is empty; remove it to run every night, or set night.enabled = false",
+			"空です。毎晩実行するならキーを削除し、実行しないなら night.enabled = false にしてください"))
 	}
 	if n.Base != "" && !n.Worktree {
-		r.warn("night.base", "items work in your checkout, whatever it is on; set night.land = true")
+		r.warn("night.base", text.F("items work in your checkout, whatever it is on; set night.land = true",
+			"項目は、チェックアウト中のブランチが何であれ、そこで作業します。night.land = true を設定してください"))
 	}
 	r.warnOfUnusedPush(n.Project())
 }
 
 func (r *reader) warnOfUnusedPush(p Project) {
 	if p.Push != "" && !r.config.Night.Land {
-		r.warn(p.Key("push"), "there is no night branch to push; set night.land = true")
+		r.warn(p.Key("push"), text.F("there is no night branch to push; set night.land = true",
+			"push する夜のブランチがありません。night.land = true を設定してください"))
 	}
 }
 
@@ -133,7 +137,8 @@ func (r *reader) warnOfUnusedPush(p Project) {
 func (r *reader) gitName(key, typed string) string {
 	name := strings.TrimSpace(typed)
 	if strings.HasPrefix(name, "-") || len(strings.Fields(name)) > 1 {
-		r.fail(key, fmt.Errorf(`%s is not a name in git; write one word, such as "origin/main" for a base or "origin" for a remote`, r.quote(name)))
+		r.fail(key, text.F(`%s is not a name in git; write one word, such as "origin/main" for a base or "origin" for a remote`,
+			`%s は git の名前として使えません。base なら "origin/main"、リモートなら "origin" のように1語で書いてください`, r.quote(name)))
 	}
 	return name
 }

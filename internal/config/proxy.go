@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 const noProxy = "NO_PROXY"
@@ -28,7 +30,8 @@ func (r *reader) exportProxy(typed map[string]string) {
 			continue
 		}
 		if name != noProxy && !isProxyURL(value) {
-			r.warn("secrets.env", name+" is not a proxy's URL; write http://HOST:PORT or http://USER:PASSWORD@HOST:PORT, and percent-encode any symbol in the password")
+			r.warn("secrets.env", text.F("%s is not a proxy's URL; write http://HOST:PORT or http://USER:PASSWORD@HOST:PORT, and percent-encode any symbol in the password",
+				"%s はプロキシの URL ではありません。http://HOST:PORT の形で書いてください。ログインが必要なら HOST の前に USER:PASSWORD@ を付け、パスワード中の記号はパーセントエンコードしてください", name))
 			r.config.Secrets = append(r.config.Secrets, value)
 		} else if inherited == "" {
 			// Setenv refuses only a NUL, which no URL or host name has.

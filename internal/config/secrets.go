@@ -1,12 +1,13 @@
 package config
 
 import (
-	"fmt"
 	"os"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 var (
@@ -39,7 +40,8 @@ func (r *reader) readSecrets() {
 			value = envValue.FindStringSubmatch(parts[2])
 		}
 		if value == nil {
-			r.problems = append(r.problems, fmt.Sprintf("%s:%d: this is not NAME=value; write one to a line, close its quotes, or start the line with #", r.home.Secrets(), i+1))
+			r.report(text.F("%s:%d: this is not NAME=value; write one to a line, close its quotes, or start the line with #",
+				"%s:%d: NAME=value の形になっていません。1行に1つずつ書く、引用符を閉じる、行頭に # を付ける、のいずれかで直してください", r.home.Secrets(), i+1))
 			continue
 		}
 		c.Values[parts[1]] = value[1] + value[2] + value[3]
@@ -49,7 +51,8 @@ func (r *reader) readSecrets() {
 			c.Private = append(c.Private, parts[1])
 			c.Secrets = append(c.Secrets, c.Values[parts[1]])
 		} else if !strings.Contains(r.source.TOML, "${"+parts[1]+"}") {
-			r.warn("secrets.env", parts[1]+" here only fills ${"+parts[1]+"}; to give it to an agent, use agents.NAME.env")
+			r.warn("secrets.env", text.F("%[1]s here only fills ${%[1]s}; to give it to an agent, use agents.NAME.env",
+				"ここに書いた %[1]s は ${%[1]s} の置き換えにしか使われません。エージェントに渡すには agents.NAME.env を使ってください", parts[1]))
 		}
 	}
 	r.exportProxy(proxies)
@@ -92,13 +95,18 @@ func References(s string) (names []string) {
 func (r *reader) expand(key, s string) string {
 	for _, name := range References(s) {
 		if r.config.Lookup(name) == "" {
-			r.fail(key, fmt.Errorf("${%[1]s} has no value; add a line %[1]s=… to %[2]s", name, r.home.Secrets()))
+			r.fail(key, r.noValue(name))
 			if key == "heartbeat" || strings.HasPrefix(key, "notify") {
 				r.unsetChannels++
 			}
 		}
 	}
 	return r.fill(s)
+}
+
+func (r *reader) noValue(name string) error {
+	return text.F("${%[1]s} has no value; add a line %[1]s=… to %[2]s",
+		"${%[1]s} に値がありません。%[2]s に %[1]s=… の行を追加してください", name, r.home.Secrets())
 }
 
 func (r *reader) fill(s string) string {

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"maps"
 	"net"
@@ -112,7 +111,8 @@ func (r *reader) sources(f file) {
 		s.Name = cmp.Or(text.Line(typed.Name), s.Name)
 		for field, value := range reflect.ValueOf(typed).Fields() {
 			if name := field.Tag.Get("toml"); !value.IsZero() && !slices.Contains(strings.Fields("kind name workdir project "+sourceKeys[s.Kind]), name) {
-				r.warn(key+name, fmt.Sprintf("a source of kind %q does not use it; remove it, or change kind", s.Kind))
+				r.warn(key+name, text.F("a source of kind %q does not use it; remove it, or change kind",
+					"kind が %q のソースでは使いません。削除するか、kind を変えてください", s.Kind))
 			}
 		}
 		if slices.ContainsFunc(c.Sources, func(other WorkSource) bool { return other.Name == s.Name }) {
@@ -146,7 +146,7 @@ func (r *reader) concealToken(typed string) {
 func (r *reader) fillSource(s *WorkSource, typed string) string {
 	for _, name := range References(typed) {
 		if r.config.Lookup(name) == "" {
-			s.Unset = fmt.Sprintf("${%[1]s} has no value; add a line %[1]s=… to %[2]s", name, r.home.Secrets())
+			s.Unset = r.say(r.noValue(name))
 		}
 	}
 	return r.fill(typed)
@@ -154,7 +154,8 @@ func (r *reader) fillSource(s *WorkSource, typed string) string {
 
 func (r *reader) fileSource(s *WorkSource, typed sourceTable) {
 	if strings.TrimSpace(typed.Path) == "" {
-		r.fail(s.Key+".path", errors.New(`it is missing; write path = '~/src/client/TODO.md'`))
+		r.fail(s.Key+".path", text.F(`it is missing; write path = '~/src/client/TODO.md'`,
+			"設定されていません。path = '~/src/client/TODO.md' のように書いてください"))
 	}
 	s.Path = r.path(s.Key+".path", typed.Path)
 	s.Name = s.Path
@@ -165,7 +166,8 @@ func (r *reader) fileSource(s *WorkSource, typed sourceTable) {
 
 func (r *reader) commandSource(s *WorkSource, typed sourceTable) {
 	if len(typed.Command) == 0 || strings.TrimSpace(typed.Command[0]) == "" {
-		r.fail(s.Key+".command", errors.New(`it is missing; write the program and its arguments, like command = ["my-tracker", "ready"]`))
+		r.fail(s.Key+".command", text.F(`it is missing; write the program and its arguments, like command = ["my-tracker", "ready"]`,
+			`設定されていません。command = ["my-tracker", "ready"] のように、プログラムと引数を書いてください`))
 		return
 	}
 	for _, word := range typed.Command {
@@ -195,29 +197,36 @@ func (r *reader) forgeSource(s *WorkSource, typed sourceTable) {
 		s.Authors = append(s.Authors, strings.TrimPrefix(strings.TrimSpace(text.Fold(author)), "@"))
 	}
 	if !repoName().MatchString(s.Repo) || strings.Contains(s.Repo, "..") || s.Kind != KindGitLab && strings.Count(s.Repo, "/") > 1 {
-		r.fail(key+"repo", fmt.Errorf(`%s is not a repository's name; write repo = "owner/name", and the server under url`, r.quote(typed.Repo)))
+		r.fail(key+"repo", text.F(`%s is not a repository's name; write repo = "owner/name", and the server under url`,
+			`%s はリポジトリの名前ではありません。repo = "owner/name" の形で書き、サーバーは url に書いてください`, r.quote(typed.Repo)))
 	}
 	switch {
 	case s.Label == "":
-		r.fail(key+"label", errors.New(`it is missing; write label = "night", and put that label on the issues to run`))
+		r.fail(key+"label", text.F(`it is missing; write label = "night", and put that label on the issues to run`,
+			`設定されていません。label = "night" のように書き、実行する issue にそのラベルを付けてください`))
 	case strings.Contains(s.Label, ","), s.Kind == KindGitLab && (strings.EqualFold(s.Label, "none") || strings.EqualFold(s.Label, "any")):
-		r.fail(key+"label", fmt.Errorf("the forge reads %s as a filter, and not as one label; use another label", r.quote(s.Label)))
+		r.fail(key+"label", text.F("the forge reads %s as a filter, and not as one label; use another label",
+			"%s は1つのラベルではなく絞り込みの条件として解釈されます。別のラベルを使ってください", r.quote(s.Label)))
 	}
 	switch {
 	case strings.TrimSpace(typed.Token) == "":
-		r.fail(key+"token", errors.New(`it is missing; write token = "${FORGE_TOKEN}", and put the token in secrets.env`))
+		r.fail(key+"token", text.F(`it is missing; write token = "${FORGE_TOKEN}", and put the token in secrets.env`,
+			`設定されていません。token = "${FORGE_TOKEN}" と書き、トークンを secrets.env に入れてください`))
 	case strings.ContainsFunc(s.Token, func(c rune) bool { return c <= ' ' || c >= unicode.MaxASCII }):
-		s.Unset = key + "token has a space or a character that no token has; copy it again"
+		s.Unset = r.say(text.F("%stoken has a space or a character that no token has; copy it again",
+			"%stoken に空白か、トークンに使われない文字が含まれています。コピーし直してください", key))
 	}
 	address := strings.TrimSpace(r.expand(key+"url", typed.URL))
 	u, err := url.Parse(cmp.Or(address, map[string]string{KindGitHub: "https://api.github.com", KindGitLab: "https://gitlab.com"}[s.Kind]))
 	if err != nil || !isHTTP(u.String()) || u.User != nil || u.RawQuery != "" {
-		r.fail(key+"url", errors.New(`write the server's address, like "https://git.example.com", without a user or a password`))
+		r.fail(key+"url", text.F(`write the server's address, like "https://git.example.com", without a user or a password`,
+			`サーバーのアドレスを、"https://git.example.com" のようにユーザー名もパスワードも付けずに書いてください`))
 		return
 	}
 	loopback := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
 	if u.Scheme == "http" && !loopback {
-		r.warn(key+"url", "over http the token crosses the network in the clear; use https")
+		r.warn(key+"url", text.F("over http the token crosses the network in the clear; use https",
+			"http ではトークンが暗号化されずにネットワークを流れます。https を使ってください"))
 	}
 	s.URL = apiRoot(s.Kind, u, loopback)
 }

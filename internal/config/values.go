@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -20,7 +19,8 @@ const maxDuration = 30 * 24 * time.Hour
 func ParseDuration(s string) (time.Duration, error) {
 	d, err := time.ParseDuration(units.Replace(text.Fold(s)))
 	if err != nil || d <= 0 || d > maxDuration {
-		return 0, fmt.Errorf(`%q is not a length of time above 0 and up to 720h; write it with a unit, such as "35m" or "90s"`, text.Head(s, 40))
+		return 0, text.F(`%q is not a length of time above 0 and up to 720h; write it with a unit, such as "35m" or "90s"`,
+			`%q は時間の長さとして使えません。0 より長く 720h 以下の値を、"35m" や "90s" のように単位を付けて書いてください`, text.Head(s, 40))
 	}
 	return d, nil
 }
@@ -31,13 +31,15 @@ func ParseCount(s string) (int, error) {
 	if n, err := strconv.Atoi(folded); err == nil && n > 0 || folded == "all" {
 		return n, nil
 	}
-	return 0, fmt.Errorf(`%q is not a count; write "all" or a number from 1`, text.Head(s, 40))
+	return 0, text.F(`%q is not a count; write "all" or a number from 1`,
+		`%q は件数として使えません。"all" か 1 以上の数を書いてください`, text.Head(s, 40))
 }
 
 func parseUSD(s string) (float64, error) {
 	usd, err := strconv.ParseFloat(strings.TrimSpace(text.Fold(s)), 64)
 	if err != nil || !(usd > 0) || math.IsInf(usd, 0) {
-		return 0, fmt.Errorf("%q is not an amount above 0; write dollars as a number, such as 20, or remove the key", text.Head(s, 40))
+		return 0, text.F("%q is not an amount above 0; write dollars as a number, such as 20, or remove the key",
+			"%q は 0 より大きい金額ではありません。20 のようにドルの額を数で書くか、キーを削除してください", text.Head(s, 40))
 	}
 	return usd, nil
 }
@@ -56,5 +58,6 @@ func loadZone(name string) (*time.Location, error) {
 			return zone, nil
 		}
 	}
-	return nil, fmt.Errorf(`%q is not a time zone; write its IANA name, such as "Asia/Tokyo"`, text.Head(name, 40))
+	return nil, text.F(`%q is not a time zone; write its IANA name, such as "Asia/Tokyo"`,
+		`%q というタイムゾーンはありません。"Asia/Tokyo" のような IANA の名前を書いてください`, text.Head(name, 40))
 }

@@ -4,40 +4,40 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"nightledger.example/ledger/internal/jsonedit"
 	"nightledger.example/ledger/internal/sys/atomicfile"
+	"nightledger.example/ledger/internal/text"
 )
 
 // ErrSettings is the error of a file that Claude Code would not read either.
-var ErrSettings = errors.New("not valid settings")
+var ErrSettings = error(text.F("not valid settings", "設定ファイルとして正しくありません"))
 
-func invalid(why string) error { return fmt.Errorf("%w: %s", ErrSettings, why) }
+func invalid(why error) error { return text.F("%v: %v", "%v: %v", ErrSettings, why) }
 
 // openSettings accepts only plain JSON in UTF-8. Claude Code ignores a file with comments
 // or trailing commas, so a hook in it would never run.
 func openSettings(raw []byte) (*jsonedit.Document, error) {
 	err := json.Unmarshal(raw, new(json.RawMessage))
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, invalid(fmt.Sprintf("line %d: %v", 1+bytes.Count(raw[:max(0, bad.Offset-1)], []byte("\n")), bad))
+		return nil, invalid(text.F("line %d: %v", "%d行目が JSON として読めません（%v）", 1+bytes.Count(raw[:max(0, bad.Offset-1)], []byte("\n")), bad))
 	}
 	// The size limit and encoding/json have already bounded the text.
 	d, err := jsonedit.Open(raw, nil, jsonedit.Limits{Depth: maxCall, Values: maxCall})
 	if err != nil {
-		return nil, invalid(err.Error())
+		return nil, invalid(err)
 	}
 	hooks := d.Root.Member("hooks")
 	switch groups := hooks.Member("PreToolUse"); {
 	case d.Root.Kind != jsonedit.Object:
-		return nil, invalid("it is not a JSON object")
+		return nil, invalid(text.F("it is not a JSON object", "JSON のオブジェクトではありません"))
 	case hooks != nil && hooks.Kind != jsonedit.Object:
-		return nil, invalid(`"hooks" is not an object`)
+		return nil, invalid(text.F(`"hooks" is not an object`, `"hooks" がオブジェクトではありません`))
 	case groups != nil && groups.Kind != jsonedit.List:
-		return nil, invalid(`"PreToolUse" is not a list`)
+		return nil, invalid(text.F(`"PreToolUse" is not a list`, `"PreToolUse" がリストではありません`))
 	}
 	return d, nil
 }
@@ -54,7 +54,7 @@ func editSettings(path string, change func(*jsonedit.Document)) (Outcome, error)
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode()
 		if !mode.IsRegular() || info.Size() > maxCall {
-			return Outcome{}, invalid("it is not a file, or is too big")
+			return Outcome{}, invalid(text.F("it is not a file, or is too big", "ファイルではないか、大きすぎます"))
 		}
 		raw, err = os.ReadFile(path)
 		if err != nil {

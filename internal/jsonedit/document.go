@@ -1,11 +1,12 @@
 package jsonedit
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 // Document is a file being edited. Each change parses the text again, so no edit can
@@ -55,7 +56,7 @@ func (d *Document) change(splices ...splice) {
 	changed.apply(splices)
 	root, err := Parse(changed.text, d.limits)
 	if err != nil {
-		d.err = fmt.Errorf("the change would break the file, at %w", err)
+		d.err = text.F("the change would break the file, at %v", "この変更はファイルを壊します: %v", err)
 		return
 	}
 	d.source = changed

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-var testLimits = Limits{Depth: 3, DepthFix: "nest less", Values: 10, ValuesFix: "write less"}
+var testLimits = Limits{Depth: 3, DepthFix: errors.New("nest less"), Values: 10, ValuesFix: errors.New("write less")}
 
 func TestParseNamesThePlaceAndTheFix(t *testing.T) {
 	for source, want := range map[string]string{

@@ -2,7 +2,6 @@ package jsonedit
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -17,16 +16,21 @@ var ErrEmpty = errors.New("the file is empty")
 // SyntaxError says what is wrong on a line, and how to fix it.
 type SyntaxError struct {
 	Line    int
-	Message string
+	Message error
 }
 
-func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+func (e *SyntaxError) Error() string { return e.In(text.English) }
+
+// In returns the error's text in a language.
+func (e *SyntaxError) In(lang text.Lang) string {
+	return lang.F("line %d: %v", "%d行目: %v", e.Line, e.Message)
+}
 
 // Limits bound the stack and the memory that a text can take.
 type Limits struct {
 	Depth, Values int
 	// DepthFix and ValuesFix end the error of a text that is over that limit.
-	DepthFix, ValuesFix string
+	DepthFix, ValuesFix error
 }
 
 // parser reads JSON as people type it: with comments, trailing commas, any kind of
@@ -53,7 +57,7 @@ func Parse(source string, limits Limits) (*Node, error) {
 	p.skip()
 	// DOS tools end a file with Ctrl-Z.
 	if strings.TrimRight(source[p.at:], "\x1a") != "" {
-		return nil, p.unexpected("the end of the file", "remove it, or the bracket that closes too early")
+		return nil, p.unexpected(text.F("the end of the file", "ファイルの終わり"), text.F("remove it, or the bracket that closes too early", "それを削除するか、早く閉じすぎているかっこを削除してください"))
 	}
 	return root, nil
 }
@@ -64,9 +68,9 @@ func (p *parser) value(depth int) (*Node, error) {
 	var err error
 	switch {
 	case depth > p.limits.Depth:
-		err = p.fail("brackets are nested over %d deep; %s", p.limits.Depth, p.limits.DepthFix)
+		err = p.fail(text.F("brackets are nested over %d deep; %s", "かっこの入れ子が %d 段を超えています。%s", p.limits.Depth, p.limits.DepthFix))
 	case p.values > p.limits.Values:
-		err = p.fail("the file holds too much; %s", p.limits.ValuesFix)
+		err = p.fail(text.F("the file holds too much; %s", "ファイルの内容が多すぎます。%s", p.limits.ValuesFix))
 	case p.sees("{"):
 		n.Kind = Object
 		err = p.items(n, "}", depth)
@@ -91,11 +95,12 @@ func (p *parser) items(n *Node, closer string, depth int) error {
 		last := n.last()
 		switch {
 		case p.at == len(p.text):
-			return p.fail("the file ends inside the bracket opened on line %d; add the missing %s", n.Line, closer)
+			return p.fail(text.F("the file ends inside the bracket opened on line %d; add the missing %s",
+				"%d行目で開いたかっこの中でファイルが終わっています。足りない %s を追加してください", n.Line, closer))
 		case p.sees("}") || p.sees("]"):
-			return p.unexpected(closer, fmt.Sprintf("close the bracket opened on line %d first", n.Line))
+			return p.unexpected(errors.New(closer), text.F("close the bracket opened on line %d first", "先に、%d行目で開いたかっこを閉じてください", n.Line))
 		case last != nil && last.comma.end == 0:
-			return p.unexpected("a comma or "+closer, "put a comma after the value before it")
+			return p.unexpected(text.F("a comma or %s", "カンマか %s", closer), text.F("put a comma after the value before it", "直前の値の後にカンマを入れてください"))
 		}
 		read := p.value
 		if closer == "}" {
@@ -120,9 +125,9 @@ func (p *parser) items(n *Node, closer string, depth int) error {
 
 func (p *parser) member(depth int) (*Node, error) {
 	if p.sees("{") {
-		return nil, p.unexpected("a key", "close the object before it with }")
+		return nil, p.unexpected(text.F("a key", "キー"), text.F("close the object before it with }", "その前のオブジェクトを } で閉じてください"))
 	} else if !p.sees(`"`) {
-		return nil, p.unexpected("a key", `put each key in plain double quotes, as in "id"`)
+		return nil, p.unexpected(text.F("a key", "キー"), text.F(`put each key in plain double quotes, as in "id"`, `キーは "id" のように半角の二重引用符で囲んでください`))
 	}
 	start, line := p.at, p.currentLine()
 	key, err := p.string()
@@ -133,7 +138,7 @@ func (p *parser) member(depth int) (*Node, error) {
 	p.skip()
 	hasColon := p.take(":", "：")
 	if !hasColon {
-		return nil, p.unexpected("a colon", "put a colon between the key and its value")
+		return nil, p.unexpected(text.F("a colon", "コロン"), text.F("put a colon between the key and its value", "キーと値の間にコロンを入れてください"))
 	}
 	p.skip()
 	n, err := p.value(depth)
@@ -147,7 +152,7 @@ func (p *parser) literal(n *Node) error {
 	word := p.word()
 	folded := text.Fold(word)
 	if !isNumber(folded) && folded != "true" && folded != "false" && folded != "null" {
-		return p.unexpected("a value", `put text in plain double quotes, as in "03:00"`)
+		return p.unexpected(text.F("a value", "値"), text.F(`put text in plain double quotes, as in "03:00"`, `文字列は "03:00" のように半角の二重引用符で囲んでください`))
 	}
 	p.at += len(word)
 	if folded != "null" {
@@ -190,35 +195,35 @@ func (p *parser) currentLine() int {
 	return p.line
 }
 
-func (p *parser) fail(format string, args ...any) error {
-	return &SyntaxError{p.currentLine(), fmt.Sprintf(format, args...)}
-}
+func (p *parser) fail(message error) error { return &SyntaxError{p.currentLine(), message} }
 
 // unexpected reports what comes next by its kind and column, and does not quote it: a
 // token may be a piece of a secret, which the caller could not mask.
-func (p *parser) unexpected(wanted, fix string) error {
+func (p *parser) unexpected(wanted, fix error) error {
 	switch {
 	case p.at == len(p.text):
-		return p.fail("the file ends where %s should be; write the rest of it", wanted)
+		return p.fail(text.F("the file ends where %s should be; write the rest of it",
+			"「%s」が必要な位置でファイルが終わっています。続きを書いてください", wanted))
 	case p.sees("/*"):
-		return p.fail("a comment is never closed; end it with */")
+		return p.fail(text.F("a comment is never closed; end it with */", "コメントが閉じられていません。*/ で閉じてください"))
 	case p.sees("#"):
-		fix = "begin a comment with //"
+		fix = text.F("begin a comment with //", "コメントは // で始めてください")
 	case p.sees("```"):
-		fix = "remove the Markdown fence"
+		fix = text.F("remove the Markdown fence", "Markdown のコードフェンスを削除してください")
 	case p.sees("<<<<<<<"):
-		fix = "resolve the merge conflict"
+		fix = text.F("resolve the merge conflict", "マージの競合を解消してください")
 	case p.sees(","):
-		fix = "remove the extra comma, or put in what is missing"
+		fix = text.F("remove the extra comma, or put in what is missing", "余分なカンマを削除するか、抜けている値を入れてください")
 	}
 	next, _ := utf8.DecodeRuneInString(p.text[p.at:])
-	found := strconv.Quote(string(next))
+	found := errors.New(strconv.Quote(string(next)))
 	if next == '"' {
-		found = "a string"
+		found = text.F("a string", "文字列")
 	} else if unicode.IsLetter(next) || unicode.IsDigit(next) {
-		found = "unquoted text"
+		found = text.F("unquoted text", "引用符のない文字列")
 	}
 	before := p.text[strings.LastIndexAny(p.text[:p.at], "\r\n")+1 : p.at]
 	column := 1 + utf8.RuneCountInString(strings.TrimPrefix(before, "\ufeff"))
-	return p.fail("found %s in column %d, where %s should be; %s", found, column, wanted, fix)
+	return p.fail(text.F("found %s in column %d, where %s should be; %s",
+		"%[2]d文字目には「%[3]s」が必要ですが、%[1]sがあります。%[4]s", found, column, wanted, fix))
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 // isSpace reports whether r is a space, or one of the invisible characters that come with pasted text.
@@ -48,7 +50,7 @@ func (p *parser) skip() {
 }
 
 // BackslashFix ends an error that a Windows path in a string has probably caused.
-const BackslashFix = `write each \ of a Windows path as \\ or /`
+var BackslashFix = text.F(`write each \ of a Windows path as \\ or /`, `Windows のパスの \ は、\\ か / と書いてください`)
 
 // string reads a string, from its opening quote.
 func (p *parser) string() (string, error) {
@@ -64,7 +66,8 @@ func (p *parser) string() (string, error) {
 			if escaped || !utf8.ValidString(s) {
 				var unescaped string
 				if err := json.Unmarshal([]byte(strings.ReplaceAll(rest[:i+1], "\t", `\t`)), &unescaped); err != nil {
-					return "", p.fail("a string has a backslash or a control character that JSON does not allow; %s", BackslashFix)
+					return "", p.fail(text.F("a string has a backslash or a control character that JSON does not allow; %s",
+						"文字列に、JSON では使えないバックスラッシュか制御文字があります。%s", BackslashFix))
 				}
 				s = unescaped
 			}
@@ -73,9 +76,11 @@ func (p *parser) string() (string, error) {
 		}
 	}
 	if escaped {
-		return "", p.fail(`a string is not closed on its line; end it with ", and %s`, BackslashFix)
+		return "", p.fail(text.F(`a string is not closed on its line; end it with ", and %s`,
+			`文字列がその行で閉じられていません。" で閉じてください。また、%s`, BackslashFix))
 	}
-	return "", p.fail(`a string is not closed on its line; end it with a plain "`)
+	return "", p.fail(text.F(`a string is not closed on its line; end it with a plain "`,
+		`文字列がその行で閉じられていません。半角の " で閉じてください`))
 }
 
 // isNumber reports whether s is a decimal number, of any size.

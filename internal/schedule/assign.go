@@ -1,14 +1,13 @@
 package schedule
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"nightledger.example/ledger/internal/jsonedit"
+	"nightledger.example/ledger/internal/text"
 )
 
 // assignment is one "key=value" of a command line.
@@ -26,16 +25,18 @@ func parseAssignments(values, known []string, present *jsonedit.Node) ([]assignm
 	for _, typed := range values {
 		i := strings.IndexAny(typed, "=＝")
 		if i < 0 {
-			return nil, fmt.Errorf("%s is not KEY=VALUE; write it like time=03:00", quote(typed))
+			return nil, text.F("%s is not KEY=VALUE; write it like time=03:00",
+				"%s は KEY=VALUE の形ではありません。time=03:00 のように書いてください", quote(typed))
 		}
 		_, size := utf8.DecodeRuneInString(typed[i:])
 		a := assignment{key: keyName(typed[:i])}
 		value := jsonedit.Trim(typed[i+size:])
 		if !slices.Contains(known, a.key) && (value != "" || find(present, a.key) == nil) {
-			return nil, errors.New(unknownKey(typed[:i], known))
+			return nil, unknownKey(typed[:i], known)
 		}
 		if slices.ContainsFunc(all, func(b assignment) bool { return b.key == a.key }) {
-			return nil, fmt.Errorf("%q is given twice; give it once, with commas between several values", a.key)
+			return nil, text.F("%q is given twice; give it once, with commas between several values",
+				"%q が2回指定されています。1回にまとめ、複数の値はカンマで区切ってください", a.key)
 		}
 		if value != "" {
 			if err := a.read(value); err != nil {
@@ -54,7 +55,8 @@ func (a *assignment) read(value string) error {
 		var ok bool
 		words, ok = jsonWords(value)
 		if !ok {
-			return fmt.Errorf(`command %s is not a JSON list of words; write command=["git","pull"], quoted so that your shell keeps the double quotes`, quote(value))
+			return text.F(`command %s is not a JSON list of words; write command=["git","pull"], quoted so that your shell keeps the double quotes`,
+				`command の %s は JSON のリストではありません。command=["git","pull"] のように書き、二重引用符がシェルに消されないよう全体を引用符で囲んでください`, quote(value))
 		}
 		a.list = true
 	case "time", "weekday", "months":
@@ -72,7 +74,8 @@ func (a *assignment) read(value string) error {
 		a.list = len(words) > 1 || a.key == "months" || strings.HasPrefix(value, "[")
 	}
 	if len(words) == 0 {
-		return fmt.Errorf("%s is given an empty list; give it a value, or write %s= to remove it", a.key, a.key)
+		return text.F("%s is given an empty list; give it a value, or write %s= to remove it",
+			"%s が空のリストです。値を指定するか、削除するなら %s= と書いてください", a.key, a.key)
 	}
 	for _, word := range words {
 		a.items = append(a.items, typedJSON(a.key, word))

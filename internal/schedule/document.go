@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"nightledger.example/ledger/internal/jsonedit"
@@ -15,8 +14,8 @@ const newFile = "{\n  \"tasks\": []\n}\n"
 const maxSteps = 100
 
 var limits = jsonedit.Limits{
-	Depth: 20, DepthFix: "a task holds only words, numbers and plain lists",
-	Values: 100 * maxTasks, ValuesFix: fmt.Sprintf("keep it to %d tasks", maxTasks),
+	Depth: 20, DepthFix: text.F("a task holds only words, numbers and plain lists", "タスクに書けるのは、文字列、数、入れ子のないリストだけです"),
+	Values: 100 * maxTasks, ValuesFix: text.F("keep it to %d tasks", "タスクは %d 件までにしてください", maxTasks),
 }
 
 // parseFile checks only the syntax of a file.
@@ -26,7 +25,8 @@ func parseFile(raw []byte) (*jsonedit.Document, *mistake) {
 		return nil, &mistake{syntax.Line, syntax.Message}
 	}
 	if errors.Is(err, jsonedit.ErrEmpty) {
-		return nil, &mistake{1, `the file is empty; write {"tasks": []} for a schedule with no tasks`}
+		return nil, &mistake{1, text.F(`the file is empty; write {"tasks": []} for a schedule with no tasks`,
+			`ファイルが空です。タスクのないスケジュールは {"tasks": []} と書いてください`)}
 	}
 	return d, nil
 }
@@ -46,12 +46,13 @@ func open(raw []byte) (*document, error) {
 		return nil, bad
 	}
 	if d.Root.Kind != jsonedit.Object {
-		return nil, &mistake{d.Root.Line, `the file is not an object; write {"tasks": [ … ]} around the tasks`}
+		return nil, &mistake{d.Root.Line, text.F(`the file is not an object; write {"tasks": [ … ]} around the tasks`,
+			`ファイルがオブジェクトになっていません。タスクを {"tasks": [ … ]} で囲んでください`)}
 	}
 	for _, member := range d.Root.Items {
 		key := keyName(member.Key)
 		if member.Kind != jsonedit.Null && (key == "tasks" && member.Kind != jsonedit.List || key == "defaults" && member.Kind != jsonedit.Object) {
-			return nil, &mistake{member.Line, fmt.Sprintf("%q cannot take %s; write it like %s", key, describe(member), example(key))}
+			return nil, &mistake{member.Line, text.F("%q cannot take %s; write it like %s", "%q の値を %s にはできません。%s のように書いてください", key, describe(member), example(key))}
 		}
 	}
 	return &document{d}, nil
@@ -92,7 +93,7 @@ func (d *document) assign(target func() *jsonedit.Node, a assignment) error {
 		}
 	}
 	if len(places) > maxSteps {
-		return &mistake{target().Line, fmt.Sprintf("%s is set %d times; keep one of them", quote(a.key), len(places))}
+		return &mistake{target().Line, text.F("%s is set %d times; keep one of them", "%s が %d 回設定されています。1つだけ残してください", quote(a.key), len(places))}
 	}
 	kept := min(len(a.items), len(places), 1)
 	for _, i := range slices.Backward(places[kept:]) {

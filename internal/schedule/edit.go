@@ -1,8 +1,6 @@
 package schedule
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"nightledger.example/ledger/internal/jsonedit"
@@ -26,7 +24,7 @@ func Add(raw []byte, id string, values []string) ([]byte, error) {
 	all := []assignment{{key: "id", items: []string{jsonedit.Quote(id)}}}
 	for _, a := range given {
 		if a.key == "id" {
-			return nil, errors.New("the id is given twice; leave out id=")
+			return nil, text.F("the id is given twice; leave out id=", "id が2回指定されています。id= を取り除いてください")
 		} else if a.items != nil {
 			all = append(all, a)
 		}
@@ -52,7 +50,8 @@ func Set(raw []byte, id string, values []string) ([]byte, error) {
 		return nil, err
 	}
 	if len(values) == 0 {
-		return nil, errors.New("there is nothing to set; give KEY=VALUE, such as time=03:00")
+		return nil, text.F("there is nothing to set; give KEY=VALUE, such as time=03:00",
+			"変更する内容がありません。time=03:00 のように KEY=VALUE を指定してください")
 	}
 	// Each change moves the nodes, so target looks its node up again.
 	known := defaultsKeys
@@ -150,13 +149,15 @@ func (d *document) indexOf(id string) (int, error) {
 	case len(exact) == 1:
 		return exact[0], nil
 	case len(exact) > 1:
-		return 0, fmt.Errorf("the tasks on lines %d and %d both have the id %s; rename one of them in the file", tasks[exact[0]].Line, tasks[exact[1]].Line, quote(id))
+		return 0, text.F("the tasks on lines %d and %d both have the id %s; rename one of them in the file",
+			"%d行目と%d行目のタスクの id が、どちらも %s です。ファイルでどちらかの名前を変えてください", tasks[exact[0]].Line, tasks[exact[1]].Line, quote(id))
 	case len(ids) == 0:
-		return 0, fmt.Errorf("there is no task %s; add it first", quote(id))
+		return 0, text.F("there is no task %s; add it first", "タスク %s はありません。先に追加してください", quote(id))
 	case len(ids) > 10 && text.Near(id, ids) == "":
-		return 0, fmt.Errorf("there is no task %s; list the schedule to see the ids", quote(id))
+		return 0, text.F("there is no task %s; list the schedule to see the ids",
+			"タスク %s はありません。スケジュールの一覧で id を確認してください", quote(id))
 	}
-	return 0, fmt.Errorf("there is no task %s%s", quote(id), text.Suggest(id, ids))
+	return 0, text.F("there is no task %s%s", "タスク %s はありません%s", quote(id), text.Suggest(id, ids))
 }
 
 // checkNewID returns an error if a new or renamed task cannot take this id.
@@ -166,7 +167,8 @@ func (d *document) checkNewID(id string, renamed *jsonedit.Node) error {
 	}
 	for _, task := range d.tasks() {
 		if task != renamed && fold(typedID(task)) == fold(id) {
-			return fmt.Errorf("task %s already exists, on line %d; set its keys instead, or choose another id", quote(typedID(task)), task.Line)
+			return text.F("task %s already exists, on line %d; set its keys instead, or choose another id",
+				"タスク %s は %d行目にすでにあります。そのキーを変更するか、別の id にしてください", quote(typedID(task)), task.Line)
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/japanese"
 
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/text/texttest"
 )
 
 // edit runs a command such as "set a time=04:00".
@@ -132,6 +133,9 @@ func TestRefusedEdits(t *testing.T) {
 		{rows, "add defaults", "reserved"},
 		{rows, "set a id=b", "already exists"},
 		{rows, "set a id=", "not a plain name"},
+		{rows, "add c id=d", "id is given twice"},
+		{"[]", "add a", "not an object"},
+		{string(manyTasks(11)), "remove absent", "list the schedule"},
 		{rows, "set a", "nothing to set"},
 		{rows, "set a time", "not KEY=VALUE"},
 		{rows, "set a modl=x", `did you mean "model"?`},
@@ -145,9 +149,12 @@ func TestRefusedEdits(t *testing.T) {
 		{`{"tasks": 1}`, "add a", `"tasks" cannot take 1`},
 		{"{\n\"tasks\": [", "add a", "line 2: "},
 	} {
-		if _, err := edit([]byte(c[0]), c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
+		_, err := edit([]byte(c[0]), c[1])
+		if err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s: got %v, want %s", c[1], err, c[2])
+			continue
 		}
+		texttest.WantJapanese(t, text.Japanese.Error(err))
 	}
 }
 

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -93,41 +92,43 @@ func keyName(typed string) string {
 	return folded
 }
 
-// unknownKey returns the error message for a key that is not in known.
-func unknownKey(typed string, known []string) string {
-	fix := ""
+// unknownKey returns the error for a key that is not in known.
+func unknownKey(typed string, known []string) error {
+	var fix error
 	switch name := keyName(typed); {
 	case slices.Contains(taskKeys, name):
-		return fmt.Sprintf("%q cannot be set here; set it in a task", name)
+		return text.F("%q cannot be set here; set it in a task", "%q はここには書けません。タスクの中に書いてください", name)
 	case name == "prompt":
-		fix = "; put the text in prompts/ID.prompt.md"
+		fix = text.F("; put the text in prompts/ID.prompt.md", "。本文は prompts/ID.prompt.md に書いてください")
 	case name == "cron" || name == "schedule":
-		fix = `; say when with "freq" and "time"`
+		fix = text.F(`; say when with "freq" and "time"`, `。実行する日時は "freq" と "time" で指定してください`)
 	case name == "timezone" || name == "tz":
-		fix = "; all times are in the zone of the settings"
+		fix = text.F("; all times are in the zone of the settings", "。時刻はすべて、設定のタイムゾーンで解釈します")
 	case name == "disabled":
-		fix = `; write "enabled": false`
+		fix = text.F(`; write "enabled": false`, `。"enabled": false と書いてください`)
 	case strings.Contains(name, "budget"):
-		fix = `; did you mean "max_budget_usd"?`
+		fix = text.F(`; did you mean "max_budget_usd"?`, `。"max_budget_usd" のことですか？`)
 	case strings.HasPrefix(name, "timeout"):
-		fix = `; did you mean "timeout_minutes"?`
+		fix = text.F(`; did you mean "timeout_minutes"?`, `。"timeout_minutes" のことですか？`)
 	case name == "days" || name == "weekdays":
-		fix = `; did you mean "weekday" (weekly) or "day" (monthly)?`
+		fix = text.F(`; did you mean "weekday" (weekly) or "day" (monthly)?`,
+			`。"weekday"（weekly 用）か "day"（monthly 用）のことですか？`)
 	case name == "cwd":
-		fix = `; did you mean "workdir"?`
+		fix = text.F(`; did you mean "workdir"?`, `。"workdir" のことですか？`)
 	default:
-		fix = text.Suggest(text.Head(name, 64), known).Error()
+		fix = text.Suggest(text.Head(name, 64), known)
 	}
-	return "unknown key " + quote(typed) + fix
+	return text.F("unknown key %v%v", "%v というキーはありません%v", quote(typed), fix)
 }
 
 // checkID returns an error if no task may have this id.
 func checkID(id string) error {
 	if !events.ValidName(id) {
-		return fmt.Errorf(`the id %s is not a plain name; use up to 64 bytes of letters, digits, "-" and "_"`, quote(id))
+		return text.F(`the id %s is not a plain name; use up to 64 bytes of letters, digits, "-" and "_"`,
+			`%s は id に使えません。英数字、"-"、"_" の64バイト以内にしてください`, quote(id))
 	}
 	if fold(id) == defaultsID {
-		return fmt.Errorf("the id %q is reserved; choose another", id)
+		return text.F("the id %q is reserved; choose another", "id %q は予約されています。別の id にしてください", id)
 	}
 	return nil
 }

@@ -16,7 +16,8 @@ import (
 
 const maxMistakes = 50
 
-var errTooBig = fmt.Errorf("the file is over %d MiB; keep long text in the prompt files", MaxSize>>20)
+var errTooBig = text.F("the file is over %d MiB; keep long text in the prompt files",
+	"ファイルが %d MiB を超えています。長い文章はプロンプトファイルに書いてください", MaxSize>>20)
 
 // Parse reads a schedule. Its error lists all the mistakes, one per line, each with the
 // path, line, task and fix. It stops at a syntax error. See [quote] for secrets in errors.
@@ -27,48 +28,36 @@ func Parse(path string, raw []byte, checks Checks) (*File, error) {
 	r := reader{checks: checks, ids: map[string]int{}}
 	d, bad := parseFile(raw)
 	if bad != nil {
-		return nil, fmt.Errorf("%s:%d: %s", path, bad.line, bad.message)
+		return nil, mistakeList{path, []mistake{*bad}}
 	}
 	file := r.file(d.Root)
 	if len(r.mistakes) == 0 {
 		return file, nil
 	}
 	slices.SortStableFunc(r.mistakes, func(a, b mistake) int { return cmp.Compare(a.line, b.line) })
-	var lines []string
-	for i, m := range r.mistakes {
-		if i == maxMistakes {
-			m.message = "there are more mistakes from here on; fix those above and check again"
-		}
-		lines = append(lines, fmt.Sprintf("%s:%d: %s", path, m.line, m.message))
+	if r.atLimit() {
+		r.mistakes[maxMistakes].message = text.F("there are more mistakes from here on; fix those above and check again",
+			"この先にも誤りがあります。ここまでを直してから、もう一度検査してください")
 	}
-	return nil, errors.New(strings.Join(lines, "\n"))
+	return nil, mistakeList{path, r.mistakes}
 }
-
-// mistake is one error in a file, with its fix.
-type mistake struct {
-	line    int
-	message string
-}
-
-func (m *mistake) Error() string { return fmt.Sprintf("line %d: %s", m.line, m.message) }
 
 // reader turns nodes into a File, and continues after a mistake to find the rest.
 type reader struct {
 	checks   Checks
 	ids      map[string]int // the line of each id so far, folded
-	where    func() string  // names the part being read; nil at the top level
+	where    func() error   // names the part being read; nil at the top level
 	mistakes []mistake
 }
 
 func (r *reader) atLimit() bool { return len(r.mistakes) > maxMistakes }
 
-func (r *reader) fail(n *jsonedit.Node, format string, args ...any) {
+func (r *reader) fail(n *jsonedit.Node, message error) {
 	if r.atLimit() {
 		return
 	}
-	message := text.Line(fmt.Sprintf(format, args...))
 	if r.where != nil {
-		message = r.where() + ": " + message
+		message = text.F("%v: %v", "%v: %v", r.where(), message)
 	}
 	r.mistakes = append(r.mistakes, mistake{n.Line, message})
 }
@@ -87,9 +76,9 @@ func (r *reader) members(n *jsonedit.Node, known []string) members {
 		switch first := found[name]; {
 		case member.Kind == jsonedit.Null && slices.Contains(known, name):
 		case !slices.Contains(known, name):
-			r.fail(member, "%s", unknownKey(member.Key, known))
+			r.fail(member, unknownKey(member.Key, known))
 		case first != nil:
-			r.fail(member, "%q is already set on line %d; keep one of them", name, first.Line)
+			r.fail(member, text.F("%q is already set on line %d; keep one of them", "%q は %d行目ですでに設定されています。1つだけ残してください", name, first.Line))
 		default:
 			member.Key = name
 			found[name] = member
@@ -100,7 +89,8 @@ func (r *reader) members(n *jsonedit.Node, known []string) members {
 
 func (r *reader) file(root *jsonedit.Node) *File {
 	if root.Kind != jsonedit.Object {
-		r.fail(root, `the file holds %s; write {"tasks": [ … ]} around the tasks`, describe(root))
+		r.fail(root, text.F(`the file holds %s; write {"tasks": [ … ]} around the tasks`,
+			`ファイルの内容が %s になっています。タスクを {"tasks": [ … ]} で囲んでください`, describe(root)))
 		return nil
 	}
 	top := r.members(root, fileKeys)
@@ -108,7 +98,7 @@ func (r *reader) file(root *jsonedit.Node) *File {
 	file := &File{Defaults: Options{Timeout: defaultTimeout, CatchUp: defaultCatchUp}}
 	hasDefaults := defaults != nil && r.checkKind(defaults, jsonedit.Object)
 	if hasDefaults {
-		r.where = func() string { return defaultsID }
+		r.where = func() error { return errors.New(defaultsID) }
 		r.options(r.members(defaults, defaultsKeys), &file.Defaults)
 		r.where = nil
 	}
@@ -117,21 +107,22 @@ func (r *reader) file(root *jsonedit.Node) *File {
 		return file
 	}
 	if len(tasks.Items) > maxTasks {
-		r.fail(tasks, "there are %d tasks; keep it to %d", len(tasks.Items), maxTasks)
+		r.fail(tasks, text.F("there are %d tasks; keep it to %d", "タスクが %d 件あります。%d 件までにしてください", len(tasks.Items), maxTasks))
 		return nil
 	}
 	file.Tasks = make([]Task, 0, len(tasks.Items))
 	for i, n := range tasks.Items {
-		r.where = sync.OnceValue(func() string {
+		r.where = sync.OnceValue(func() error {
 			if id := typedID(n); id != "" {
-				return "task " + quote(id)
+				return text.F("task %v", "タスク %v", quote(id))
 			}
-			return fmt.Sprintf("task %d", i+1)
+			return text.F("task %d", "%d番目のタスク", i+1)
 		})
 		if r.atLimit() {
 			break
 		} else if n.Kind != jsonedit.Object {
-			r.fail(n, `it is %s; write a task as {"id": "report", "time": "03:00", "freq": "daily"}`, describe(n))
+			r.fail(n, text.F(`it is %s; write a task as {"id": "report", "time": "03:00", "freq": "daily"}`,
+				`%s になっています。タスクは {"id": "report", "time": "03:00", "freq": "daily"} のように書いてください`, describe(n)))
 			continue
 		}
 		file.Tasks = append(file.Tasks, r.task(n, file.Defaults))
@@ -157,11 +148,12 @@ func (r *reader) task(n *jsonedit.Node, defaults Options) Task {
 	}
 	if m["command"] != nil {
 		if hasText(m["agent"]) {
-			r.fail(m["agent"], `a task with a "command" runs no "agent"; remove one of them`)
+			r.fail(m["agent"], text.F(`a task with a "command" runs no "agent"; remove one of them`,
+				`"command" のあるタスクは "agent" を実行しません。どちらかを削除してください`))
 		}
 	} else if task.Enabled && task.ID != "" && r.checks.Prompt != nil {
 		if err := r.checks.Prompt(task.ID); err != nil {
-			r.fail(n, "%v", err)
+			r.fail(n, err)
 		}
 	}
 	return task
@@ -173,16 +165,18 @@ func (r *reader) project(m members, task *Task) {
 		task.Workdir = ""
 	}
 	if m["command"] != nil {
-		r.fail(m["project"], `a task with a "command" is in no "project"; remove one of them`)
+		r.fail(m["project"], text.F(`a task with a "command" is in no "project"; remove one of them`,
+			`"command" のあるタスクは "project" に入れられません。どちらかを削除してください`))
 	} else if r.checks.Project != nil && r.checks.Project(task.Project) != nil {
-		r.fail(m["project"], "%s is not a project; name a table [projects.NAME] of ledger.toml", quote(task.Project))
+		r.fail(m["project"], text.F("%s is not a project; name a table [projects.NAME] of ledger.toml",
+			"%s というプロジェクトはありません。ledger.toml の [projects.NAME] にある名前を書いてください", quote(task.Project)))
 	}
 }
 
 // id returns "" for an id that cannot be used.
 func (r *reader) id(task, n *jsonedit.Node) string {
 	if n == nil {
-		r.fail(task, `it has no "id"; add one, such as "id": %s`, example("id"))
+		r.fail(task, text.F(`it has no "id"; add one, such as "id": %s`, `"id" がありません。"id": %s のように追加してください`, example("id")))
 		return ""
 	}
 	isText := r.checkKind(n, jsonedit.String)
@@ -191,13 +185,14 @@ func (r *reader) id(task, n *jsonedit.Node) string {
 	}
 	id := jsonedit.Trim(n.Text)
 	if err := checkID(id); err != nil {
-		r.fail(n, "%v", err)
+		r.fail(n, err)
 		return ""
 	}
 	// Prompts are files, and Windows and macOS do not tell their names apart by case.
 	folded := fold(id)
 	if line, taken := r.ids[folded]; taken {
-		r.fail(n, "duplicate id, first used on line %d; rename one of them, by more than letter case", line)
+		r.fail(n, text.F("duplicate id, first used on line %d; rename one of them, by more than letter case",
+			"id が %d行目と重複しています。どちらかの名前を変えてください。大文字と小文字は区別されません", line))
 		return ""
 	}
 	r.ids[folded] = n.Line
@@ -212,9 +207,10 @@ func (r *reader) agent(n *jsonedit.Node, typed string) string {
 	name, err := r.checks.Agent(typed)
 	if err != nil && strings.Contains(err.Error(), "…") {
 		// The check has cut the name, which may be a secret. See quote.
-		r.fail(n, "%s is not a known agent; name one from ledger.toml", quote(typed))
+		r.fail(n, text.F("%s is not a known agent; name one from ledger.toml",
+			"%s というエージェントはありません。ledger.toml にある名前を書いてください", quote(typed)))
 	} else if err != nil {
-		r.fail(n, "%v", err)
+		r.fail(n, err)
 	}
 	return name
 }

@@ -12,6 +12,9 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
+
+	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/text/texttest"
 )
 
 const daily3 = `"time": "03:00", "freq": "daily"`
@@ -127,6 +130,17 @@ func TestEachMistakeIsNamedOnceWithItsFix(t *testing.T) {
 		{task(daily3 + "},\n{\"id\": \"A\", " + daily3), `f:2: task "A": duplicate id, first used on line 1`},
 		{task(daily3 + `, "Time": "04:00"`), `"time" is already set`},
 		{task(daily3 + `, "timeout": 5`), `did you mean "timeout_minutes"?`},
+		{task(daily3 + `, "prompt": "x"`), `prompts/ID.prompt.md`},
+		{task(daily3 + `, "cron": "x"`), `say when`},
+		{task(daily3 + `, "tz": "x"`), `zone of the settings`},
+		{task(daily3 + `, "disabled": true`), `"enabled": false`},
+		{task(daily3 + `, "budget": 1`), `"max_budget_usd"?`},
+		{task(daily3 + `, "days": 1`), `"weekday" (weekly)`},
+		{task(daily3 + `, "cwd": "x"`), `"workdir"?`},
+		{task(daily3 + `, "command": ["x"], "project": "a"`), `in no "project"`},
+		{task(`"time": "3:00", "freq": "hourly"`), `use "interval"`},
+		{task(`"time": "3:00", "freq": "weekdays"`), `use "weekly"`},
+		{task(`"time": "3:00", "freq": "yearly"`), `use "monthly"`},
 		{task(daily3 + `, "enabled": "maybe"`), "true or false"},
 		{task(daily3 + `, "retries": 1.5`), "a whole number"},
 		{task(daily3 + `, "timeout_minutes": 0`), "from 0.001"},
@@ -161,7 +175,9 @@ func TestEachMistakeIsNamedOnceWithItsFix(t *testing.T) {
 		_, err := Parse("f", []byte(c[0]), Checks{})
 		if err == nil || !strings.Contains(err.Error(), c[1]) || strings.Contains(err.Error(), "\n") || !strings.Contains(err.Error(), "; ") {
 			t.Errorf("%.100s: got %v, want %s", c[0], err, c[1])
+			continue
 		}
+		texttest.WantJapanese(t, text.Japanese.Error(err))
 	}
 }
 

@@ -15,14 +15,17 @@ import (
 func (r *reader) rule(task *jsonedit.Node, m members) Rule {
 	rule := Rule{freq: r.freq(task, m["freq"]), times: r.times(m["time"]), months: allMonths}
 	if m["time"] == nil && rule.freq != interval && m["every_minutes"] == nil {
-		r.fail(task, `it has no "time"; add one, such as "time": %s`, example("time"))
+		r.fail(task, text.F(`it has no "time"; add one, such as "time": %s`,
+			`"time" がありません。"time": %s のように追加してください`, example("time")))
 	}
 	for _, key := range freqKeys {
 		switch n, user := m[key], freqOf(key); {
 		case n == nil && user == rule.freq && key != "months":
-			r.fail(task, "freq %q needs %q; add it, such as %q: %s", user, key, key, example(key))
+			r.fail(task, text.F("freq %q needs %q; add it, such as %q: %s",
+				"freq %q には %q が必要です。%q: %s のように追加してください", user, key, key, example(key)))
 		case n != nil && user != rule.freq && rule.freq != "":
-			r.fail(n, "freq %q cannot use %q; remove it, or set freq to %q", rule.freq, key, user)
+			r.fail(n, text.F("freq %q cannot use %q; remove it, or set freq to %q",
+				"freq %q では %q を使えません。削除するか、freq を %q にしてください", rule.freq, key, user))
 		case n != nil:
 			r.ruleKey(n, &rule)
 		}
@@ -30,7 +33,8 @@ func (r *reader) rule(task *jsonedit.Node, m members) Rule {
 	if rule.freq == interval {
 		start := calendar.TimeOfDay(0)
 		if len(rule.times) > 1 {
-			r.fail(m["time"], `freq "interval" starts from one "time"; keep one, or set freq to "daily"`)
+			r.fail(m["time"], text.F(`freq "interval" starts from one "time"; keep one, or set freq to "daily"`,
+				`freq "interval" の起点にできる "time" は1つです。1つだけ残すか、freq を "daily" にしてください`))
 		} else if len(rule.times) == 1 {
 			start = rule.times[0]
 		}
@@ -73,7 +77,7 @@ func parseFreq(typed string) string {
 
 func (r *reader) freq(task, n *jsonedit.Node) string {
 	if n == nil {
-		r.fail(task, `it has no "freq"; add one of %s`, strings.Join(freqs, ", "))
+		r.fail(task, text.F(`it has no "freq"; add one of %s`, `"freq" がありません。%s のどれかを追加してください`, strings.Join(freqs, ", ")))
 		return ""
 	}
 	isText := r.checkKind(n, jsonedit.String)
@@ -84,16 +88,18 @@ func (r *reader) freq(task, n *jsonedit.Node) string {
 	if freq != "" {
 		return freq
 	}
-	fix := text.Suggest(text.Head(n.Text, 64), freqs).Error()
+	fix := text.Suggest(text.Head(n.Text, 64), freqs)
 	switch fold(n.Text) {
 	case "hourly":
-		fix = `; use "interval" with "every_minutes": 60`
+		fix = text.F(`; use "interval" with "every_minutes": 60`,
+			`。"interval" にして、"every_minutes": 60 を指定してください`)
 	case "weekdays":
-		fix = `; use "weekly" with "weekday": ["mon", "tue", "wed", "thu", "fri"]`
+		fix = text.F(`; use "weekly" with "weekday": ["mon", "tue", "wed", "thu", "fri"]`,
+			`。"weekly" にして、"weekday": ["mon", "tue", "wed", "thu", "fri"] を指定してください`)
 	case "quarterly", "yearly":
-		fix = `; use "monthly" with a list of "months"`
+		fix = text.F(`; use "monthly" with a list of "months"`, `。"monthly" にして、"months" に月を並べてください`)
 	}
-	r.fail(n, "unknown freq %s%s", describe(n), fix)
+	r.fail(n, text.F("unknown freq %s%s", "%s という freq はありません%s", describe(n), fix))
 	return ""
 }
 
@@ -103,7 +109,8 @@ func (r *reader) times(n *jsonedit.Node) (times []calendar.TimeOfDay) {
 	}
 	r.eachWord(n, func(at *jsonedit.Node, word string) {
 		if t, err := parseTime(word); err != nil {
-			r.fail(at, `%s is not a time of day; write HH:MM, such as "07:30"`, quote(at.Text))
+			r.fail(at, text.F(`%s is not a time of day; write HH:MM, such as "07:30"`,
+				`%s は時刻ではありません。"07:30" のように HH:MM の形で書いてください`, quote(at.Text)))
 		} else if i, seen := slices.BinarySearch(times, t); !seen {
 			times = slices.Insert(times, i, t)
 		}
@@ -138,11 +145,11 @@ func (r *reader) weekday(at *jsonedit.Node, word string) set {
 		return set(day)
 	}
 	names := Rule{weekdays: allWeekdays}.weekdayNames(func(d int) string { return strings.ToLower(time.Weekday(d).String()) })
-	fix := text.Suggest(text.Head(word, 64), names).Error()
+	fix := text.Suggest(text.Head(word, 64), names)
 	if strings.ContainsAny(folded, "-~〜 ") {
-		fix = "; list each day, as in " + example("weekday")
+		fix = text.F("; list each day, as in %s", "。%s のように、曜日を1つずつ並べてください", example("weekday"))
 	}
-	r.fail(at, "unknown weekday %s%s", quote(at.Text), fix)
+	r.fail(at, text.F("unknown weekday %s%s", "%s は曜日ではありません%s", quote(at.Text), fix))
 	return 0
 }
 
@@ -156,7 +163,7 @@ func (r *reader) month(at *jsonedit.Node, word string) set {
 			return 1 << m
 		}
 	}
-	r.fail(at, "%s is not a month; write numbers from 1 to 12", quote(at.Text))
+	r.fail(at, text.F("%s is not a month; write numbers from 1 to 12", "%s は月ではありません。1 から 12 の数を書いてください", quote(at.Text)))
 	return 0
 }
 
@@ -167,7 +174,8 @@ func (r *reader) day(n *jsonedit.Node) int {
 	}
 	day, ok := dayRange.read(strings.TrimSuffix(word, "日"))
 	if !ok {
-		r.fail(n, `"day" cannot be %s; write one number from 1 to 31, or "last"`, describe(n))
+		r.fail(n, text.F(`"day" cannot be %s; write one number from 1 to 31, or "last"`,
+			`"day" の値を %s にはできません。1 から 31 の数を1つか、"last" と書いてください`, describe(n)))
 	}
 	return int(day)
 }
@@ -180,6 +188,7 @@ func (r *reader) date(n *jsonedit.Node) time.Time {
 			return date
 		}
 	}
-	r.fail(n, `"anchor" cannot be %s; write a date on which the task is due, year first, such as %s`, describe(n), example("anchor"))
+	r.fail(n, text.F(`"anchor" cannot be %s; write a date on which the task is due, year first, such as %s`,
+		`"anchor" の値を %s にはできません。タスクを実行する日付を、%s のように年から書いてください`, describe(n), example("anchor")))
 	return time.Time{}
 }

@@ -1,9 +1,9 @@
 package schedule
 
 import (
-	"fmt"
-	"strconv"
 	"unicode/utf8"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 // maxQuoted is the most characters of a value that an error shows.
@@ -11,9 +11,9 @@ const maxQuoted = 70
 
 // quote shows a whole value in an error, or only its length. A value may hold a secret,
 // and the caller can mask a secret only if all of it is there. So never pass a part of a value.
-func quote(value string) string {
+func quote(value string) *text.Message {
 	if length := utf8.RuneCountInString(value); length > maxQuoted {
-		return fmt.Sprintf("(a text of %d characters)", length)
+		return text.F("(a text of %d characters)", "（%d 文字の文字列）", length)
 	}
-	return strconv.Quote(value)
+	return text.F("%q", "%q", value)
 }

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"unicode"
 
 	"nightledger.example/ledger/internal/jsonedit"
+	"nightledger.example/ledger/internal/text"
 )
 
 // bounds are the numbers that a key takes.
@@ -45,18 +47,20 @@ func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64)
 
 func minutes(n float64) time.Duration { return time.Duration(math.Round(n * float64(time.Minute))) }
 
-func describe(n *jsonedit.Node) string {
+// describe shows a value in an error.
+func describe(n *jsonedit.Node) error {
 	switch n.Kind {
 	case jsonedit.String:
 		return quote(n.Text)
 	case jsonedit.Literal:
-		return strings.Trim(quote(n.Text), `"`)
+		quoted := quote(n.Text)
+		return text.Either(strings.Trim(quoted.In(text.English), `"`), strings.Trim(quoted.In(text.Japanese), `"`))
 	case jsonedit.List:
-		return "a list"
+		return text.F("a list", "リスト")
 	case jsonedit.Object:
-		return "an object"
+		return text.F("an object", "オブジェクト")
 	}
-	return "null"
+	return errors.New("null")
 }
 
 func isScalar(n *jsonedit.Node) bool { return n.Kind == jsonedit.String || n.Kind == jsonedit.Literal }
@@ -74,7 +78,7 @@ func (r *reader) checkKind(n *jsonedit.Node, want jsonedit.Kind) bool {
 }
 
 func (r *reader) wrongType(n *jsonedit.Node, key string) {
-	r.fail(n, "%q cannot take %s; write it like %q: %s", key, describe(n), key, example(key))
+	r.fail(n, text.F("%q cannot take %s; write it like %q: %s", "%q の値を %s にはできません。%q: %s のように書いてください", key, describe(n), key, example(key)))
 }
 
 // text returns "" for a value that is missing or wrong.
@@ -89,11 +93,12 @@ func (r *reader) text(n *jsonedit.Node) string {
 func (r *reader) number(n *jsonedit.Node, b bounds) float64 {
 	value, ok := b.read(fold(n.Text))
 	if !ok {
-		sort := "a number"
+		sort := text.F("a number", "数")
 		if b.whole {
-			sort = "a whole number"
+			sort = text.F("a whole number", "整数")
 		}
-		r.fail(n, "%q cannot be %s; write %s from %s to %s", n.Key, describe(n), sort, formatNumber(b.least), formatNumber(b.most))
+		r.fail(n, text.F("%q cannot be %s; write %s from %s to %s",
+			"%[1]q の値を %[2]s にはできません。%[4]s から %[5]s の%[3]sを書いてください", n.Key, describe(n), sort, formatNumber(b.least), formatNumber(b.most)))
 	}
 	return value
 }
@@ -111,7 +116,7 @@ func parseBool(s string) (value, ok bool) {
 func (r *reader) boolean(n *jsonedit.Node) bool {
 	value, ok := parseBool(n.Text)
 	if !ok {
-		r.fail(n, "%q cannot be %s; write true or false", n.Key, describe(n))
+		r.fail(n, text.F("%q cannot be %s; write true or false", "%q の値を %s にはできません。true か false と書いてください", n.Key, describe(n)))
 	}
 	return value
 }
@@ -119,7 +124,7 @@ func (r *reader) boolean(n *jsonedit.Node) bool {
 // path reports control characters in a path. "C:\temp\new" is valid JSON with a tab and a line end.
 func (r *reader) path(n *jsonedit.Node, path string) string {
 	if strings.ContainsFunc(n.Text, unicode.IsControl) {
-		r.fail(n, "the path %s holds a control character; %s", quote(n.Text), jsonedit.BackslashFix)
+		r.fail(n, text.F("the path %s holds a control character; %s", "パス %s に制御文字があります。%s", quote(n.Text), jsonedit.BackslashFix))
 	}
 	return path
 }
@@ -129,13 +134,15 @@ func (r *reader) command(n *jsonedit.Node) []string {
 	case n == nil:
 		return nil
 	case n.Kind == jsonedit.String:
-		r.fail(n, `"command" is one string, and no shell splits it; write a list of words, such as %s`, example("command"))
+		r.fail(n, text.F(`"command" is one string, and no shell splits it; write a list of words, such as %s`,
+			`"command" が1つの文字列になっていますが、シェルは通さないため分割されません。%s のように語のリストで書いてください`, example("command")))
 		return nil
 	case n.Kind != jsonedit.List:
 		r.wrongType(n, n.Key)
 		return nil
 	case len(n.Items) == 0 || isScalar(n.Items[0]) && !hasText(n.Items[0]):
-		r.fail(n, `"command" names no program; write it like %s, or remove it to run the prompt`, example("command"))
+		r.fail(n, text.F(`"command" names no program; write it like %s, or remove it to run the prompt`,
+			`"command" にプログラムがありません。%s のように書くか、プロンプトを実行するなら削除してください`, example("command")))
 		return nil
 	}
 	words := make([]string, len(n.Items))
@@ -148,7 +155,8 @@ func (r *reader) command(n *jsonedit.Node) []string {
 		case i == 0 || onDrive:
 			word = r.path(item, word)
 		case strings.ContainsRune(word, 0):
-			r.fail(item, "the word %s holds a NUL, which no program can be given; remove it", quote(word))
+			r.fail(item, text.F("the word %s holds a NUL, which no program can be given; remove it",
+				"%s に、プログラムには渡せない NUL があります。削除してください", quote(word)))
 		}
 		words[i] = word
 	}
@@ -174,7 +182,7 @@ func (r *reader) eachWord(n *jsonedit.Node, visit func(at *jsonedit.Node, word s
 		items = n.Items
 	}
 	if len(items) == 0 {
-		r.fail(n, "%q is an empty list; write it like %q: %s", n.Key, n.Key, example(n.Key))
+		r.fail(n, text.F("%q is an empty list; write it like %q: %s", "%q が空のリストです。%q: %s のように書いてください", n.Key, n.Key, example(n.Key)))
 	}
 	for _, item := range items {
 		words := splitWords(item.Text)

@@ -1,23 +1,21 @@
 package text
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 )
 
 // ErrTooBig is the error of a file that is over its limit.
-var ErrTooBig = errors.New("it is too big")
+var ErrTooBig = error(F("it is too big", "大きすぎます"))
 
 // CheckFile returns an error that names the path, unless info is of a regular file of at most limit bytes.
 func CheckFile(path string, info fs.FileInfo, limit int64) error {
 	switch {
 	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s: it is not a file", path)
+		return F("%s: it is not a file", "%s: ファイルではありません", path)
 	case info.Size() > limit:
-		return fmt.Errorf("%s: %w (%d bytes; the limit is %g MiB)", path, ErrTooBig, info.Size(), float64(limit)/(1<<20))
+		return F("%s: %v (%d bytes; the limit is %g MiB)", "%s: %v（%d バイト。上限は %g MiB）", path, ErrTooBig, info.Size(), float64(limit)/(1<<20))
 	}
 	return nil
 }

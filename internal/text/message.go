@@ -22,6 +22,9 @@ func Either(english, japanese string) *Message {
 	return &Message{"%[1]s", "%[2]s", []any{english, japanese}}
 }
 
+// Join returns a message of two that follow each other.
+func Join(first, second error) *Message { return F("%v%v", "%v%v", first, second) }
+
 // In formats the message in a language.
 func (m *Message) In(l Lang) string {
 	if l == Japanese {

@@ -57,28 +57,30 @@ func Read(dir home.Dir) ([]byte, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil:
-		return nil, fmt.Errorf("%w; make it readable", err)
+		return nil, text.F("%v; make it readable", "%v。読み取れるようにしてください", err)
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s: it is not a file; make it one", dir.Schedule())
+		return nil, text.F("%s: it is not a file; make it one", "%s: ファイルではありません。通常のファイルにしてください", dir.Schedule())
 	case info.Size() > schedule.MaxSize:
-		return nil, fmt.Errorf("%s: it is over the limit of 4 MiB; keep prompts in prompts/, and drop the tasks that you no longer need", dir.Schedule())
+		return nil, text.F("%s: it is over the limit of 4 MiB; keep prompts in prompts/, and drop the tasks that you no longer need",
+			"%s: 上限の 4 MiB を超えています。プロンプトは prompts/ に置き、不要なタスクを削除してください", dir.Schedule())
 	}
 	raw, err := text.ReadBytes(dir.Schedule(), schedule.MaxSize)
 	if err != nil {
-		return nil, fmt.Errorf("%w; make it readable", err)
+		return nil, text.F("%v; make it readable", "%v。読み取れるようにしてください", err)
 	}
 	return raw, nil
 }
 
 // Parse reads a version, and checks its agents and prompts. Pending names a task whose
-// prompt is about to be written.
+// prompt is about to be written. The error is masked, and in the user's language.
 func Parse(w *workspace.Workspace, raw []byte, pending string) (*schedule.File, error) {
 	if raw == nil {
 		return empty(), nil
 	}
 	checks := schedule.Checks{Prompt: func(id string) error {
 		if info, err := os.Stat(w.Home.Prompt(id)); id != pending && (err != nil || !info.Mode().IsRegular() || info.Size() == 0) {
-			return fmt.Errorf(`%s is missing or empty; write the prompt there, or give the task a "command"`, w.Home.Prompt(id))
+			return text.F(`%s is missing or empty; write the prompt there, or give the task a "command"`,
+				`%s がないか、空です。そこにプロンプトを書くか、タスクに "command" を指定してください`, w.Home.Prompt(id))
 		}
 		return nil
 	}}
@@ -97,10 +99,7 @@ func Parse(w *workspace.Workspace, raw []byte, pending string) (*schedule.File, 
 	if err == nil {
 		return file, nil
 	}
-	if masked := w.Masker.Text(err.Error()); masked != err.Error() {
-		err = errors.New(masked)
-	}
-	return file, err
+	return file, errors.New(w.Masker.Text(w.Config.Lang.Error(err)))
 }
 
 func empty() *schedule.File {
@@ -125,7 +124,7 @@ func Load(ctx context.Context, w *workspace.Workspace) *Timetable {
 	}
 	switch {
 	case err != nil:
-		t.Snag = &events.Snag{Reason: events.ReasonBroken, Subject: w.Home.Schedule(), Detail: text.Head(err.Error(), 1000)}
+		t.Snag = &events.Snag{Reason: events.ReasonBroken, Subject: w.Home.Schedule(), Detail: text.Head(w.Config.Lang.Error(err), 1000)}
 	case t.Unapproved():
 		t.Snag = &events.Snag{Reason: events.ReasonUnapproved, Subject: w.Home.Schedule()}
 	default:

@@ -1,7 +1,6 @@
 package delegate
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -63,7 +62,7 @@ func (r *Request) Read(settings *config.Config, prompt io.Reader, paths []string
 		}
 	}
 	if r.Retries < 0 || r.Retries > maxRetries {
-		return fmt.Errorf("--retries: write a number from 0 to %d", maxRetries)
+		return text.F("--retries: write a number from 0 to %d", "--retries: 0 から %d の数を書いてください", maxRetries)
 	}
 	r.room, err = r.readPrompt(prompt)
 	for _, path := range paths {
@@ -86,7 +85,7 @@ func oneOf[T ~string](flag string, typed T, choices ...T) (T, error) {
 	for _, choice := range choices {
 		names = append(names, string(choice))
 	}
-	return "", fmt.Errorf("%s: %q is not known%s", flag, text.Head(string(typed), 40), text.Suggest(string(word), names))
+	return "", text.F("%s: %q is not known%s", "%s: %q は使えません%s", flag, text.Head(string(typed), 40), text.Suggest(string(word), names))
 }
 
 // readPrompt returns how many bytes are left for files.
@@ -94,16 +93,18 @@ func (r *Request) readPrompt(from io.Reader) (room int, err error) {
 	raw, err := io.ReadAll(io.LimitReader(from, maxPrompt+1))
 	switch {
 	case err != nil:
-		return 0, fmt.Errorf("read the prompt: %w; give it as an argument", err)
+		return 0, text.F("read the prompt: %v; give it as an argument", "プロンプトを読めません: %v。引数で渡してください", err)
 	case len(raw) > maxPrompt:
-		return 0, errors.New("the prompt is over the limit of 8 MiB; put the material in a file, and name that file in the prompt")
+		return 0, text.F("the prompt is over the limit of 8 MiB; put the material in a file, and name that file in the prompt",
+			"プロンプトが上限の 8 MiB を超えています。資料はファイルに書き、プロンプトでそのパスを示してください")
 	}
 	r.prompt = strings.TrimSpace(text.DecodeFile(raw))
 	switch {
 	case strings.TrimSpace(text.Plain(r.prompt)) == "":
-		return 0, errors.New("the prompt is empty; give it as an argument, or on standard input")
+		return 0, text.F("the prompt is empty; give it as an argument, or on standard input",
+			"プロンプトが空です。引数か標準入力で渡してください")
 	case strings.Contains(r.prompt, "\x00"):
-		return 0, errors.New("the prompt is not text; give the task in words")
+		return 0, text.F("the prompt is not text; give the task in words", "プロンプトがテキストではありません。作業の内容を文章で渡してください")
 	}
 	return maxPrompt - len(raw), nil
 }
@@ -117,21 +118,24 @@ func (r *Request) attach(path string, room int) (left int, err error) {
 			file, err = os.Open(path)
 		}
 		if err != nil {
-			return 0, fmt.Errorf("--file: %w; name a text file that can be read", err)
+			return 0, text.F("--file: %v; name a text file that can be read", "--file: %v。読み取れるテキストファイルを指定してください", err)
 		}
 		defer file.Close()
 	}
 	raw, err := io.ReadAll(io.LimitReader(file, int64(room)+1))
 	if err != nil {
-		return 0, fmt.Errorf("--file: %w; name a text file that can be read", err)
+		return 0, text.F("--file: %v; name a text file that can be read", "--file: %v。読み取れるテキストファイルを指定してください", err)
 	} else if len(raw) > room {
-		return 0, fmt.Errorf("--file %s: with the prompt it is over the limit of 8 MiB; attach a part of it", path)
+		return 0, text.F("--file %s: with the prompt it is over the limit of 8 MiB; attach a part of it",
+			"--file %s: プロンプトと合わせて上限の 8 MiB を超えています。一部だけを添付してください", path)
 	}
 	content := text.DecodeFile(raw)
 	if strings.TrimSpace(content) == "" {
-		return 0, fmt.Errorf("--file %s: it is empty; attach a file with text, and give the prompt as an argument", path)
+		return 0, text.F("--file %s: it is empty; attach a file with text, and give the prompt as an argument",
+			"--file %s: 空です。内容のあるファイルを添付し、プロンプトは引数で渡してください", path)
 	} else if strings.Contains(content, "\x00") {
-		return 0, fmt.Errorf("--file %s: it is not text; convert it, or name it in the prompt for a coding agent", path)
+		return 0, text.F("--file %s: it is not text; convert it, or name it in the prompt for a coding agent",
+			"--file %s: テキストではありません。変換するか、コーディングエージェント向けのプロンプトでそのパスを示してください", path)
 	}
 	r.files = append(r.files, attempt.File{Path: path, Text: content})
 	return room - len(raw), nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,12 +28,13 @@ const KeyVariable = "LEDGER_SCHEDULE_KEY"
 const maxRequestBytes = 100 << 10
 
 // ErrNoKey means that a change needs the write key, and did not come with it.
-var ErrNoKey = errors.New("this needs the write key; put it in " + KeyVariable)
+var ErrNoKey = error(text.F("this needs the write key; put it in %s", "この操作には書き込みキーが必要です。%s に設定してください", KeyVariable))
 
 // Invalid is the error for a change or a file with invalid content.
 type Invalid struct{ error }
 
-func invalidf(format string, args ...any) error { return Invalid{fmt.Errorf(format, args...)} }
+// In returns the error's text in a language.
+func (e Invalid) In(lang text.Lang) string { return lang.Error(e.error) }
 
 // Editor changes the schedule. It holds the schedule's lock until it is closed, so that no
 // concurrent change is lost.
@@ -81,10 +81,12 @@ func (e *Editor) Change(ctx context.Context, change events.Request) (request str
 		return "", err
 	}
 	if len(fmt.Sprint(change)) > maxRequestBytes {
-		return "", invalidf("a request may have up to 100 KiB; put the long text in a file, and name that in the prompt")
+		return "", Invalid{text.F("a request may have up to 100 KiB; put the long text in a file, and name that in the prompt",
+			"申請は 100 KiB までです。長い文章はファイルに書き、プロンプトでそのパスを示してください")}
 	}
 	if fmt.Sprint(e.rec.Event(change).Data) != fmt.Sprint(change) {
-		return "", invalidf("the request holds what looks like a secret, which would be masked; keep it in a file, and name that")
+		return "", Invalid{text.F("the request holds what looks like a secret, which would be masked; keep it in a file, and name that",
+			"申請に秘密情報らしきものがあり、伏せ字になってしまいます。ファイルに書いて、そのパスを示してください")}
 	}
 	for _, waiting := range e.table.Requests {
 		if fmt.Sprint(waiting.Request) == fmt.Sprint(change) {
@@ -108,7 +110,7 @@ func (e *Editor) applyTo(raw []byte, change events.Request) (edited []byte, file
 		}
 	}
 	if err != nil {
-		return nil, nil, invalidf("%s: %w", e.rec.Home.Schedule(), err)
+		return nil, nil, Invalid{fmt.Errorf("%s: %w", e.rec.Home.Schedule(), err)}
 	}
 	pending := ""
 	if change.Prompt != "" {
@@ -116,14 +118,17 @@ func (e *Editor) applyTo(raw []byte, change events.Request) (edited []byte, file
 		old, _ := text.ReadFile(e.rec.Home.Prompt(pending), timetable.MaxPrompt)
 		old = strings.TrimSpace(old)
 		if change.Verb == "add" && old != "" && old != change.Prompt {
-			return nil, nil, invalidf("%s holds another prompt; leave --prompt out to use it, or delete it", e.rec.Home.Prompt(pending))
+			return nil, nil, Invalid{text.F("%s holds another prompt; leave --prompt out to use it, or delete it",
+				"%s には別のプロンプトがあります。それを使うなら --prompt を省き、使わないなら削除してください", e.rec.Home.Prompt(pending))}
 		}
 	}
 	if file, err = timetable.Parse(e.rec.Workspace, edited, pending); err != nil {
-		return nil, nil, invalidf("nothing is changed, since the result would be wrong:\n%w", err)
+		return nil, nil, Invalid{text.F("nothing is changed, since the result would be wrong:\n%v",
+			"変更後の内容に誤りがあるため、何も変更していません:\n%v", err)}
 	}
 	if pending != "" && !slices.ContainsFunc(file.Tasks, func(task schedule.Task) bool { return task.ID == pending && task.Command == nil }) {
-		return nil, nil, invalidf("%q is no task that runs a prompt; leave --prompt out", text.Head(pending, 64))
+		return nil, nil, Invalid{text.F("%q is no task that runs a prompt; leave --prompt out",
+			"%q はプロンプトを実行するタスクではありません。--prompt を省いてください", text.Head(pending, 64))}
 	}
 	return edited, file, nil
 }
@@ -133,7 +138,8 @@ func (e *Editor) apply(ctx context.Context, change events.Request, by string) er
 		return Invalid{err}
 	}
 	if e.table.Unapproved() {
-		return invalidf("%s was edited directly; first run `ledger schedule approve --file`, or `reject --file`", e.rec.Home.Schedule())
+		return Invalid{text.F("%s was edited directly; first run `ledger schedule approve --file`, or `reject --file`",
+			"%s は直接編集されています。先に `ledger schedule approve --file` か `reject --file` を実行してください", e.rec.Home.Schedule())}
 	}
 	edited, file, err := e.applyTo(e.table.Raw, change)
 	if err != nil {
@@ -162,7 +168,7 @@ func replaceFile(path string, data []byte) error {
 	}
 	old, missing := os.Stat(path)
 	if err := atomicfile.Write(path, data); err != nil {
-		return fmt.Errorf("%w; free some space, or make the folder writable", err)
+		return text.F("%v; free some space, or make the folder writable", "%v。空き容量を増やすか、フォルダを書き込み可能にしてください", err)
 	}
 	if missing == nil {
 		_ = os.Chmod(path, old.Mode().Perm())
@@ -176,7 +182,8 @@ func (e *Editor) Decide(ctx context.Context, id string, approve bool) error {
 	if !e.Allowed {
 		return ErrNoKey
 	} else if i < 0 {
-		return invalidf("no request %q is waiting; `ledger schedule requests` lists them", text.Head(id, 40))
+		return Invalid{text.F("no request %q is waiting; `ledger schedule requests` lists them",
+			"承認待ちの申請 %q はありません。`ledger schedule requests` で一覧を確認できます", text.Head(id, 40))}
 	}
 	request := e.table.Requests[i]
 	if approve {
@@ -210,9 +217,11 @@ func (e *Editor) ApproveFile(ctx context.Context) error {
 func (e *Editor) RejectFile(ctx context.Context) (kept string, err error) {
 	accepted := e.table.Accepted(ctx)
 	if e.table.Snag == nil {
-		return "", invalidf("%s is the schedule in force; there is nothing to reject", e.rec.Home.Schedule())
+		return "", Invalid{text.F("%s is the schedule in force; there is nothing to reject",
+			"%s は現在有効なスケジュールです。却下するものはありません", e.rec.Home.Schedule())}
 	} else if accepted == nil && e.table.Version.Hash != "" {
-		return "", invalidf("the accepted version is lost, so no task runs and it cannot be put back; correct %s, and run `ledger schedule approve --file`", e.rec.Home.Schedule())
+		return "", Invalid{text.F("the accepted version is lost, so no task runs and it cannot be put back; correct %s, and run `ledger schedule approve --file`",
+			"承認済みの版が失われたため、タスクは実行されず、元にも戻せません。%s を直してから `ledger schedule approve --file` を実行してください", e.rec.Home.Schedule())}
 	}
 	if e.table.Raw != nil {
 		kept = e.rec.Home.Schedule() + ".rejected-" + e.rec.Now().Format("20060102-150405")
@@ -225,7 +234,7 @@ func (e *Editor) RejectFile(ctx context.Context) (kept string, err error) {
 		return kept, replaceFile(e.rec.Home.Schedule(), accepted)
 	}
 	if err := os.Remove(e.rec.Home.Schedule()); err != nil {
-		return kept, fmt.Errorf("%w; delete it by hand", err)
+		return kept, text.F("%v; delete it by hand", "%v。手動で削除してください", err)
 	}
 	return kept, nil
 }

@@ -166,5 +166,5 @@ func badValue(invalid *pflag.InvalidValueError) error {
 		return text.F("--%s: %q is not a list; write words with commas between them", "--%s: %q はリストとして読めません。語をカンマで区切って書いてください", name, typed)
 	}
 	// The flag's own parser has named the fix.
-	return text.F(`invalid argument %q for "--%s" flag: %v`, "--%[2]s の値 %[1]q は使えません: %[3]v", invalid.GetValue(), name, invalid.Unwrap())
+	return text.Either(invalid.Error(), "--"+name+": "+text.Japanese.Error(invalid.Unwrap()))
 }
