@@ -100,7 +100,7 @@ func TestImportGraph(t *testing.T) {
 	packages := sources(t)
 	for _, rule := range []importRule{
 		{from: `^events$`, never: project, except: `^events/internal/`},
-		{from: `^projectors/`, never: project, except: `^(projectors/|events$|events/internal/|internal/text$)`},
+		{from: `^projectors/`, never: project, except: `^(projectors/|events$|events/internal/|internal/(text|order)$)`},
 		{from: `^(deploy|notifier|projectors/)`, never: `^producers`},
 		{from: `^producers/`, never: `^(notifier|deploy)`},
 		{from: `.`, exempt: `^(cmd|internal/view)/`, never: `^internal/(app$|view/)`},

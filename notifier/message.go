@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/notifier/wording"
 )
@@ -62,7 +63,7 @@ func (m message) cut(fits func(lines []string) bool) []string {
 	for i := range ranked {
 		ranked[i] = i
 	}
-	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
+	order.By(ranked, func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
 	// keep returns the best n lines, with some characters of the next.
 	keep := func(n, characters int) []string {
 		kept := make([]string, len(lines))

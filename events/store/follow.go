@@ -9,6 +9,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/store/internal/journal"
 	"nightledger.example/ledger/events/store/internal/stream"
+	"nightledger.example/ledger/internal/order"
 )
 
 // Each publish wakes a follower. It also polls the journal, for writers that could not reach the stream.
@@ -115,7 +116,7 @@ func (f *follower) recent(ctx context.Context, n int) error {
 	}
 	if others := f.recentOthers(ctx); len(others) > 0 {
 		found = append(found, others...)
-		slices.SortStableFunc(found, func(a, b events.Event) int { return a.Time.Compare(b.Time) })
+		order.By(found, func(a, b events.Event) int { return a.Time.Compare(b.Time) })
 	}
 	return f.deliver(found[max(0, len(found)-n):])
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/workspace"
 )
 
@@ -132,7 +133,7 @@ func AuditFile(ctx context.Context, w *workspace.Workspace, path string) (FileAu
 	if slices.ContainsFunc(result.Faults, func(f LineFault) bool { return f.Fault == FaultChain }) {
 		result.Hash = ""
 	}
-	slices.SortFunc(result.Faults, func(a, b LineFault) int { return a.Line - b.Line })
-	slices.SortFunc(result.Nights, func(a, b *FileNight) int { return cmp.Or(cmp.Compare(a.Night, b.Night), cmp.Compare(a.Host, b.Host)) })
+	order.By(result.Faults, func(a, b LineFault) int { return a.Line - b.Line })
+	order.By(result.Nights, func(a, b *FileNight) int { return cmp.Or(cmp.Compare(a.Night, b.Night), cmp.Compare(a.Host, b.Host)) })
 	return result, err
 }

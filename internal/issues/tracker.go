@@ -16,6 +16,7 @@ import (
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/forge"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/workspace"
 )
 
@@ -117,7 +118,7 @@ func (t *Tracker) Issues(ctx context.Context) (found []Issue, err error) {
 			return t.checkLabel(ctx)
 		}
 		// An issue may be on two pages, if another was added in between.
-		slices.SortFunc(all, func(a, b forge.Issue) int { return a.Number - b.Number })
+		order.By(all, func(a, b forge.Issue) int { return a.Number - b.Number })
 		all = slices.CompactFunc(all, func(a, b forge.Issue) bool { return a.Number == b.Number })
 		authors := make([]forge.User, len(all))
 		for i, issue := range all {

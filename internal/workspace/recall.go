@@ -24,6 +24,10 @@ func Recall[T any, F interface {
 	*T
 	Fold
 }](ctx context.Context, w *Workspace, name string, types ...events.Type) F {
+	return w.recall(ctx, name, func() Fold { return F(new(T)) }, types).(F)
+}
+
+func (w *Workspace) recall(ctx context.Context, name string, newFold func() Fold, types []events.Type) Fold {
 	// The sizes are taken before the settled nights are read, so that an event in between breaks
 	// the seal. After ten years that takes as long as opening the store, so both run at once.
 	sized := make(chan []store.Size, 1)
@@ -33,10 +37,10 @@ func Recall[T any, F interface {
 		recent[w.Day(offset)] = w.Decisive(w.Log.Skim(ctx, w.Config.Host, w.Day(offset), types...))
 	}
 	sizes := <-sized
-	fold := F(new(T))
+	fold := newFold()
 	saved, ok := w.loadCheckpoint(name, sizes, fold)
 	if !ok {
-		fold = new(T)
+		fold = newFold()
 	}
 	settled := w.Day(-unsettledDays)
 	nights := slices.Collect(maps.Keys(recent))
@@ -57,9 +61,9 @@ func Recall[T any, F interface {
 	partial := w.Hurried && from < start
 	if partial {
 		from = min(start, upTo)
-		fold = new(T)
+		fold = newFold()
 		_ = os.Remove(w.Checkpoint(name)) // It is of no use, and its absence tells the launcher so.
-		w.partial.Store(name, func(ctx context.Context) { Recall[T, F](ctx, w, name, types...) })
+		w.partial.Store(name, func(ctx context.Context) { w.recall(ctx, name, newFold, types) })
 	}
 	w.Survey(ctx, fold, nights[from:upTo], types...)
 	if !partial && saved < settled && len(sizes) > 0 && sizes[0].Night < settled {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/attempt"
@@ -73,7 +74,7 @@ func indexTitles(listed []source.Item) (index []titled) {
 			index = append(index, titled{foldTitle(strings.TrimLeft(item.Title, "⛔\ufe0f")), item})
 		}
 	}
-	slices.SortStableFunc(index, func(a, b titled) int { return strings.Compare(a.title, b.title) })
+	order.By(index, func(a, b titled) int { return strings.Compare(a.title, b.title) })
 	return index
 }
 

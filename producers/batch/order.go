@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/producers/internal/source"
 	"nightledger.example/ledger/projectors/history"
 )
@@ -61,6 +62,6 @@ func (r Request) orderItems(night string, listed []source.Item, known func(id st
 	for i, item := range slices.Backward(listed) {
 		first[item.From.TodoID] = i
 	}
-	slices.SortStableFunc(dropped, func(a, b events.Dropped) int { return cmp.Or(first[a.TodoID]-first[b.TodoID], a.Line-b.Line) })
+	order.By(dropped, func(a, b events.Dropped) int { return cmp.Or(first[a.TodoID]-first[b.TodoID], a.Line-b.Line) })
 	return run, dropped, after
 }

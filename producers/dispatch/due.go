@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/schedule"
 	"nightledger.example/ledger/projectors/slots"
 )
@@ -72,7 +73,7 @@ func plan(file *schedule.File, known *slots.Slots, now time.Time) (a agenda) {
 			a.seen = append(a.seen, events.SeenTask{ID: id})
 		}
 	}
-	slices.SortStableFunc(a.due, func(x, y Due) int { return x.At.Compare(y.At) })
+	order.By(a.due, func(x, y Due) int { return x.At.Compare(y.At) })
 	return a
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/order"
 )
 
 // Days is how many nights back a limit may still apply: a reset time is accepted up to 35 days ahead,
@@ -62,7 +63,7 @@ func (c *Cooldowns) Active(now time.Time) []Cooldown {
 		}
 	}
 	active := slices.AppendSeq([]Cooldown{}, maps.Values(latest))
-	slices.SortFunc(active, func(a, b Cooldown) int { return cmp.Compare(a.Agent, b.Agent) })
+	order.By(active, func(a, b Cooldown) int { return cmp.Compare(a.Agent, b.Agent) })
 	return active
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/order"
 )
 
 // Row is a line of a drawing: one attempt, many that ended alike, or a pause.
@@ -35,7 +36,7 @@ func (t Timeline) Rows(limit int) (rows []Row) {
 			statuses = append(statuses, attempt.Status)
 		}
 	}
-	slices.SortStableFunc(statuses, func(a, b events.Status) int { return counts[b] - counts[a] })
+	order.By(statuses, func(a, b events.Status) int { return counts[b] - counts[a] })
 	for total := len(t.Attempts); total > limit && len(statuses) > 0; statuses = statuses[1:] {
 		shared[statuses[0]] = len(rows)
 		rows = append(rows, Row{})
@@ -51,7 +52,7 @@ func (t Timeline) Rows(limit int) (rows []Row) {
 	for i := range t.Pauses[:min(len(t.Pauses), limit)] {
 		rows = append(rows, Row{Pause: &t.Pauses[i]})
 	}
-	slices.SortStableFunc(rows, func(a, b Row) int { return a.Spans()[0].Start.Compare(b.Spans()[0].Start) })
+	order.By(rows, func(a, b Row) int { return a.Spans()[0].Start.Compare(b.Spans()[0].Start) })
 	return rows
 }
 

@@ -2,9 +2,9 @@ package weakened
 
 import (
 	"path"
-	"slices"
 	"strings"
 
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -46,7 +46,7 @@ func outlineOf(name, content string) *outline {
 	p.source = p.blank(content)
 	p.findFunctions()
 	p.findCalls()
-	slices.SortFunc(p.blocks, func(a, b block) int { return a.start - b.start })
+	order.By(p.blocks, func(a, b block) int { return a.start - b.start })
 	if p.skipFile != nil {
 		p.skips = len(p.skipFile().FindAllString(content[:min(len(content), 8<<10)], -1))
 	}

@@ -3,6 +3,8 @@ package weakened
 import (
 	"cmp"
 	"slices"
+
+	"nightledger.example/ledger/internal/order"
 )
 
 // mostCompared bounds the pairs of tests that are compared by content.
@@ -88,10 +90,10 @@ func renamings(gone, added []*test, r rarity, places map[*test]*test) (found []r
 				own = append(own, renaming{old, now, kept + back + nameLikeness(old.name, now.name)})
 			}
 		}
-		slices.SortStableFunc(own, byLikeness)
+		order.By(own, byLikeness)
 		found = append(found, own[:min(len(own), mostForOne)]...)
 	}
-	slices.SortStableFunc(found, byLikeness)
+	order.By(found, byLikeness)
 	return found
 }
 

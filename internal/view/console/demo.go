@@ -30,7 +30,9 @@ func PlayDemo(ctx context.Context, out *term.Out, demo app.Demo) error {
 	return nil
 }
 
-func (s demoScreen) Scene(title string) { s.out.Print("", s.out.Paint(term.Bold, "── "+title+" ──")) }
+func (s demoScreen) Scene(title string) {
+	s.out.Print("", s.out.Paint(term.Bold, "── "+title+" ──"))
+}
 
 func (s demoScreen) Remark(paragraph string) { s.out.Print(wrap(s.out, term.Plain, "", paragraph)...) }
 

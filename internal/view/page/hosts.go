@@ -3,6 +3,8 @@ package page
 import (
 	"cmp"
 	"slices"
+
+	"nightledger.example/ledger/internal/order"
 )
 
 // Hosts is the fleet: each host with its latest night.
@@ -27,7 +29,7 @@ func (all Hosts) WorstFirst() Hosts {
 		}
 		return slices.Index([]tone{toneOK, toneMixed, toneWarn, toneAlarm}, h.Verdict.Tone)
 	}
-	slices.SortStableFunc(all, func(a, b Host) int { return cmp.Compare(rank(b), rank(a)) })
+	order.By(all, func(a, b Host) int { return cmp.Compare(rank(b), rank(a)) })
 	return all
 }
 

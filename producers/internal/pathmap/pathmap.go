@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/internal/config"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -29,7 +30,7 @@ func For(agent config.Agent, dir string) Mapper {
 		}
 		s.mounts = append(s.mounts, mount{strings.TrimRight(ours, `/\`), strings.TrimRight(theirs, "/")})
 	}
-	slices.SortFunc(s.mounts, func(a, b mount) int { return cmp.Compare(a.ours, b.ours) })
+	order.By(s.mounts, func(a, b mount) int { return cmp.Compare(a.ours, b.ours) })
 	if !s.wsl {
 		return s
 	}

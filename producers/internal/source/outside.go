@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/producers/internal/todo"
@@ -55,6 +56,6 @@ func (r Remembered) Items(context.Context) (listing Listing, err error) {
 		record := records[id]
 		listing.Items = append(listing.Items, Item{ID: id, Title: record.Title, Text: record.Title, Version: record.Version, Literal: true})
 	}
-	slices.SortStableFunc(listing.Items, func(a, b Item) int { return cmp.Compare(a.Title, b.Title) })
+	order.By(listing.Items, func(a, b Item) int { return cmp.Compare(a.Title, b.Title) })
 	return listing, nil
 }

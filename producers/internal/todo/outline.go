@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
 )
@@ -99,7 +100,7 @@ func readOutline(lines []line, names *classifier, projects []string) (*outline, 
 		}
 	}
 	o.endList()
-	slices.SortFunc(o.unread, func(a, b unreadList) int { return a.line - b.line })
+	order.By(o.unread, func(a, b unreadList) int { return a.line - b.line })
 	return o, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/sys/atomicfile"
 	"nightledger.example/ledger/internal/text"
 )
@@ -36,7 +37,7 @@ func (id blockID) fileName() string {
 // listBlocks returns the store's blocks, oldest first.
 func listBlocks(dir string) []blockID {
 	entries, _ := os.ReadDir(blocksDir(dir)) // The server reports what is wrong with the folder.
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int {
+	order.By(entries, func(a, b fs.DirEntry) int {
 		return cmp.Or(cmp.Compare(len(a.Name()), len(b.Name())), cmp.Compare(a.Name(), b.Name()))
 	})
 	var blocks []blockID
