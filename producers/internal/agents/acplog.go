@@ -29,8 +29,14 @@ type notification[T any] struct {
 	Params  T      `json:"params"`
 }
 
+// addLine adds a step that ends the text so far.
 func (l *acpLog) addLine(line []byte) {
 	l.flush()
+	l.addAside(line)
+}
+
+// addAside adds a notification that may come between two chunks of one text.
+func (l *acpLog) addAside(line []byte) {
 	_, _ = io.WriteString(l.file, string(line)+"\n")
 }
 

@@ -111,11 +111,16 @@ func (t *acpTurn) took(message acpMessage, line []byte) {
 		t.tookUpdate(message.Params, line)
 		return
 	}
-	t.log.addLine(line)
-	if message.hasID() && !t.over {
-		t.progress++
+	if !message.hasID() {
+		t.log.addAside(line)
+		return
 	}
-	if message.isAnswer() && !t.over {
+	t.log.addLine(line)
+	if t.over {
+		return
+	}
+	t.progress++
+	if message.isAnswer() {
 		t.answered = true
 		t.over = t.prompted
 		t.overInTime = t.over && !t.stopping
@@ -143,7 +148,7 @@ func (t *acpTurn) tookUpdate(params json.RawMessage, line []byte) {
 		decode(params, &call)
 		t.tookToolCall(call.Update, update.Kind == "tool_call", line)
 	default:
-		t.log.addLine(line)
+		t.log.addAside(line)
 	}
 }
 

@@ -21,6 +21,9 @@ func (t acpTokens) billed(agent string) (input, output int64) {
 	return input, output
 }
 
+// claudeAdapter counts its cost anew in each process, as of 0.49.
+const claudeAdapter = "@agentclientprotocol/claude-agent-acp"
+
 // usage returns what this run alone used.
 func (c *acpRun) usage() Usage {
 	t, o := c.turn, c.outcome
@@ -31,7 +34,7 @@ func (c *acpRun) usage() Usage {
 	case t.costUSD == nil:
 	case t.costBeforeUSD != nil:
 		u.CostUSD = max(0, *t.costUSD-*t.costBeforeUSD)
-	case o.resumed && *t.costUSD > c.request.Session.Used.CostUSD:
+	case o.resumed && *t.costUSD > c.request.Session.Used.CostUSD && o.agent.AgentInfo.Name != claudeAdapter:
 		u.CostUSD = *t.costUSD - c.request.Session.Used.CostUSD
 	default:
 		u.CostUSD = *t.costUSD
