@@ -25,7 +25,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 func TestMain(m *testing.M) {
 	// Under -race, each of thousands of processes would otherwise sleep for a second as it exits.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
-	testscript.Main(m, map[string]func(){"ledger": main, "agent": agent, "inspect": inspect, "crontab": crontab})
+	testscript.Main(m, map[string]func(){"ledger": main, "agent": agent, "acp-agent": acpAgent, "inspect": inspect, "crontab": crontab})
 }
 
 // agent does what each "do VERB ARGUMENT" line of its prompt says.

@@ -32,6 +32,18 @@ func TestRead(t *testing.T) {
 {"type":"tool_result","status":"error","error":{"message":"denied"}}
 {"type":"result","status":"success"}`,
 			`said I will look. | call odd {"n":1} | error denied`},
+		"ACP": {`{"jsonrpc":"2.0","id":1,"result":{"protocolVersion":1}}
+{"jsonrpc":"2.0","method":"session/update","params":{"update":{"sessionUpdate":"agent_thought_chunk","content":{"text":"hm"}}}}
+{"jsonrpc":"2.0","method":"session/update","params":{"update":{"sessionUpdate":"agent_message_chunk","content":{"text":"I will look."}}}}
+{"jsonrpc":"2.0","method":"session/update","params":{"update":{"sessionUpdate":"tool_call","toolCallId":"1","kind":"execute","title":"Terminal"}}}
+{"jsonrpc":"2.0","id":0,"method":"session/request_permission","params":{"toolCall":{"toolCallId":"1","title":"make"}}}
+{"jsonrpc":"2.0","method":"_ledger/refused","params":{"text":"ledger refused it"}}
+{"jsonrpc":"2.0","method":"session/update","params":{"update":{"sessionUpdate":"tool_call_update","toolCallId":"1","status":"failed"}}}
+{"jsonrpc":"2.0","method":"session/update","params":{"update":{"sessionUpdate":"tool_call","toolCallId":"2","title":"a.go","status":"completed","content":[{"content":{"text":"found"}}]}}}
+{"jsonrpc":"2.0","id":3,"result":{"stopReason":"max_tokens"}}
+{"jsonrpc":"2.0","id":4,"error":{"message":"Internal error","data":{"details":"limit"}}}`,
+			"said I will look. | call execute make | error ledger refused it | error failed | call other a.go | result found | error stopReason: max_tokens | error Internal error: limit"},
+		"other JSON-RPC":  {`{"jsonrpc":"2.0","id":1,"result":7}`, `said {"jsonrpc":"2.0","id":1,"result":7}`},
 		"another program": {"one\n\n{\"type\":\"other\"}\n{broken", "said one\n\n{\"type\":\"other\"}\n{broken"},
 	} {
 		var got []string
