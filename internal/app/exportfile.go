@@ -7,15 +7,18 @@ import (
 	"os"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 )
 
 // readExport calls fn with each line of an export file.
 func readExport(path string, fn func(events.Line) error) error {
 	if info, err := os.Stat(path); err != nil {
-		return fmt.Errorf("%w; name a file that `ledger export` wrote", err)
+		return text.F("%v; name a file that `ledger export` wrote",
+			"%v。`ledger export` で書き出したファイルを指定してください", err)
 	} else if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a file; save the export to one first", path)
+		return text.F("%s is not a file; save the export to one first",
+			"%s はファイルではありません。先にエクスポートをファイルに保存してください", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {

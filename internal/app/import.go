@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 )
 
@@ -31,7 +32,7 @@ func OpenImport(path string) (ImportFile, error) {
 		return nil
 	})
 	if err != nil {
-		return ImportFile{}, fmt.Errorf("%w; nothing was imported", err)
+		return ImportFile{}, text.F("%v; nothing was imported", "%v。何も取り込んでいません", err)
 	}
 	return file, nil
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/sys/disk"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 )
 
@@ -38,7 +38,7 @@ func createOutput(w *workspace.Workspace, typed string) (*os.File, error) {
 }
 
 func unwritableOutput(err error) error {
-	return fmt.Errorf("%w; give -o a file in a folder that you can write", err)
+	return text.F("%v; give -o a file in a folder that you can write", "%v。-o には、書き込めるフォルダのファイルを指定してください", err)
 }
 
 // checkOutput refuses an -o file that is one of the command's inputs or one of the home's own

@@ -116,7 +116,7 @@ func (v *verifyRun) others(ctx context.Context) {
 // is cut off itself must not report the others as dead.
 func (v *verifyRun) reportUnjudged(err error) {
 	say := words(v.w)
-	why := fleetError(v.w, err).Error()
+	why := v.w.Config.Lang.Error(fleetError(v.w, err))
 	if v.Host == "" {
 		v.Warnings = append(v.Warnings, say.F("the other hosts are not judged: %s", "他のホストは判定できません: %s", why))
 		return

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 // Clock gives the wall time and the awake time.
@@ -38,18 +40,19 @@ type System struct {
 
 // FromEnv returns the machine's clock, shifted if LEDGER_NOW says so.
 func FromEnv(getenv func(string) string) (System, error) {
-	text := strings.TrimSpace(getenv(nowVar))
-	if text == "" {
+	typed := strings.TrimSpace(getenv(nowVar))
+	if typed == "" {
 		return System{}, nil
 	}
-	if nanos, ok := strings.CutPrefix(getenv(shiftVar), text+" "); ok {
+	if nanos, ok := strings.CutPrefix(getenv(shiftVar), typed+" "); ok {
 		if shift, err := strconv.ParseInt(nanos, 10, 64); err == nil {
 			return System{time.Duration(shift), true}, nil
 		}
 	}
-	at, err := time.Parse(time.RFC3339, text)
+	at, err := time.Parse(time.RFC3339, typed)
 	if err != nil {
-		return System{}, fmt.Errorf("%s is %q; write a time such as 2026-01-01T00:30:00+09:00, or unset it", nowVar, text)
+		return System{}, text.F("%s is %q; write a time such as 2026-01-01T00:30:00+09:00, or unset it",
+			"%s が %q になっています。2026-01-01T00:30:00+09:00 のような時刻にするか、設定を解除してください", nowVar, typed)
 	}
 	return System{time.Until(at), true}, nil
 }

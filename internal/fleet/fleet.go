@@ -3,8 +3,6 @@ package fleet
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -17,7 +15,7 @@ import (
 )
 
 // ErrUnknown means that the log has no event of a host.
-var ErrUnknown = errors.New("no such host is in the log")
+var ErrUnknown error = text.F("no such host is in the log", "このホストはログにありません")
 
 // Member is a host. If it has published no times, this home's times are used for it.
 type Member struct {
@@ -70,11 +68,11 @@ func Find(ctx context.Context, w *workspace.Workspace, name string) (Member, err
 	}
 	m, err := member(ctx, w, name, r.Hosts[name])
 	if err == nil && m.Last == nil && len(w.Log.Sizes(name)) == 0 {
-		fix := "`ledger hosts` lists the known hosts"
+		fix := text.F("`ledger hosts` lists the known hosts", "`ledger hosts` で一覧を確認できます")
 		if near := text.Near(name, names(ctx, w, r)); near != "" {
-			fix = fmt.Sprintf("did you mean %q?", near)
+			fix = text.F("did you mean %q?", "%q のことですか？", near)
 		}
-		err = fmt.Errorf("%q: %w; %s", text.Head(name, 64), ErrUnknown, fix)
+		err = text.F("%q: %v; %s", "%q: %v。%s", text.Head(name, 64), ErrUnknown, fix)
 	}
 	return m, err
 }

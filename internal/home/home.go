@@ -2,11 +2,12 @@
 package home
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 // Dir is the absolute path of a home.
@@ -25,7 +26,8 @@ func Find(flag string, getenv func(string) string) (Dir, error) {
 		abs, err := filepath.Abs(path)
 		return Dir(abs), err
 	}
-	return "", errors.New("your home folder is unknown; set LEDGER_HOME or pass --home")
+	return "", text.F("your home folder is unknown; set LEDGER_HOME or pass --home",
+		"ユーザーのホームフォルダが分かりません。LEDGER_HOME を設定するか、--home を指定してください")
 }
 
 // Tilde replaces a leading ~ with the user's home folder.

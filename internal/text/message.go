@@ -3,6 +3,7 @@ package text
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 )
@@ -59,14 +60,28 @@ func (l Lang) Error(err error) string {
 	return err.Error()
 }
 
-// translate replaces the arguments that hold a message with their text in this language.
+// translate replaces the arguments that hold a message, or a file's error, with their text in this language.
 func (l Lang) translate(args []any) []any {
 	args = slices.Clone(args)
 	for i, arg := range args {
 		err, _ := arg.(error)
+		if file, ok := arg.(*fs.PathError); ok {
+			err = fileProblem(file)
+		}
 		if _, ok := errors.AsType[bilingual](err); ok {
 			args[i] = l.Error(err)
 		}
 	}
 	return args
+}
+
+// fileProblem adds Japanese to the system's two usual errors about a file.
+func fileProblem(err *fs.PathError) error {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Either(err.Error(), err.Path+" が見つかりません")
+	case errors.Is(err, fs.ErrPermission):
+		return Either(err.Error(), err.Path+" へのアクセス権がありません")
+	}
+	return err
 }

@@ -15,7 +15,8 @@ func TestAMessageIsTranslatedInsideOtherErrors(t *testing.T) {
 		Japanese.Error(err):                  `--from: a.toml: "100%d" は誤りです: file does not exist。直してください`,
 		Japanese.F("(%v)", "（%v）", inner):    `（"100%d" は誤りです: file does not exist）`,
 		Japanese.Error(Either("5%", "5%です")): "5%です",
-		Japanese.Error(fs.ErrClosed):         fs.ErrClosed.Error(),
+		Japanese.F("%v", "%v", &fs.PathError{Op: "open", Path: "a", Err: fs.ErrPermission}): "a へのアクセス権がありません",
+		Japanese.Error(fs.ErrClosed): fs.ErrClosed.Error(),
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
