@@ -30,6 +30,9 @@ func (c *cli) addItemCommand() *cobra.Command {
 				return c.printJSON(item)
 			}
 			c.out.Print(console.Added(words(w), item))
+			if !item.Proposed {
+				c.warn(app.TooLateToRun(w)...)
+			}
 			return nil
 		},
 	}

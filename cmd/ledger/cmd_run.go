@@ -59,6 +59,9 @@ func (c *cli) run(ctx context.Context, flags *nightFlags) error {
 			out.Print("")
 			_ = c.printVerdict(night.Report, flags.json)
 			c.printDecisions(w, night.Decisions)
+			if n := night.Report.Counts; !flags.Scheduled && night.Report.Code == events.CodeDeadlineCut && n.Unprocessed == n.Planned {
+				c.warn(app.TooLateToRun(w)...)
+			}
 		},
 	})
 	progress.Close()

@@ -39,6 +39,8 @@ func notRun(args []string) (reason string) {
 	switch {
 	case slices.Contains(args, "--self-test"):
 		return "it needs a scheduler that fires"
+	case len(args) > 0 && args[0] == "demo":
+		return "it needs the real git, with which demo_test.go runs it"
 	case len(args) > 0 && (args[0] == "web" || args[0] == "tail"), slices.Contains(args, "--follow"):
 		return "it never ends"
 	}

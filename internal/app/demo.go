@@ -11,6 +11,7 @@ import (
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/demo"
 	"nightledger.example/ledger/internal/home"
+	"nightledger.example/ledger/internal/proc"
 	"nightledger.example/ledger/internal/sys/disk"
 )
 
@@ -22,6 +23,8 @@ type Demo struct {
 
 // NewDemo makes the home and the project's repository.
 func NewDemo(ctx context.Context, c clock.Clock) (Demo, error) {
+	// Otherwise git's processes would be recorded in the user's home.
+	proc.Untrack()
 	scratch, err := scratchHome("demo")
 	if err != nil {
 		return Demo{}, err

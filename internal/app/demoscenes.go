@@ -14,7 +14,7 @@ import (
 func (p *play) evening(ctx context.Context) {
 	l := p.Lang
 	p.screen.Remark(l.F("This is a real night in a scratch git repository, shop: its branches, tests, flags and review are real. Only the agent is a scripted stand-in, which calls no model and costs nothing.",
-		"一時的な git リポジトリ shop で、本物の夜間バッチを動かします。ブランチもテストもフラグもレビューも本物です。エージェント（stand-in）だけは台本どおりに動く代役で、モデルは呼び出さず、費用もかかりません。"))
+		"一時的な git リポジトリ shop で、本物の夜間バッチを動かします。ブランチもテストもフラグもレビューも本物です。エージェント（stand-in）だけは台本で動く代役です。モデルは呼び出さず、費用もかかりません。"))
 	p.screen.Scene(l.F("Evening: you queue four items", "夕方: 作業を4件頼む"))
 	for _, task := range shop.Tasks(l) {
 		p.enter(ctx, demo.Add(task)...)

@@ -41,36 +41,42 @@ type InitFile struct {
 // Init writes the sample settings, secrets and TODO file into the home. It overwrites nothing.
 func Init(ctx context.Context, w *workspace.Workspace, o InitOptions) (result Initialized, err error) {
 	names := []string{"ledger.toml", "secrets.env"}
+	var proposal *Proposal
 	if !o.NoNight {
 		names = append(names, "todo.md")
+		proposal = propose(ctx, w, o.Dir)
 	}
 	say := words(w)
 	for _, name := range names {
-		sample, err := fs.ReadFile(o.Samples, "samples/"+string(say.Lang)+"."+name)
+		path, sampleName := filepath.Join(string(w.Home), name), name
+		// An example that runs would cost money, and put its work in the user's project.
+		if name == "todo.md" && result.Proposal != nil {
+			sampleName = "empty.todo.md"
+		}
+		sample, err := fs.ReadFile(o.Samples, "samples/"+string(say.Lang)+"."+sampleName)
 		if err != nil {
 			return result, err
 		}
 		if o.NoNight {
 			sample = bytes.Replace(sample, []byte("# enabled = true "), []byte("enabled = false  "), 1)
 		}
-		path, content := filepath.Join(string(w.Home), name), text.Respell(string(sample))
-		var proposal *Proposal
-		if path == w.Home.Settings() && !o.NoNight && o.Dir != "" {
-			proposal = propose(ctx, w, o.Dir)
-		}
-		if proposal != nil {
+		content, isSettings := text.Respell(string(sample)), path == w.Home.Settings()
+		if isSettings && proposal != nil {
 			content = proposal.fill(content)
 		}
 		err = writeNew(path, []byte(content))
 		kept := errors.Is(err, fs.ErrExist)
-		if proposal != nil && err == nil {
-			result.Proposal = proposal
-		}
-		if err != nil && !kept {
+		switch {
+		case err != nil && !kept:
 			return result, fmt.Errorf("%w; choose a home that you can write with --home", err)
-		}
-		if kept && o.NoNight && path == w.Home.Settings() && w.Config.Night.Enabled {
+		case !isSettings:
+		case !kept && proposal != nil:
+			result.Proposal, result.Warnings = proposal, proposal.obstacles
+		case kept && o.NoNight && w.Config.Night.Enabled:
 			result.Warnings = append(result.Warnings, say.F("the night batch is still on; write enabled = false under [night] in %s", "夜間バッチは有効のままです。%s の [night] の下に enabled = false と書いてください", path))
+		case proposal != nil && !proposal.isIn(w.Config):
+			result.Warnings = append(result.Warnings, say.F("%s exists, and does not name this repository; add a [projects.NAME] table there, or remove the file and run `ledger init` again",
+				"%s は既にありますが、このリポジトリの設定がありません。[projects.NAME] を追加するか、ファイルを削除して `ledger init` をやり直してください", path))
 		}
 		result.Files = append(result.Files, InitFile{path, kept})
 	}

@@ -2,102 +2,109 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
+	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/sys/git"
-	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/notifier/wording"
+	"nightledger.example/ledger/producers/batch"
 )
 
 // Proposal is the settings that [Init] writes for a git repository. All but Workdir may be empty.
 type Proposal struct {
-	Workdir, Base, Check, WorktreeSetup string
+	Workdir, Agent, Base, Check, WorktreeSetup string
+	// obstacles say what the user must do before an item can run, or be checked.
+	obstacles []string
 }
 
 // propose returns the settings for the repository that holds a folder, or nil.
 func propose(ctx context.Context, w *workspace.Workspace, dir string) *Proposal {
+	if dir == "" {
+		return nil
+	}
 	dir = disk.RealPath(dir)
 	root := git.Root(dir)
 	// A repository of the whole home folder holds dotfiles, and no project.
 	if user, _ := os.UserHomeDir(); root == "" || root == disk.RealPath(user) {
 		return nil
 	}
-	p := &Proposal{Workdir: dir}
-	p.findCheck()
+	p, repo := &Proposal{Workdir: dir}, landing.In(w, root)
+	p.findCheck(ctx, repo.Dir)
 	if p.Check == "" {
 		p.Workdir = root
-		p.findCheck()
+		p.findCheck(ctx, repo.Dir)
 	}
 	// Any other branch is likely to be deleted before long.
-	repo := landing.In(w, root)
 	branch, _ := repo.Run(ctx, "symbolic-ref", "--quiet", "--short", "HEAD")
 	remote, _ := repo.Run(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
 	if branch == "main" || branch == "master" || "origin/"+branch == remote {
 		p.Base = branch
 	}
+	p.findAgent(w)
+	p.findObstacles(ctx, words(w), repo.Dir)
 	return p
 }
 
-var makeTarget = regexp.MustCompile(`(?m)^(test|check)\s*:(?:[^=]|$)`)
+// findAgent proposes the first of the built-in CLIs that is installed.
+func (p *Proposal) findAgent(w *workspace.Workspace) {
+	for _, name := range []string{"claude", "codex", "gemini-cli"} {
+		if _, err := batch.Locate(w.Config, name); err == nil {
+			p.Agent = name
+			return
+		}
+	}
+}
 
-// findCheck proposes the tests of the first kind of project that it finds. A new worktree has no
-// node_modules, so a package also gets a setup.
-func (p *Proposal) findCheck() {
-	read := func(name string) string {
-		content, _ := text.ReadFile(filepath.Join(p.Workdir, name), 1<<20)
-		return content
+// findObstacles also takes back a check that cannot start, since it would fail every item.
+func (p *Proposal) findObstacles(ctx context.Context, say wording.Words, repo git.Dir) {
+	add := func(obstacle string) { p.obstacles = append(p.obstacles, obstacle) }
+	if err := repo.CheckVersion(ctx); err != nil {
+		add(err.Error())
+	} else if repo.Resolve(ctx, "HEAD") == "" {
+		add(say.F("this repository has no commit, and an item starts from one; commit your files before `ledger run`",
+			"このリポジトリにはコミットがありません。項目はコミットから始まるので、`ledger run` の前にコミットしてください"))
 	}
-	has := func(name string) bool {
-		_, err := os.Stat(filepath.Join(p.Workdir, name))
-		return err == nil
+	if p.Agent == "" {
+		add(say.F("no agent was found; install Claude Code and log in, or name another agent as night.agents",
+			"エージェントが見つかりません。Claude Code をインストールしてログインするか、night.agents に別のエージェントを設定してください"))
 	}
-	var npm struct {
-		Scripts struct{ Test string }
+	program, _, _ := strings.Cut(p.Check, " ")
+	if _, err := exec.LookPath(program); err != nil && p.Check != "" {
+		add(say.F("`%s` would be the check, but %s is not on PATH; set night.check to a command that runs your tests",
+			"check の候補は `%s` ですが、%s が PATH にありません。night.check にテストを実行できるコマンドを設定してください", p.Check, program))
+		p.Check, p.WorktreeSetup = "", ""
 	}
-	_ = json.Unmarshal([]byte(read("package.json")), &npm)
-	hasScript := npm.Scripts.Test != "" && !strings.Contains(npm.Scripts.Test, "no test specified")
-	switch target := makeTarget.FindStringSubmatch(read("Makefile")); {
-	case has("go.mod"):
-		p.Check = "go test ./..."
-	case hasScript && has("pnpm-lock.yaml"):
-		p.Check, p.WorktreeSetup = "pnpm test", "pnpm install --frozen-lockfile"
-	case hasScript && has("yarn.lock"):
-		p.Check, p.WorktreeSetup = "yarn test", "yarn install"
-	case hasScript && has("package-lock.json"):
-		p.Check, p.WorktreeSetup = "npm test", "npm ci"
-	case hasScript && has("node_modules"):
-		p.Check, p.WorktreeSetup = "npm test", "npm install --no-package-lock"
-	case hasScript:
-		p.Check = "npm test"
-	case has("pyproject.toml") && has("uv.lock"):
-		p.Check = "uv run pytest"
-	case has("pyproject.toml") && has("poetry.lock"):
-		p.Check, p.WorktreeSetup = "poetry run pytest", "poetry install"
-	case has("pyproject.toml"):
-		p.Check = "pytest"
-	case has("Cargo.toml"):
-		p.Check = "cargo test"
-	case target != nil:
-		p.Check = "make " + target[1]
+}
+
+// isIn reports whether some settings already work in the proposal's repository.
+func (p *Proposal) isIn(settings *config.Config) bool {
+	folders := []string{batch.Request{Settings: settings.Night}.Workdir()}
+	for _, project := range settings.Projects {
+		folders = append(folders, project.Workdir)
 	}
+	return slices.ContainsFunc(folders, func(folder string) bool { return git.Root(disk.RealPath(folder)) == git.Root(p.Workdir) })
 }
 
 // fill turns the proposal's lines on in the sample settings.
 func (p *Proposal) fill(sample string) string {
+	// The first line of a key is the one under [night].
 	set := func(key, value string) {
-		line := regexp.MustCompile(`(?m)^# ` + key + ` = .*?( +# .*)?$`)
-		sample = line.ReplaceAllStringFunc(sample, func(old string) string {
-			return strings.TrimRight(fmt.Sprintf("%-29s  %s", key+" = "+value, strings.TrimSpace(line.FindStringSubmatch(old)[1])), " ")
-		})
+		if line := regexp.MustCompile(`(?m)^# ` + key + ` = .*?( +# .*)?$`).FindStringSubmatch(sample); line != nil {
+			sample = strings.Replace(sample, line[0], strings.TrimRight(fmt.Sprintf("%-29s  %s", key+" = "+value, strings.TrimSpace(line[1])), " "), 1)
+		}
+	}
+	if p.Agent != "" {
+		set("agents", fmt.Sprintf("[%q]", p.Agent))
 	}
 	set("land", "true")
 	for key, value := range map[string]string{"workdir": p.Workdir, "base": p.Base, "check": p.Check, "worktree_setup": p.WorktreeSetup} {
