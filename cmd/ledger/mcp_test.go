@@ -109,9 +109,9 @@ func TestAnAgentReadsTheMorningOverMCP(t *testing.T) {
 		t.Error("reading recorded something")
 	}
 
-	s.write("ledger.toml", "[night]\nparalel = 2")
-	s.shows(c.call("status", `{}`), `"broken":`, "paralel")
-	s.shows(c.call("add", `{"title": "x"}`), "error: ", "paralel")
+	s.write("ledger.toml", "[night]\nworkers = 2")
+	s.shows(c.call("status", `{}`), `"broken":`, "workers")
+	s.shows(c.call("add", `{"title": "x"}`), "error: ", "workers")
 }
 
 func TestMCPResultsAreMaskedAndComeInParts(t *testing.T) {

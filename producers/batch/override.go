@@ -42,7 +42,7 @@ func (item *Item) override(w *workspace.Workspace, todoPath string) {
 				"値を使えません（行に秘密の値が含まれるため表示しません）。この行を直してください"))
 			item.Workdir = ""
 		}
-		item.Fault = fmt.Sprintf("%s: %s: %v", item.Place(), line.Key, err)
+		item.Fault = fmt.Sprintf("%s: %s: %s", item.Place(), line.Key, w.Config.Lang.Error(err))
 		return
 	}
 }
@@ -106,7 +106,7 @@ func (item *Item) settleProject(settings *config.Config) {
 	if given != "" && item.Workdir == "" {
 		item.Workdir = given
 		if err := disk.Enterable(given); err != nil && item.Fault == "" {
-			item.Fault = fmt.Sprintf("%s: workdir: %s cannot be used (%v); correct it, or make the folder", item.Place(), given, err)
+			item.Fault = item.folderFault(settings.Lang, "workdir", given, err)
 		}
 	}
 	if item.Workdir != "" && !item.projectNamed {
@@ -117,8 +117,12 @@ func (item *Item) settleProject(settings *config.Config) {
 	}
 	project, _ := settings.Project(item.Project)
 	if err := disk.Enterable(project.Workdir); err != nil {
-		item.Fault = fmt.Sprintf("%s: %s: %s cannot be used (%v); correct it, or make the folder", item.Place(), project.Key("workdir"), project.Workdir, err)
+		item.Fault = item.folderFault(settings.Lang, project.Key("workdir"), project.Workdir, err)
 	}
+}
+
+func (item *Item) folderFault(lang text.Lang, key, dir string, err error) string {
+	return lang.F("%s: %s: %s cannot be used (%v); correct it, or make the folder", "%s: %s: %s を使えません（%v）。パスを直すか、フォルダを作ってください", item.Place(), key, dir, err)
 }
 
 func (item *Item) setTimeout(value string) error {
@@ -142,7 +146,7 @@ func folder(typed, base string) (string, error) {
 		dir = filepath.Join(base, dir)
 	}
 	if err := disk.Enterable(dir); err != nil {
-		return dir, fmt.Errorf("%s cannot be used (%w); correct the line, or make the folder", text.Head(dir, 200), err)
+		return dir, text.F("%s cannot be used (%v); correct the line, or make the folder", "%s を使えません（%v）。この行を直すか、フォルダを作ってください", text.Head(dir, 200), err)
 	}
 	return dir, nil
 }

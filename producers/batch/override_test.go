@@ -2,7 +2,10 @@ package batch
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+
+	"nightledger.example/ledger/internal/text"
 )
 
 func TestASentenceIsNoSettingAndAWrongSettingIsAFault(t *testing.T) {
@@ -15,6 +18,17 @@ func TestASentenceIsNoSettingAndAWrongSettingIsAFault(t *testing.T) {
 		_, plan := r.plan("item\n  " + line)
 		if item := plan.Items[0]; fmt.Sprintf("%s %d %v", item.Agent, item.TimeoutMS, item.Fault != "") != want {
 			t.Errorf("%s: got %+v", line, item)
+		}
+	}
+}
+
+func TestAnItemsFaultIsInTheUsersLanguage(t *testing.T) {
+	r := tokyo(t, "")
+	r.w.Config.Lang = text.Japanese
+	for _, line := range []string{"agent: othr", "timeout: soon", "workdir: no such"} {
+		_, plan := r.plan("item\n  " + line)
+		if fault := plan.Items[0].Fault; !strings.Contains(fault, "ません") && !strings.Contains(fault, "ください") {
+			t.Errorf("%s: got %q", line, fault)
 		}
 	}
 }
