@@ -219,17 +219,19 @@ func TestAThousandIssuesAreReadByPages(t *testing.T) {
 	})
 }
 
-func TestABadReplyIsANoticeAndForgetsNothing(t *testing.T) {
-	reply := func(status int, body string, header ...string) func(http.ResponseWriter, *http.Request) bool {
-		return func(w http.ResponseWriter, _ *http.Request) bool {
-			for pair := range slices.Chunk(header, 2) {
-				w.Header().Set(pair[0], pair[1])
-			}
-			w.WriteHeader(status)
-			_, _ = fmt.Fprint(w, body)
-			return true
+// reply returns a fault that answers each request alike.
+func reply(status int, body string, header ...string) func(http.ResponseWriter, *http.Request) bool {
+	return func(w http.ResponseWriter, _ *http.Request) bool {
+		for pair := range slices.Chunk(header, 2) {
+			w.Header().Set(pair[0], pair[1])
 		}
+		w.WriteHeader(status)
+		_, _ = fmt.Fprint(w, body)
+		return true
 	}
+}
+
+func TestABadReplyIsANoticeAndForgetsNothing(t *testing.T) {
 	eachMockForge(t, func(s *site, f *mockForge) {
 		var redirected atomic.Bool
 		elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { redirected.Store(true) }))
@@ -252,7 +254,7 @@ func TestABadReplyIsANoticeAndForgetsNothing(t *testing.T) {
 			"sent an empty":             reply(200, "null"),
 			"cut off":                   reply(200, `[{"number": 1, "tit`),
 			"not the API's JSON":        reply(200, `{"message": "hello"}`),
-			"no list of issues":         reply(200, `[{}]`),
+			"holds no issue":            reply(200, `[{}]`),
 			"a web page":                reply(200, "<!DOCTYPE html><title>Sign in</title>"),
 			"broke off at page 1":       reply(200, "[]", "X-Total", "7"),
 			"broke off at page 2":       reply(200, `[{"number": 1, "iid": 1}]`, "Link", `<http://a.invalid/issues?page=2>; rel="next"`),

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 const forgeToken = "forge-5f1c9a77e2d04b31"
@@ -181,6 +182,9 @@ func (f *mockForge) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	case r.Method == http.MethodGet && (path == "/issues" || path == "/"+names[0]):
 		sendPage(f, w, r, f.search(what, r))
+		return
+	case r.Method == http.MethodPost && utf8.RuneCountInString(sent.Title) > 255:
+		http.Error(w, `{"message": "the title is too long"}`, http.StatusUnprocessableEntity)
 		return
 	case r.Method == http.MethodPost && path == "/"+names[0]:
 		t := f.add("member", sent.Title, sent.Body+sent.Description)

@@ -39,6 +39,9 @@ func IsNotFound(err error) bool {
 	return hasStatus(err, http.StatusNotFound) || hasStatus(err, http.StatusGone)
 }
 
+// IsMoved reports whether the thing that was asked for has another address now.
+func IsMoved(err error) bool { return hasStatus(err, http.StatusMovedPermanently) }
+
 // IsForbidden reports whether the token lacks the right for a request.
 func IsForbidden(err error) bool { return hasStatus(err, http.StatusForbidden) && !IsUnavailable(err) }
 

@@ -5,12 +5,13 @@ import (
 	"errors"
 
 	"nightledger.example/ledger/internal/forge"
+	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/sys/git"
 )
 
 // Check tests what a night needs of the forge: the token, its rights, the label, and with
-// pull_requests the push from the checkout that holds dir. It creates nothing.
+// pull_requests the base and the push from the checkout that holds dir. It creates nothing.
 func (t *Tracker) Check(ctx context.Context, dir, base string) (problems []error) {
 	lang := t.w.Config.Lang
 	note := func(err error) {
@@ -45,5 +46,15 @@ func (t *Tracker) checkPush(ctx context.Context, dir, base string) error {
 	if err != nil {
 		return err
 	}
-	return t.push(ctx, git.Root(disk.RealPath(dir)), target.Remote, "HEAD", "nightledger/doctor", "--dry-run")
+	repo := landing.In(t.w, git.Root(disk.RealPath(dir)))
+	if err := t.push(ctx, repo.Path, target.Remote, "HEAD", "nightledger/doctor", "--dry-run"); err != nil {
+		return err
+	}
+	repo.Env = append(repo.Env, target.Env...)
+	found, err := repo.Run(ctx, "ls-remote", "--", target.Remote, "refs/heads/"+target.Base)
+	if err == nil && found == "" {
+		err = errors.New(t.w.Config.Lang.F(`%s has no branch "%s" for the pull requests; set the base to one of its branches`,
+			"%s に、プルリクエストの宛先になるブランチ「%s」がありません。base にそのリモートのブランチを指定してください", target.Remote, target.Base))
+	}
+	return err
 }

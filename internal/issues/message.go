@@ -106,6 +106,9 @@ func (m *message) whereabouts(o posts.Outcome) {
 	}
 }
 
+// longestTitle leaves room for a draft's prefix in the 255 characters that GitLab allows.
+const longestTitle = 240
+
 // draft returns the pull request for an outcome. Its branch is new for each attempt, so no push is ever forced.
 func (t *Tracker) draft(o posts.Outcome) forge.Draft {
 	m := &message{Lang: t.w.Config.Lang, masker: t.w.Masker, paragraphs: []string{fmt.Sprintf("Closes #%d", o.Issue.Number)}}
@@ -116,7 +119,7 @@ func (t *Tracker) draft(o posts.Outcome) forge.Draft {
 	m.add(m.F("An agent wrote this in the night of %s. Merge it to accept it. To have it done again, close it with a comment that says why.",
 		"%s の夜にエージェントが作成しました。マージすると承認になります。やり直させるには、理由をコメントしてクローズしてください。", o.Night))
 	return forge.Draft{
-		Title: forge.Inert(t.w.Masker.Text(o.Offer.Title)), Body: m.String(), Base: o.Issue.Base,
+		Title: text.Head(forge.Inert(t.w.Masker.Text(o.Offer.Title)), longestTitle), Body: m.String(), Base: o.Issue.Base,
 		Head: fmt.Sprintf("nightledger/issue-%d-%s", o.Issue.Number, strings.ToLower(o.Attempt[max(0, len(o.Attempt)-8):])),
 	}
 }

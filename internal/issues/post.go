@@ -48,11 +48,13 @@ func (all Trackers) Post(ctx context.Context, rec *workspace.Recorder, open func
 		if t == nil || o.Owed() == "" || open(o.Run, o.Item) || o.Night < rec.Day(-owedNights) && o.Owed() != events.PostClose {
 			continue
 		}
-		err := cmp.Or(lockErr, t.down, t.postsDown)
+		err := cmp.Or(lockErr, t.down, t.postsDown, t.unposted[o.Attempt])
 		if err == nil {
 			err = t.settle(ctx, rec, state, o.Attempt)
+			t.unposted[o.Attempt] = err
 		}
-		if forge.IsUnavailable(err) {
+		// A push that hangs uses up the time, and the next would too.
+		if forge.IsUnavailable(err) || err != nil && ctx.Err() != nil {
 			t.postsDown = err
 		}
 		if err != nil && !slices.ContainsFunc(faults, func(f events.SourceFault) bool { return f.Source == t.Name }) {
@@ -110,24 +112,16 @@ func (t *Tracker) post(ctx context.Context, o posts.Outcome, posted *events.Post
 		if err == nil && !pull.Closed {
 			err = t.forge.ClosePull(ctx, o.Pull)
 		}
-		return t.unlessGone(ctx, err, posted)
+		posted.Gone, err = t.gone(ctx, err)
+		return err
 	default:
 		comments, err := t.forge.Comments(ctx, o.Issue.Number)
 		if err != nil || slices.ContainsFunc(comments, func(c forge.Comment) bool { return markerOf(c.Body) == o.Marker }) {
-			return t.unlessGone(ctx, err, posted)
+			posted.Gone, err = t.gone(ctx, err)
+			return err
 		}
 		return t.forge.Comment(ctx, o.Issue.Number, t.comment(o))
 	}
-}
-
-// unlessGone takes a 404 as the end of an issue, if the repository is still there. A token that has
-// lost its access gets a 404 too.
-func (t *Tracker) unlessGone(ctx context.Context, err error, posted *events.Posted) error {
-	if forge.IsNotFound(err) {
-		_, err = t.forge.Repository(ctx)
-		posted.Gone = true
-	}
-	return err
 }
 
 func (t *Tracker) openPull(ctx context.Context, o posts.Outcome) (forge.Pull, error) {

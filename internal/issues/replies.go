@@ -51,7 +51,8 @@ func (t *Tracker) decision(ctx context.Context, o posts.Outcome) (events.Data, e
 	pull, err := t.forge.Pull(ctx, o.Pull)
 	// A pull request that was deleted leaves the decision to `ledger review`.
 	if err != nil || !pull.Closed {
-		return nil, t.unlessGone(ctx, err, &events.Posted{})
+		_, err = t.gone(ctx, err)
+		return nil, err
 	}
 	decision := events.Reviewed{
 		Source: o.Source, Item: o.Item, Attempt: o.Attempt, Agent: o.Agent, Kind: o.Kind, TodoID: o.Offer.TodoID, Title: o.Offer.Title,
@@ -72,7 +73,8 @@ func (t *Tracker) answer(ctx context.Context, o posts.Outcome, record history.Re
 	comments, err := t.forge.Comments(ctx, o.Issue.Number)
 	asked := slices.IndexFunc(comments, func(c forge.Comment) bool { return markerOf(c.Body) == o.Marker })
 	if err != nil || asked < 0 {
-		return nil, t.unlessGone(ctx, err, &events.Posted{})
+		_, err = t.gone(ctx, err)
+		return nil, err
 	}
 	said, err := t.trustedWords(ctx, comments[asked+1:])
 	if said == "" {

@@ -25,6 +25,7 @@ type Tracker struct {
 	config.WorkSource
 	w     *workspace.Workspace
 	forge forge.Forge
+	id    string
 	// writers holds what the forge has said of each user's write access.
 	writers map[string]bool
 	// defaultBranch is empty until it has been asked for.
@@ -32,6 +33,8 @@ type Tracker struct {
 	// down and postsDown are set once the forge is unavailable for reading, and for posting, so
 	// that a command waits for it only once.
 	down, postsDown error
+	// unposted holds why an attempt's post failed, so that a command tries each only once.
+	unposted map[string]error
 	// Patience is how long reads may still wait in all for an outage to end.
 	Patience time.Duration
 }
@@ -42,9 +45,15 @@ type Trackers []*Tracker
 // Open returns a home's trackers. It makes no request.
 func Open(w *workspace.Workspace) (trackers Trackers) {
 	for _, source := range w.Config.Sources {
-		if source.IsForge() && w.Broken == nil {
-			trackers = append(trackers, &Tracker{WorkSource: source, w: w, forge: forge.Open(source, w.Config.Lang), writers: map[string]bool{}})
+		if !source.IsForge() || w.Broken != nil {
+			continue
 		}
+		t := &Tracker{WorkSource: source, w: w, forge: forge.Open(source, w.Config.Lang), writers: map[string]bool{}, unposted: map[string]error{}}
+		t.id = t.hash("")
+		if trackers.Find(t.id) != nil {
+			t.id = t.hash("label " + t.Label)
+		}
+		trackers = append(trackers, t)
 	}
 	return trackers
 }
@@ -58,8 +67,8 @@ func (all Trackers) Find(id string) *Tracker {
 	return all[at]
 }
 
-// ID identifies the source in the history.
-func (t *Tracker) ID() string { return t.hash("label " + t.Label) }
+// ID identifies the source in the history. The first source of a repository keeps it when its label changes.
+func (t *Tracker) ID() string { return t.id }
 
 // ItemID returns the ID of an issue's item. It is the same on every host that has the same url and repo.
 func (t *Tracker) ItemID(number int) string { return t.hash(fmt.Sprint(number)) }
@@ -111,7 +120,7 @@ func (t *Tracker) Issues(ctx context.Context) (found []Issue, err error) {
 			return err
 		}
 		if slices.ContainsFunc(all, func(issue forge.Issue) bool { return issue.Number <= 0 }) {
-			return errors.New(t.w.Config.Lang.F("the reply is no list of issues; check %s.kind and %[1]s.url", "応答が issue の一覧ではありません。%s.kind と %[1]s.url を確認してください", t.Key))
+			return t.noIssue()
 		}
 		all = slices.DeleteFunc(all, func(issue forge.Issue) bool { return !issue.Open || !issue.Has(t.Label) })
 		if len(all) == 0 {
@@ -133,6 +142,21 @@ func (t *Tracker) Issues(ctx context.Context) (found []Issue, err error) {
 		return nil
 	})
 	return found, err
+}
+
+func (t *Tracker) noIssue() error {
+	return errors.New(t.w.Config.Lang.F("the reply holds no issue; check %s.kind and %[1]s.url", "応答が issue ではありません。%s.kind と %[1]s.url を確認してください", t.Key))
+}
+
+// gone reports whether an error means that an issue or a pull request was deleted or transferred,
+// and otherwise returns the error. A token that has lost its access and a repository that has moved
+// get the same replies, so it asks for the repository.
+func (t *Tracker) gone(ctx context.Context, err error) (bool, error) {
+	if !forge.IsNotFound(err) && !forge.IsMoved(err) {
+		return false, err
+	}
+	_, err = t.forge.Repository(ctx)
+	return err == nil, err
 }
 
 // checkLabel fails if the repository has no such label, since a misspelt one would look like no work.
@@ -157,7 +181,8 @@ func (t *Tracker) learnRights(ctx context.Context, users []forge.User) error {
 		return nil
 	}
 	writers, err := t.forge.Writers(ctx, unknown)
-	if err != nil {
+	// GitHub tells the rights only to a user who may push. Any other user's token has the authors to go by.
+	if err != nil && (!forge.IsForbidden(err) || len(t.Authors) == 0) {
 		return err
 	}
 	for _, user := range unknown {
@@ -174,12 +199,14 @@ func (t *Tracker) trusts(user forge.User) bool {
 func (t *Tracker) Standing(ctx context.Context, number int) (reason events.Reason, err error) {
 	err = t.read(ctx, func() error {
 		issue, err := t.forge.Issue(ctx, number)
+		gone, err := t.gone(ctx, err)
 		switch {
-		case forge.IsNotFound(err):
+		case gone:
 			reason = events.ReasonDropped
-			return nil
 		case err != nil:
 			return err
+		case issue.Number != number:
+			return t.noIssue()
 		case !issue.Open:
 			reason = events.ReasonDone
 		case !issue.Has(t.Label):

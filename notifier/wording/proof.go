@@ -197,7 +197,7 @@ func (w Words) proofEvent(data events.Data) string {
 	case events.Destroyed:
 		return w.F("work of yours was destroyed, and is saved as %s", "作業が失われました（%s に保存済み）", d.Ref)
 	case events.Answer:
-		return w.F(`for "%s": %s`, "「%s」への回答: %s", d.Title, d.Text)
+		return w.F(`the answer for "%s": %s`, "「%s」への回答: %s", d.Title, d.Text)
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/issues"
+	"nightledger.example/ledger/internal/issues/posts"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/item"
 	"nightledger.example/ledger/producers/internal/source"
@@ -97,7 +98,7 @@ func (b *batch) postOutcomes(ctx context.Context, queued func(id string) bool) {
 		}
 		delete(b.started, id)
 		// Another host may do an issue that this one could not work on.
-		if last := it.Last; last != nil && last.Status != events.StatusDeferred && last.Reason != events.ReasonAuth && last.Reason != events.ReasonLaunch {
+		if it.Last != nil && posts.IsOutcome(it.Last.Status, it.Last.Reason) {
 			ended = append(ended, id)
 		}
 	}

@@ -33,6 +33,12 @@ type Outcome struct {
 	Asking bool `json:"asking,omitempty"`
 }
 
+// IsOutcome reports whether an exit says something about its issue. A usage limit, a failed login and
+// an agent that could not start are the host's trouble, and may come again each night.
+func IsOutcome(status events.Status, reason events.Reason) bool {
+	return status != events.StatusDeferred && reason != events.ReasonAuth && reason != events.ReasonLaunch
+}
+
 // MayPush reports whether its work is to become a pull request.
 func (o Outcome) MayPush() bool { return o.Issue.WantsPull() && o.Offer != nil && !o.Offer.Held }
 
@@ -64,8 +70,7 @@ func Types() []events.Type {
 func (p *Posts) Apply(e events.Event) {
 	switch data := e.Data.(type) {
 	case events.Exit:
-		// A usage limit only postpones the work.
-		if data.Issue == nil || data.Source != events.SourceNight || data.Continued || data.Status == events.StatusDeferred {
+		if data.Issue == nil || data.Source != events.SourceNight || data.Continued || !IsOutcome(data.Status, data.Reason) {
 			return
 		}
 		p.add(Outcome{Exit: data, Marker: e.ID, Night: e.Night, Run: e.Run, Asking: data.Question != ""})

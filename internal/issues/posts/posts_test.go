@@ -17,6 +17,8 @@ func TestWhatIsOwedFollowsTheEvents(t *testing.T) {
 	}
 	round := exit("b", events.StatusFailure, nil)
 	round.Continued = true
+	unstarted, loggedOut := exit("-", events.StatusFailure, nil), exit("-", events.StatusFailure, nil)
+	unstarted.Reason, loggedOut.Reason = events.ReasonLaunch, events.ReasonAuth
 	p := new(Posts)
 	for i, step := range []struct {
 		run  string
@@ -24,6 +26,8 @@ func TestWhatIsOwedFollowsTheEvents(t *testing.T) {
 		want string
 	}{
 		{"1", exit("-", events.StatusDeferred, nil), ""},
+		{"1", unstarted, ""},
+		{"1", loggedOut, ""},
 		{"1", exit("a", events.StatusFailure, nil), "a:comment "},
 		{"1", round, "a:comment "},
 		{"1", exit("c", events.StatusSuccess, &events.Offer{}), "c:pull "},

@@ -34,10 +34,10 @@ type Command struct {
 // ID returns a hash of the source's name, so that a change to the command keeps the history.
 func (c Command) ID() string { return hash("command\x00" + c.Name) }
 
-// entry is an element of the list. Its ID is a text or a number.
+// entry is an element of the list. Its ID is a text or a number. Many trackers call the body Description.
 type entry struct {
-	ID          json.RawMessage
-	Title, Body string
+	ID                       json.RawMessage
+	Title, Body, Description string
 }
 
 // Items runs the command.
@@ -48,10 +48,14 @@ func (c Command) Items(ctx context.Context) (listing Listing, err error) {
 		return listing, err
 	}
 	const form = `[{"id": "T-1", "title": "…", "body": "…"}]`
-	var entries []entry
+	var entries []json.RawMessage
 	if err := json.Unmarshal([]byte(printed), &entries); err != nil || entries == nil {
-		return listing, errors.New(lang.F("it printed %q, and no JSON list of items; have it print %s, or [] for none", "出力が %q で、項目の JSON リストではありません。%s の形で（なければ [] を）出力してください",
-			text.Head(text.Line(masker.Text(printed[:min(len(printed), 64<<10)])), 80), form))
+		place := ""
+		if broken, ok := errors.AsType[*json.SyntaxError](err); ok && broken.Offset > 1 {
+			place = lang.F(" (line %d: %v)", "（%d行目: %v）", 1+strings.Count(printed[:broken.Offset-1], "\n"), err)
+		}
+		return listing, errors.New(lang.F("it printed %q, and no JSON list of items%s; have it print %s, or [] for none", "出力が %q で、項目の JSON リストではありません%s。%s の形で（なければ [] を）出力してください",
+			text.Head(text.Line(masker.Text(printed[:min(len(printed), 64<<10)])), 80), place, form))
 	}
 	if len(entries) > maxEntries {
 		return listing, errors.New(lang.F("it printed more than the limit of 10,000 items; have it print fewer", "出力が上限の 10,000 件を超えています。件数を絞ってください"))
@@ -59,13 +63,18 @@ func (c Command) Items(ctx context.Context) (listing Listing, err error) {
 	itemID := func(ref string) string {
 		return hash(c.ID() + "\x00" + strings.TrimPrefix(text.Fold(strings.TrimSpace(ref)), "#"))
 	}
-	for i, e := range entries {
+	for i, element := range entries {
+		var e entry
+		err := json.Unmarshal(element, &e)
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			return Listing{}, errors.New(lang.F("the %[2]s of element %[1]d of its list is no text; have it print %[3]s", "リストの%d件目の %s が文字列ではありません。%s の形で出力してください", i+1, strings.ToLower(wrong.Field), form))
+		}
 		ref := string(e.ID)
 		_ = json.Unmarshal(e.ID, &ref) // A number stays as it is written.
-		if ref == "" || ref == "null" || strings.TrimSpace(e.Title) == "" {
+		if strings.TrimSpace(ref) == "" || !strings.Contains(`"-0123456789`, string(e.ID[0])) || strings.TrimSpace(e.Title) == "" {
 			return Listing{}, errors.New(lang.F("element %d of its list lacks an id or a title; have it print %s", "リストの%d件目に id か title がありません。%s の形で出力してください", i+1, form))
 		}
-		item := outsideItem(masker, itemID(ref), e.Title, e.Body)
+		item := outsideItem(masker, itemID(ref), e.Title, cmp.Or(e.Body, e.Description))
 		for _, earlier := range afterRefs(item.Text) {
 			item.After = append(item.After, events.Item{ID: itemID(earlier), TodoID: c.ID()})
 		}
