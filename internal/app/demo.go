@@ -56,10 +56,12 @@ func (d Demo) Keep(ctx context.Context) error {
 
 // failure adds the fix to an error.
 func (d Demo) failure(ctx context.Context, err error) error {
-	switch {
-	case err == nil:
+	if err == nil {
 		return nil
-	case ctx.Err() != nil:
+	}
+	// Ctrl-C may end a child a moment before this process hears of it.
+	clock.Wait(ctx, d.clock, clock.Poll)
+	if ctx.Err() != nil {
 		return errors.New(d.Lang.F("the demo was stopped", "デモを中断しました"))
 	}
 	return errors.New(d.Lang.F("the demo did not finish: %v; try again, or set TMPDIR (on Windows, TMP) to a folder with some space",

@@ -45,8 +45,8 @@ var setUpPages = []page{
 			"コメント付きの設定と TODO ファイルの見本を作る（上書きはしない）",
 		},
 		about: phrase{
-			"Write commented settings and a sample TODO file. It never overwrites. In a git repository, the settings land the work there, with a check that fits the project.",
-			"コメント付きの設定と、TODO ファイルの見本を作ります。既存のファイルは上書きしません。git リポジトリの中で実行すると、成果をそのリポジトリに積み上げる設定になり、プロジェクトに合った check も入ります。",
+			"Write commented settings and a sample TODO file. It never overwrites. In a git repository, the settings land the work there, with a check that fits the project and the agent that is installed, and the TODO file has no item.",
+			"コメント付きの設定と、TODO ファイルの見本を作ります。既存のファイルは上書きしません。git リポジトリの中で実行すると、成果をそのリポジトリに積み上げる設定になり、プロジェクトに合った check と、インストール済みのエージェントも入ります。その場合、TODO ファイルに項目は入れません。",
 		},
 		examples: phrase{english: "ledger init\nledger init --no-night"},
 		flags: []flag{
