@@ -6,7 +6,6 @@ import (
 	"html"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -118,7 +117,7 @@ func TestEachPageEqualsItsCommandOnGeneratedLogs(t *testing.T) {
 				s.must(lines.Write(e))
 			}
 			s.write("made.jsonl", export.String())
-			s.must(os.Mkdir(filepath.Join(s.home, "worktrees"), 0o700))
+			s.settings("[night]\nworktree = true")
 			// Before the verify time, after it, in the evening, or after one more night that is missed.
 			s.setClock([]string{"2026-01-08 04:10", "2026-01-08 09:10", "2026-01-08 23:10", "2026-01-09 09:10"}[seed%4])
 			s.ledger("import", filepath.Join(s.home, "made.jsonl"))

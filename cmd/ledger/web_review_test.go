@@ -128,7 +128,10 @@ func TestADecisionNeedsTheFlagTheTokenAndThePagesOwnOrigin(t *testing.T) {
 	work := url.Values{"id": {s.attemptOf("Add a")}}
 	// Work that was merged by hand is shown as decided, and looking does not record that.
 	s.inApp("merge", "-q", s.inApp("for-each-ref", "--format=%(refname:short)", "refs/heads/nightledger/*/add-b-*"))
+	// Work waits on its branch, so it needs no worktree.
+	s.must(os.RemoveAll(filepath.Join(s.home, "worktrees")))
 	before := s.ledger("export")
+	s.shows(s.ledger("status"), "2 items waiting")
 	page := s.html(readOnly + "/review")
 	s.shows(page, "read-only", "Add a", "!Add b", "Which colour?")
 	s.shows(s.html(readOnly+"/trends"), "Accepted 1 Rejected 0 Waiting now 2")

@@ -106,11 +106,11 @@ func (w *Workspace) History(ctx context.Context) *history.History {
 // Review returns the work that waits for review, and what was decided lately.
 func (w *Workspace) Review(ctx context.Context) *review.Review { return &w.History(ctx).Review }
 
-// HasWorktrees reports whether an item of this home has ever had a worktree. If none has, no work
-// waits, and a command that must be quick need not read the history.
+// HasWorktrees reports whether this home's items may get worktrees, or ever did. If not, no work waits,
+// and a command that must be quick need not read the history. Work still waits when its folder is gone.
 func (w *Workspace) HasWorktrees() bool {
 	_, err := os.Stat(w.Home.Worktrees())
-	return err == nil
+	return err == nil || w.Config.Night.Worktree || len(w.Config.Projects) > 0 || w.Broken != nil
 }
 
 // Jobs returns the jobs that are expected to fire.
