@@ -74,7 +74,7 @@ func (c change) readPart(ctx context.Context, files []*ChangedFile, part int) {
 	// After an error, the files that were not parsed have no lines, and the page says so.
 	_ = c.diff(ctx, []string{"--patch", "--full-index"}, paths, func(patch *bufio.Reader) error {
 		limited := &io.LimitedReader{R: patch, N: maxPatch}
-		for entries := diff.NewMultiFileDiffReader(limited); ; {
+		for entries := diff.NewMultiFileDiffReaderOptions(limited, diff.ParseOptions{KeepCR: true}); ; {
 			entry, err := entries.ReadFile()
 			if limited.N == 0 {
 				stop()
@@ -99,7 +99,18 @@ func (c change) readPart(ctx context.Context, files []*ChangedFile, part int) {
 		for _, hunk := range found {
 			lines = appendHunk(lines, hunk)
 		}
+		trimUniformCR(lines)
 		file.Part = c.partOf(lines, part)
+	}
+}
+
+// trimUniformCR removes the carriage returns if every line ends with one. Otherwise they may be the change.
+func trimUniformCR(lines []DiffLine) {
+	if slices.ContainsFunc(lines, func(l DiffLine) bool { return l.Kind != LineHunk && !l.NoNewline && !strings.HasSuffix(l.Text, "\r") }) {
+		return
+	}
+	for i := range lines {
+		lines[i].Text = strings.TrimSuffix(lines[i].Text, "\r")
 	}
 }
 

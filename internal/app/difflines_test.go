@@ -98,6 +98,9 @@ func TestADiffHidesNoLineButASecret(t *testing.T) {
 		"gains a newline":     {"x", "x\n", "r1 x$|a1 x|"},
 		"loses a newline":     {"y\n", "y", "r1 y|a1 y$|"},
 		"windows":             {"1\r\n\r\n", "2\r\n\r\n", "r1 1|a1 2|c2 |"},
+		"gains a return":      {"z\n", "z\r\n", "r1 z|a1 z<U+000D>|"},
+		"windows, unended":    {"3\r\nend", "4\r\nend", "r1 3|a1 4|c2 end$|"},
+		"mixed key":           {"", "a\n" + strings.ReplaceAll(key, "\n", "\r\n"), "a3 [masked]|"},
 		"controls":            {"", "a\x1b[2Kb\rc\u202e\n", "a1 a<U+001B>[2Kb<U+000D>c<U+202E>|"},
 		"shift-jis":           {"", "\x93\xfa\x96\x7b\x8c\xea\x82\xcc\x95\xb6\n", "a1 日本語の文|"},
 		"key":                 {"", key, "a2 [masked]|"},
@@ -112,7 +115,7 @@ func TestADiffHidesNoLineButASecret(t *testing.T) {
 	cases["removed"], cases["renamed"], cases["binary"] = [3]string{2: "r1 bye|"}, [3]string{2: "c2 same|c3 same|c4 last|a5 more|"}, [3]string{}
 	got := linesOf(t, changeBetween(t, before, after))
 	for name, c := range cases {
-		if got[name] != c[2] && (name != "key" || !strings.HasSuffix(got[name], c[2])) {
+		if got[name] != c[2] && (!strings.HasSuffix(name, "key") || !strings.HasSuffix(got[name], c[2])) {
 			t.Errorf("%s: got %q, want %q", name, got[name], c[2])
 		}
 	}
