@@ -88,17 +88,21 @@ func (b tab) press(selector, keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
-// fitsAPhone checks that in both languages nothing of a page is wider than 360 px, or cut off by its box.
+// fitsAPhone checks that in both languages nothing of a page is wider than 360 px, cut off by its box, or
+// run into its neighbour, and that neither the tabs nor a table's names wrap.
 func (b tab) fitsAPhone(pages ...string) {
 	b.Helper()
 	b.do(chromedp.EmulateViewport(360, 740))
 	for _, page := range pages {
 		for _, lang := range []string{"en", "ja"} {
 			b.do(chromedp.Navigate(page + "?lang=" + lang))
+			b.see(`new Set([...document.querySelectorAll("header nav a")].map((tab) => tab.offsetTop)).size <= 1`)
+			b.see(`[...document.querySelectorAll(".numbers tbody th")].every((name) => { const r = new Range(); r.selectNodeContents(name); return r.getClientRects().length <= 1 })`)
 			// Fonts differ in width, so the one that is installed here must leave room.
 			b.see(`(document.body.style.letterSpacing = ".08em", document.querySelectorAll("details").forEach((d) => { d.open = true }), true)`)
 			b.see(`document.documentElement.scrollWidth <= 360 && document.querySelector("h1") && !document.querySelector("img") && document.title.endsWith("Nightledger")`)
 			b.see(`[...document.querySelectorAll("main *")].every((e) => e.getBoundingClientRect().right <= 360 && (getComputedStyle(e).overflowX == "visible" || e.scrollWidth <= e.clientWidth))`)
+			b.see(`[...document.querySelectorAll(".axis text + text")].every((label) => label.previousSibling.getBoundingClientRect().right < label.getBoundingClientRect().left)`)
 		}
 	}
 }

@@ -1,13 +1,19 @@
 package page
 
 import (
+	"time"
+
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/projectors/timeline"
 )
 
+// A phone has room for maxTicks labels, or for maxLongTicks with seconds. A label that
+// is nearer to an end than the share edge would leave the screen.
 const (
-	maxRows  = 60
-	maxTicks = 6
+	maxRows      = 60
+	maxTicks     = 6
+	maxLongTicks = 4
+	edge         = 0.05
 )
 
 // chart is a timeline laid out for SVG. A row's label is text above its bar, so it wraps on a phone.
@@ -34,8 +40,14 @@ func newChart(say wording.Words, t timeline.Timeline) *chart {
 	}
 	c := &chart{}
 	ticks, layout := t.Ticks(maxTicks)
+	if layout == time.TimeOnly {
+		ticks, layout = t.Ticks(maxLongTicks)
+	}
 	for _, at := range ticks {
-		c.Ticks = append(c.Ticks, newTick(t.Place(at), at.Format(layout)))
+		// A label that was moved in from the edge would run into its neighbour.
+		if share := t.Place(at); share >= edge && share <= 1-edge {
+			c.Ticks = append(c.Ticks, tick{percent(share), at.Format(layout), "middle"})
+		}
 	}
 	if !t.Deadline.IsZero() {
 		c.Deadline = new(newTick(t.Place(t.Deadline), say.F("deadline %s", "締切 %s", t.Deadline.Format("15:04"))))
