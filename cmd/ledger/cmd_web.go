@@ -77,6 +77,10 @@ func (c *cli) web(ctx context.Context, listen, host string, access web.Access) e
 		access.Token = rand.Text()
 		address.RawQuery = "token=" + access.Token
 	}
+	// The morning's message links to this name. Without a token, no other name may reach the pages.
+	if linked, err := url.Parse(w.Config.WebURL); err == nil && linked.Host != "" && access.Token != "" {
+		access.Names = append(access.Names, linked.Hostname())
+	}
 	c.out.Print(address.String())
 	c.warn(words(w).F("open that in a browser; Ctrl-C stops it", "ブラウザで開いてください。Ctrl-C で終了します"))
 	return (&web.Server{Workspace: w, Access: access}).Serve(ctx, listener)

@@ -100,6 +100,16 @@ func (m *madeLog) addNight(start time.Time) {
 	}
 }
 
+func (s *site) importEvents(all []events.Event) {
+	var export bytes.Buffer
+	lines := events.NewWriter(&export)
+	for _, e := range all {
+		s.must(lines.Write(e))
+	}
+	s.write("made.jsonl", export.String())
+	s.ledger("import", filepath.Join(s.home, "made.jsonl"))
+}
+
 func TestEachPageEqualsItsCommandOnGeneratedLogs(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(8) {
@@ -111,16 +121,10 @@ func TestEachPageEqualsItsCommandOnGeneratedLogs(t *testing.T) {
 			for day := range nights {
 				m.addNight(first.AddDate(0, 0, day))
 			}
-			var export bytes.Buffer
-			lines := events.NewWriter(&export)
-			for _, e := range m.all {
-				s.must(lines.Write(e))
-			}
-			s.write("made.jsonl", export.String())
 			s.settings("[night]\nworktree = true")
 			// Before the verify time, after it, in the evening, or after one more night that is missed.
 			s.setClock([]string{"2026-01-08 04:10", "2026-01-08 09:10", "2026-01-08 23:10", "2026-01-09 09:10"}[seed%4])
-			s.ledger("import", filepath.Join(s.home, "made.jsonl"))
+			s.importEvents(m.all)
 			address := s.serve()
 			if m.IntN(4) == 0 {
 				s.write("ledger.toml", "[night\n")

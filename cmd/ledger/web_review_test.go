@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"html"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
@@ -224,6 +226,43 @@ func TestADecisionCountsOnceAndARefusalChangesNothing(t *testing.T) {
 	s.shows(s.ledger("report", "2026-01-01", "-o", "-"), "A later run of the item replaced this work")
 }
 
+func TestALongReviewKeepsItsPlace(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, t.TempDir())
+	m := &madeLog{Rand: rand.New(rand.NewPCG(1, 1)), at: time.Date(2025, 12, 31, 12, 0, 0, 0, time.UTC), night: "2026-01-01"}
+	for len(m.offered) < 22 {
+		m.launch(false)
+	}
+	s.importEvents(m.all)
+	d, last := s.serveDecisions(), m.offered[len(m.offered)-1].Attempt
+	link := regexp.MustCompile(`href="(/review[^"]*)#work-` + last).FindStringSubmatch(d.get("/night/2026-01-01"))
+	_, card, found := strings.Cut(d.get(link[1]), `id="work-`+last)
+	if !found {
+		t.Fatalf("%s lacks the work", link[1])
+	}
+	action := regexp.MustCompile(`action="(/review/reject.*?)"`).FindStringSubmatch(card)[1]
+	refused := d.post(action, url.Values{"id": {last}, "text": {strings.Repeat("word ", 4000)}})
+	if banner := d.outcome(refused); !strings.Contains(banner, `href="#work-`+last) {
+		t.Errorf("the refusal does not lead to its item:\n%s", banner)
+	}
+	s.shows(d.get(refused), "word word word", "2 / 2")
+	rejected := d.post(action, url.Values{"id": {last}})
+	s.shows(d.outcome(rejected), "rejected", "!Go to the item")
+	s.shows(d.get(rejected), "2 / 2")
+}
+
+func TestTheQueueAndTheReviewExplainProvenWork(t *testing.T) {
+	t.Parallel()
+	s := newRepoSite(t, "", nil)
+	s.ledger("add", "Add a", "--body", "do write a alpha\ndo succeed", "--check", "inspect has a")
+	address := s.serve()
+	s.shows(s.html(address+"queue"), "Add a", "!waits for review")
+	s.ledger("run")
+	s.shows(s.html(address+"queue"), "Add a", "Its work waits for review")
+	s.shows(s.html(address+"review"), "proven", "failed (expected) the item's check before the agent", "passed the item's check")
+	s.shows(s.html(address+"tonight"), "Add a: the item's check passed")
+}
+
 // propose adds an item as an agent would.
 func (s *site) propose(args ...string) {
 	cmd := s.command(append([]string{"add", "--workdir", s.home}, args...)...)
@@ -280,9 +319,11 @@ func TestThePagesShowWhatChanged(t *testing.T) {
 		s.write(filepath.Join("app", name), content)
 	}
 	s.commitApp()
-	s.inApp("switch", "-q", "main")
+	s.inApp("update-index", "--add", "--cacheinfo", "120000,"+s.inApp("rev-parse", "HEAD:locked")+",shortcut")
+	s.inApp("commit", "-qm", "a link")
+	s.inApp("switch", "-qf", "main")
 	page := s.html(address + "review")
-	s.shows(page, "tidied", "old name → 新しい名前 renamed", "logo.png new, binary", "!+0 −0", "safe<U+202E>evil "+markup, "[masked]", "!"+secret, "fix round 1", "passed night.check")
+	s.shows(page, "tidied", "old name → 新しい名前 renamed", "logo.png new, binary", "shortcut new, symbolic link", "!+0 −0", "safe<U+202E>evil "+markup, "[masked]", "!"+secret, "fix round 1", "passed night.check")
 	if strings.Contains(page, "<img") || strings.Count(page, `<details class="fold" open>`) != 1 || !strings.Contains(page, `open><summary class="file"><code>locked`) {
 		t.Errorf("want only the flagged file open, and no markup of the agent's, in:\n%s", page)
 	}

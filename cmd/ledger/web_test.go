@@ -178,12 +178,28 @@ func TestARefusalForTheTokenSaysSoAndTakesOne(t *testing.T) {
 		t.Errorf("got %d:\n%s", code, body)
 	}
 	s.shows(body, "トークンが必要です")
+	_, _, body = s.fetch("GET", address+"review?token=mistyped", "Accept", "text/html")
+	s.shows(body, "That token is wrong", "!mistyped")
+}
+
+func TestTheLinkOfTheMorningsMessageOpensWithTheToken(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, t.TempDir())
+	s.settings("[web]\nurl = 'https://desk.example:8443'")
+	d := s.serveDecisions()
+	s.html(d.address+"/review", "Host", "desk.example:8443", "Authorization", d.bearer)
+	for address, want := range map[string]int{d.address + "/": http.StatusUnauthorized, s.serve(): http.StatusMisdirectedRequest} {
+		if code, _, _ := s.fetch("GET", address+"review", "Host", "desk.example:8443"); code != want {
+			t.Errorf("got %d, want %d", code, want)
+		}
+	}
 }
 
 func TestThePagesSpeakTheReadersLanguage(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, t.TempDir())
-	s.write("todo.md", "- 一\n  do say 出力\n  do succeed 済\n- 二\n  do complain 故障\n  do exit 3")
+	s := newRepoSite(t, "check = 'inspect lacks 壊'\nprepare = [{ run = 'git version' }]", nil)
+	s.write("todo.md", "- 一\n  do say 出力\n  round 0 do write 壊 1\n  round 1 do remove 壊\n  do write 新 1\n  do succeed 済\n- 二\n  do complain 故障\n  do exit 3\n"+
+		"- 三\n  do result {\"completed\": false, \"question\": \"色は？\"}")
 	s.ledger("run")
 	address := s.serve()
 	for _, c := range []struct{ query, cookie, accept, want string }{
@@ -198,8 +214,9 @@ func TestThePagesSpeakTheReadersLanguage(t *testing.T) {
 		t.Errorf("the language link drops the query:\n%s", page)
 	}
 	// Commands and paths are in code elements, or have a mark that no word has. "exit status 3" is the system's text.
-	code, english := regexp.MustCompile(`(?s)<(code|pre)[ >].*?</(code|pre)>`), regexp.MustCompile(`^[A-Za-z]{3,}$`)
-	names := []string{"Nightledger", "English", "desk", "claude", "webhook", "pid", "exit", "status"}
+	// The messages call a check by its setting's name, and the last two names are its output.
+	code, english := regexp.MustCompile(`(?s)<(code|pre)[ >].*?</(code|pre)>|`+"`.*?`|"+`（[0-9a-f]{7}）`), regexp.MustCompile(`^[A-Za-z]{3,}$`)
+	names := []string{"Nightledger", "English", "desk", "claude", "webhook", "pid", "exit", "status", "main", "check", "FAIL", "TestPage"}
 	for _, path := range []string{"", "night/2026-01-01", "tonight", "schedule", "trends", "review", "queue"} {
 		page := textOf(code.ReplaceAllString(s.html(address+path, "Accept-Language", "ja"), ""))
 		for word := range strings.FieldsFuncSeq(page, func(r rune) bool { return r > '~' || strings.ContainsRune(" ,:()0123456789", r) }) {

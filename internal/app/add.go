@@ -163,14 +163,20 @@ func Drop(ctx context.Context, w *workspace.Workspace, typed string) (removed ev
 type Queue struct {
 	// Items are those of [Add] that are still open, oldest first, without the proposals.
 	Items []events.Added
+	// Waiting holds, by item, the attempt whose work waits for review.
+	Waiting map[string]string
 	// Workdir is where an item runs that names no folder.
 	Workdir string
 }
 
 // ReadQueue returns the added items. It records nothing.
 func ReadQueue(ctx context.Context, w *workspace.Workspace) Queue {
-	queue := Queue{Workdir: batch.Request{Settings: w.Config.Night}.Workdir()}
-	for _, item := range landing.Preview(ctx, w).Added {
+	queue := Queue{Workdir: batch.Request{Settings: w.Config.Night}.Workdir(), Waiting: map[string]string{}}
+	past := landing.Preview(ctx, w)
+	for _, work := range past.Review.Waiting() {
+		queue.Waiting[work.Item] = work.Attempt
+	}
+	for _, item := range past.Added {
 		if !item.Proposed {
 			queue.Items = append(queue.Items, item.Added)
 		}

@@ -36,8 +36,10 @@ type ChangedFile struct {
 	// OldMode and NewMode are set if they differ.
 	OldMode, NewMode string
 	Binary           bool
-	Added, Removed   int
-	Flags            events.Flags
+	// Link is set for a symbolic link, whose one line is its target.
+	Link           bool
+	Added, Removed int
+	Flags          events.Flags
 	// Part is nil unless its lines were read.
 	Part *DiffPart
 
@@ -144,7 +146,7 @@ func (c change) files(ctx context.Context) (files []*ChangedFile, err error) {
 
 func (c change) newFile(about, paths []string) *ChangedFile {
 	oldMode, newMode, kind, path := about[0], about[1], FileKind(about[4][:1]), paths[len(paths)-1]
-	f := &ChangedFile{Kind: kind, paths: paths, oldID: about[2], newID: about[3]}
+	f := &ChangedFile{Kind: kind, paths: paths, oldID: about[2], newID: about[3], Link: newMode == "120000"}
 	sum := sha256.Sum256([]byte(path))
 	f.Key, f.Path = hex.EncodeToString(sum[:8]), readable(c.masker.Lines(), path)
 	if kind == FileRenamed {

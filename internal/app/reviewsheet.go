@@ -41,11 +41,15 @@ type ReviewItem struct {
 	DiffError string
 }
 
-// ReadReviewSheet returns what waits, with the details of one page of it. It records nothing.
-func ReadReviewSheet(ctx context.Context, w *workspace.Workspace, page int) ReviewSheet {
+// ReadReviewSheet returns what waits, with the details of one page of it: the one that has an
+// attempt's work, or else the one with a number. It records nothing.
+func ReadReviewSheet(ctx context.Context, w *workspace.Workspace, attempt string, page int) ReviewSheet {
 	past := landing.Preview(ctx, w)
 	sheet := ReviewSheet{ReviewList: reviewList(ctx, w, past)}
 	waiting := past.Review.Waiting()
+	if at := slices.IndexFunc(waiting, func(work review.Work) bool { return work.Attempt == attempt }); at >= 0 {
+		page = 1 + at/sheetItems
+	}
 	var works []review.Work
 	works, sheet.Page, sheet.Pages = pageOf(waiting, page, sheetItems)
 	room := sheetLines

@@ -53,7 +53,7 @@ func StatusRows(w *workspace.Workspace, s app.StatusReport) [][]string {
 	}
 	rows = append(rows, notifyRows(w, s)...)
 	if s.HeartbeatError != "" {
-		rows = append(rows, []string{"Heartbeat", text.Line(say.F("the last ping failed: %s", "前回の送信に失敗しました: %s", s.HeartbeatError))})
+		rows = append(rows, []string{say.F("Heartbeat", "死活監視"), text.Line(say.F("the last ping failed: %s", "前回の送信に失敗しました: %s", s.HeartbeatError))})
 	}
 	rows = append(rows, cooldownRows(w, s.Cooldowns)...)
 	for _, owed := range s.Owed {

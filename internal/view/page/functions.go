@@ -27,6 +27,7 @@ var entryClasses = map[transcript.Kind]string{transcript.Said: "said", transcrip
 // functions returns what the templates of this page may call.
 func (p Page) functions() template.FuncMap {
 	say := wording.In(p.Lang)
+	review, _ := p.Body.(Review)
 	return template.FuncMap{
 		// T chooses between two texts. With arguments, they are formats.
 		"T": func(english, japanese string, args ...any) string {
@@ -45,6 +46,9 @@ func (p Page) functions() template.FuncMap {
 		"decides": func() bool { return p.Decides },
 		"typed":   p.typed,
 		"command": text.Command,
+
+		"reviewPage":  func() int { return review.Page },
+		"refusedWork": func() string { return review.refused(p.Outcome) },
 
 		"symbol":      func(word any) string { return cmp.Or(symbols[fmt.Sprint(word)], "✕") },
 		"status":      say.Status,

@@ -72,7 +72,9 @@ var streamParts = map[string]string{
 func streamName(say wording.Words, name string) string {
 	parts := strings.Split(name, ".")
 	for i, part := range parts {
-		parts[i] = nameOf(say, streamParts, part)
+		// The prepare steps are numbered.
+		word := strings.TrimRight(part, "0123456789")
+		parts[i] = nameOf(say, streamParts, word) + part[len(word):]
 	}
 	return strings.Join(parts, say.F(".", "・"))
 }
@@ -97,7 +99,9 @@ func fileChange(say wording.Words, f *app.ChangedFile) string {
 		parts = append(parts, say.F("renamed", "名前の変更"))
 	case app.FileModified, app.FileRetyped:
 	}
-	if f.Binary {
+	if f.Link {
+		parts = append(parts, say.F("symbolic link", "シンボリックリンク"))
+	} else if f.Binary {
 		parts = append(parts, say.F("binary", "バイナリ"))
 	} else if !f.HasLines() && (f.Kind == app.FileAdded || f.Kind == app.FileDeleted) {
 		parts = append(parts, say.F("empty", "空"))

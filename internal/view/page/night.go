@@ -136,6 +136,8 @@ func (n *Night) readEvents(say wording.Words, all []events.Event) {
 			titles[data.Attempt] = data.Title
 		case events.Exit:
 			about = text.Line(cmp.Or(titles[data.Attempt], data.Item)) + ": "
+		case events.Checked:
+			about = text.Line(cmp.Or(titles[data.Attempt], data.Item)) + ": "
 		case events.Probe:
 			n.Probe = &probe{data, e.Time}
 		case events.Verdict:

@@ -18,6 +18,16 @@ func (r Review) OffersAll() bool {
 	return r.Pages == 1 && len(slices.DeleteFunc(slices.Clone(r.Details), flagged)) > 1
 }
 
+// refused returns the attempt of the work on this page whose form was refused, or "".
+func (r Review) refused(outcome *Outcome) string {
+	for _, item := range r.Details {
+		if outcome != nil && slices.Equal(outcome.Fields["id"], []string{item.Attempt}) {
+			return item.Attempt
+		}
+	}
+	return ""
+}
+
 // Queue is the added items, and the form for another.
 type Queue struct{ app.Queue }
 

@@ -74,6 +74,9 @@ func tokenNotice(r *http.Request, say wording.Words) page.Notice {
 		Text: say.F("Open the whole address that `ledger web` printed, or enter its token. It makes a new one at each start, unless LEDGER_WEB_TOKEN is set.",
 			"`ledger web` が表示したアドレスをそのまま開くか、トークンを入力してください。LEDGER_WEB_TOKEN が未設定の場合、トークンは起動のたびに変わります。"),
 	}
+	if r.URL.Query().Has("token") {
+		notice.Heading = say.F("That token is wrong, or out of date", "トークンが違うか、古くなっています")
+	}
 	if r.Method == http.MethodGet {
 		notice.TokenFor = ownPath(r)
 	} else {

@@ -45,8 +45,10 @@ func (s *Server) formHandler(ctx context.Context, f form) http.HandlerFunc {
 			return
 		}
 		sent := sentForm{w: w, say: say, fields: r.PostForm}
-		id := s.submissions.start(ctx, f, sent)
-		http.Redirect(out, r, f.back+"?"+outcomeParameter+"="+id, http.StatusSeeOther)
+		// The form's address names the page of a long list that it was on.
+		query := r.URL.Query()
+		query.Set(outcomeParameter, s.submissions.start(ctx, f, sent))
+		http.Redirect(out, r, f.back+"?"+query.Encode(), http.StatusSeeOther)
 	}
 }
 
@@ -86,7 +88,7 @@ func (s *submissions) start(ctx context.Context, f form, sent sentForm) (id stri
 			outcome.Lines = append(outcome.Lines, sent.w.Masker.Text(line))
 		}
 		if err != nil {
-			outcome.Refusal, outcome.Fields = sent.w.Masker.Text(err.Error()), sent.fields
+			outcome.Refusal, outcome.Fields = sent.w.Masker.Text(sent.say.Lang.Error(err)), sent.fields
 		}
 		set(outcome)
 	})

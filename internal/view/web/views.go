@@ -49,7 +49,8 @@ func tonight(ctx context.Context, v pageRequest) page.Page {
 }
 
 func review(ctx context.Context, v pageRequest) page.Page {
-	return page.Page{Title: v.say.F("Review", "レビュー"), Tab: "review", Body: page.Review{ReviewSheet: app.ReadReviewSheet(ctx, v.Workspace, v.number("page"))}}
+	sheet := app.ReadReviewSheet(ctx, v.Workspace, v.URL.Query().Get("work"), v.number("page"))
+	return page.Page{Title: v.say.F("Review", "レビュー"), Tab: "review", Body: page.Review{ReviewSheet: sheet}}
 }
 
 func queue(ctx context.Context, v pageRequest) page.Page {
@@ -64,7 +65,7 @@ func diff(ctx context.Context, v pageRequest) page.Page {
 	case errors.Is(err, app.ErrNoChange):
 		return notFound(ctx, v)
 	case err != nil:
-		p.Body = page.Notice{Heading: v.say.F("The change cannot be shown", "変更内容を表示できません"), Text: err.Error()}
+		p.Body = page.Notice{Heading: v.say.F("The change cannot be shown", "変更内容を表示できません"), Text: v.say.Lang.Error(err)}
 	default:
 		p.Body = page.Diff{AttemptDiff: found, OneFile: options.File != ""}
 	}

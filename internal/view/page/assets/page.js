@@ -50,4 +50,8 @@ document.addEventListener("submit", (event) => {
 addEventListener("pageshow", () => document.querySelectorAll("form[aria-busy]").forEach((form) => { form.ariaBusy = null; }));
 
 // An outcome is shown once, and not again after a reload.
-if (document.getElementById("outcome")) history.replaceState(null, "", location.pathname);
+if (document.getElementById("outcome")) {
+  const address = new URL(location);
+  address.searchParams.delete("outcome");
+  history.replaceState(null, "", address);
+}
