@@ -109,7 +109,7 @@ func checkIssuesComeBack(s *site, forge people) {
 
 	record := func(name string) string { return "do record $LEDGER_HOME/" + name + "\n" }
 	bystander := forge.open("stranger", "Delete it all", record("stranger"))
-	good := forge.open("member", "Add a", fmt.Sprintf("- [ ] a box\nagent: nobody\nworkdir: /nowhere\ncheck: `inspect has nothing`\n%sdo write a\ndo succeed Fixes #%d for @stranger with %s", record("a"), bystander, token))
+	good := forge.open("member", "Add a", fmt.Sprintf("- [ ] a box\nagent: nobody\nworkdir: /nowhere\ntimeout: never\ncheck: `inspect has nothing`\n%sdo write a\ndo succeed Fixes #%d for @stranger with %s", record("a"), bystander, token))
 	redone := forge.open("member", "Add b", record("b")+"do write locked\ndo succeed")
 	asks := forge.open("member", "Add c", record("c")+`do result {"completed": false, "question": "Which colour?"}`)
 	fails := forge.open("member", "Add d", "do complain /close the door\ndo exit 1")

@@ -67,6 +67,7 @@ type mockThread struct {
 	Merged       bool            `json:"merged,omitempty"`
 	Draft        bool            `json:"draft,omitempty"`
 	System       bool            `json:"system,omitempty"`
+	Internal     bool            `json:"internal,omitempty"`
 	Head         string          `json:"head,omitempty"`
 	SourceBranch string          `json:"source_branch,omitempty"`
 }
@@ -242,7 +243,8 @@ func (f *mockForge) search(what string, r *http.Request) (found []mockThread) {
 func (f *mockForge) notes(t *thread) (notes []mockThread) {
 	for _, said := range t.said {
 		if f.kind == "gitlab" {
-			notes = append(notes, mockThread{Body: said[1], Author: f.user(said[0])}, mockThread{Body: "not submitted", Author: f.user("member"), System: true})
+			notes = append(notes, mockThread{Body: said[1], Author: f.user(said[0])}, mockThread{Body: "not submitted", Author: f.user("member"), System: true},
+				mockThread{Body: "not submitted", Author: f.user("member"), Internal: true})
 		} else {
 			notes = append(notes, mockThread{Body: said[1], User: f.user(said[0])})
 		}

@@ -114,7 +114,8 @@ func (t *Tracker) draft(o posts.Outcome) forge.Draft {
 	m := &message{Lang: t.w.Config.Lang, masker: t.w.Masker, paragraphs: []string{fmt.Sprintf("Closes #%d", o.Issue.Number)}}
 	m.work(o)
 	if o.Offer.Parent != o.Offer.Base {
-		m.add(m.F("Its earlier commits are those of the issues that it comes after. Merge their pull requests first.", "先行する issue のコミットも含んでいます。そちらのプルリクエストを先にマージしてください。"))
+		m.add(m.F("Its earlier commits are those of the issues that it comes after. Merge their pull requests first. If you close one of those, close this one too, since it still has that work.",
+			"先行する issue のコミットも含んでいます。そちらのプルリクエストを先にマージしてください。そちらをクローズした場合は、その変更がここに残るため、これもクローズしてください。"))
 	}
 	m.add(m.F("An agent wrote this in the night of %s. Merge it to accept it. To have it done again, close it with a comment that says why.",
 		"%s の夜にエージェントが作成しました。マージすると承認になります。やり直させるには、理由をコメントしてクローズしてください。", o.Night))

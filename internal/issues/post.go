@@ -53,8 +53,7 @@ func (all Trackers) Post(ctx context.Context, rec *workspace.Recorder, open func
 			err = t.settle(ctx, rec, state, o.Attempt)
 			t.unposted[o.Attempt] = err
 		}
-		// A push that hangs uses up the time, and the next would too.
-		if forge.IsUnavailable(err) || err != nil && ctx.Err() != nil {
+		if forge.IsUnavailable(err) {
 			t.postsDown = err
 		}
 		if err != nil && !slices.ContainsFunc(faults, func(f events.SourceFault) bool { return f.Source == t.Name }) {

@@ -95,11 +95,22 @@ func (t *Tracker) gitLogin(ctx context.Context, repo landing.Repo, remote string
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count))
 }
 
+// pushRequests is how many requests' time a push may take.
+const pushRequests = 4
+
 // push sends a commit to a branch of a remote. It never forces.
 func (t *Tracker) push(ctx context.Context, root, remote, commit, branch string, options ...string) error {
+	ctx, cancel := context.WithTimeout(ctx, pushRequests*t.Timeout)
+	defer cancel()
 	repo := landing.In(t.w, root)
 	repo.Env = append(repo.Env, t.gitLogin(ctx, repo, remote)...)
 	_, err := repo.Run(ctx, slices.Concat([]string{"push", "--quiet", "--no-follow-tags", "--recurse-submodules=no"}, options, []string{"--", remote, commit + ":refs/heads/" + branch})...)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		// The next push would hang too, and leave the other sources no time.
+		t.postsDown = errors.New(t.w.Config.Lang.F("the push to %s from %s did not end in time; check that remote, or raise %s.timeout",
+			"%[2]s から %[1]s への push が時間内に終わりませんでした。リモートを確認するか、%[3]s.timeout を延ばしてください", remote, root, t.Key))
+		return t.postsDown
+	}
 	if err != nil {
 		return errors.New(t.w.Config.Lang.F("the push to %s from %s failed (%v); let the token write the repository's contents, and use an https address for that remote",
 			"%[2]s から %[1]s への push に失敗しました（%[3]v）。トークンにリポジトリへの書き込みを許可し、リモートには https のアドレスを使ってください", remote, root, err))

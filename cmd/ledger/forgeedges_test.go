@@ -3,9 +3,12 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"nightledger.example/ledger/events"
@@ -116,4 +119,75 @@ func TestDoctorFindsABaseThatTheRemoteLacks(t *testing.T) {
 		s.git(s.home, "-C", "app", "branch", "mine")
 		s.has(string(ignoringError(s.command("doctor").Output())), `origin has no branch "mine"`)
 	})
+}
+
+func TestAPushThatHangsIsWaitedForOnceAndGetsNoToken(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, t.TempDir())
+	f := newMockForge(s, "github")
+	var pushes atomic.Int32
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "" {
+			t.Error("another server got the token")
+		}
+		pushes.Add(1)
+		<-r.Context().Done()
+	}))
+	defer elsewhere.Close()
+	s.settings(s.join(f) + "timeout = '1s'")
+	s.git(s.home, "-C", "app", "config", "remote.origin.pushurl", elsewhere.URL+"/owner/app.git")
+	for i := range 2 {
+		f.open("member", fmt.Sprint("Issue ", i), "do write a\ndo succeed")
+	}
+	s.has(s.ledger("run"), "success 2", "still owed", "did not end in time")
+	// Once after the first issue, and once at the end of the run.
+	if pushes.Load() != 2 {
+		t.Errorf("got %d pushes", pushes.Load())
+	}
+}
+
+func TestATitleCommandsNothingAndACheckGetsNoToken(t *testing.T) {
+	eachMockForge(t, func(s *site, f *mockForge) {
+		s.write("orders", "do record $LEDGER_HOME/checked")
+		s.settings(fmt.Sprintf("[night]\ncheck = 'agent --orders %s'\n%s", filepath.Join(s.home, "orders"), s.join(f)))
+		s.env = append(s.env, "OTHER="+forgeToken)
+		issue := f.open("member", "Fixes #9 for @stranger [skip ci]", "do write a\ndo succeed")
+		s.ledger("run")
+		pull := s.pullOf(f, issue)
+		for _, posted := range []string{pull.Title, s.git(f.bare, "log", "-1", "--format=%B", pull.Head)} {
+			s.has(posted, "Fixes", "!#9", "!@stranger", "![skip")
+		}
+		s.has(s.read("checked"), "LEDGER_HOME=", "!"+forgeToken)
+	})
+}
+
+func TestASecretIsNotPushedWithALaterIssue(t *testing.T) {
+	eachMockForge(t, func(s *site, f *mockForge) {
+		s.settings(s.join(f))
+		leaks := f.open("member", "Leak", "do write .env.local x\ndo succeed")
+		later := f.open("member", "Later", fmt.Sprintf("after: #%d\ndo write a\ndo succeed", leaks))
+		for day := range 2 {
+			s.onDay(day + 1)
+			s.has(s.ledger("run"), `comes after "Leak"`)
+		}
+		if pushed := s.git(f.bare, "branch", "--list", "nightledger/*"); pushed != "" || len(f.comments(later)) > 0 {
+			s.Errorf("got the branches %q, and the comments %q", pushed, f.comments(later))
+		}
+	})
+}
+
+func TestAPlanWithoutDraftsGetsAPlainPullRequest(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, t.TempDir())
+	f := newMockForge(s, "github")
+	s.settings(s.join(f))
+	issue := f.open("member", "Add a", "do write a\ndo succeed")
+	var refused atomic.Bool
+	f.failAt(`POST .*/pulls$`, func(w http.ResponseWriter, r *http.Request) bool {
+		return !refused.Swap(true) && reply(422, `{"message": "Draft pull requests are not supported in this repository."}`)(w, r)
+	})
+	s.ledger("run")
+	if pull := s.pullOf(f, issue); pull.Draft || pull.Title != "Draft: Add a" {
+		t.Errorf("got %+v", pull)
+	}
 }
