@@ -1,15 +1,19 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"nightledger.example/ledger/events"
 )
@@ -189,5 +193,31 @@ func TestAPlanWithoutDraftsGetsAPlainPullRequest(t *testing.T) {
 	s.ledger("run")
 	if pull := s.pullOf(f, issue); pull.Draft || pull.Title != "Draft: Add a" {
 		t.Errorf("got %+v", pull)
+	}
+}
+
+func TestAWriteInDoubtIsWaitedForHoweverLongAgoItsPostBegan(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, t.TempDir())
+	f := newMockForge(s, "github")
+	s.settings(s.join(f))
+	issue := f.open("member", "Fail", "do exit 1")
+	var sent atomic.Pointer[[]byte]
+	f.failAt(`POST .*/comments$`, func(w http.ResponseWriter, r *http.Request) bool {
+		sent.Store(new(ignoringError(io.ReadAll(r.Body))))
+		return reply(http.StatusGatewayTimeout, "")(w, r)
+	})
+	s.ledger("run")
+	f.setFault(nil)
+	began := time.Now().Add(-time.Minute)
+	s.must(os.Chtimes(ignoringError(filepath.Glob(filepath.Join(s.home, "state", "posting-*")))[0], began, began))
+	var comment struct{ Body string }
+	s.must(json.Unmarshal(*sent.Load(), &comment))
+	poster := s.start(nil, "project", "forges")
+	time.Sleep(time.Second)
+	f.say("member", issue, comment.Body)
+	s.must(poster.Wait())
+	if said := f.comments(issue); len(said) != 1 {
+		t.Errorf("got %q", said)
 	}
 }

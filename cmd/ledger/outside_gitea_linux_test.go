@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -242,9 +243,13 @@ func checkGiteaRights(s *site, g *gitea) {
 func checkKillsWhilePosting(s *site, g *gitea) {
 	var victim atomic.Pointer[os.Process]
 	var writes atomic.Int32
+	// A late write reaches Gitea after a second. From then on reads wait for it, however slow the machine is.
+	var late sync.RWMutex
 	forward := httputil.NewSingleHostReverseProxy(ignoringError(url.Parse(g.url)))
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodPost || !strings.HasPrefix(r.URL.Path, "/api/") {
+			late.RLock()
+			defer late.RUnlock()
 			forward.ServeHTTP(w, r)
 			return
 		}
@@ -265,6 +270,8 @@ func checkKillsWhilePosting(s *site, g *gitea) {
 		case 2:
 			_ = process.Kill()
 			time.Sleep(time.Second)
+			late.Lock()
+			defer late.Unlock()
 			forward.ServeHTTP(httptest.NewRecorder(), r)
 		}
 	}))

@@ -86,8 +86,9 @@ func (t *Tracker) settle(ctx context.Context, rec *workspace.Recorder, state *po
 // finish that, so that the search for it can find it. A file exists for as long as that is in doubt.
 func (t *Tracker) writing(ctx context.Context, write func() error) error {
 	path := t.w.Home.State("posting-" + t.ID())
-	if info, err := os.Stat(path); err == nil {
-		clock.Wait(ctx, clock.System{}, min(settleTime, info.ModTime().Add(settleTime).Sub(clock.System{}.Now())))
+	// The file's age says little, since reads and a push came between it and the write.
+	if _, err := os.Stat(path); err == nil {
+		clock.Wait(ctx, clock.System{}, settleTime)
 	}
 	if err := os.WriteFile(path, []byte("\n"), 0o600); err != nil {
 		return home.Unwritable(err)
