@@ -73,7 +73,10 @@ func TestOutsideChromiumTakesEachDecisionByKeyboard(t *testing.T) {
 	if s.inApp("rev-parse", "HEAD") != head || s.inApp("status", "--porcelain") != "" {
 		t.Error("a refusal changed the repository")
 	}
-	b.press(notes+".reject summary", kb.Enter+kb.Tab+kb.Tab+kb.Enter)
+	// The refusal leads back to the item, whose reject form is open.
+	b.press("#outcome a", kb.Enter)
+	b.see(`location.search == "?page=1" && document.querySelector("` + notes + `").matches(":target")`)
+	b.press(notes+".danger", kb.Enter)
 	b.seeOutcome("status", "it does not run again until its text changes")
 
 	b.press(".all button", kb.Enter)

@@ -260,6 +260,8 @@ func TestTheQueueAndTheReviewExplainProvenWork(t *testing.T) {
 	s.ledger("run")
 	s.shows(s.html(address+"queue"), "Add a", "Its work waits for review")
 	s.shows(s.html(address+"review"), "proven", "failed (expected) the item's check before the agent", "passed the item's check")
+	s.inApp("switch", "-qc", "topic")
+	s.shows(s.html(address+"review"), "An accept adds it to topic")
 	s.shows(s.html(address+"tonight"), "Add a: the item's check passed")
 }
 

@@ -36,6 +36,8 @@ type ReviewItem struct {
 	// Uncommitted and Others are as in [events.Branch].
 	Uncommitted string
 	Others      []string
+	// Onto is the branch that is checked out, which an accept moves. It is empty if an accept would be refused there.
+	Onto string
 	// Diff has no files if DiffError says why.
 	Diff      AttemptDiff
 	DiffError string
@@ -52,7 +54,7 @@ func ReadReviewSheet(ctx context.Context, w *workspace.Workspace, attempt string
 	}
 	var works []review.Work
 	works, sheet.Page, sheet.Pages = pageOf(waiting, page, sheetItems)
-	room := sheetLines
+	room, onto := sheetLines, map[string]string{}
 	for i, work := range works {
 		listed := sheet.Items[(sheet.Page-1)*sheetItems+i]
 		item := ReviewItem{
@@ -68,6 +70,13 @@ func ReadReviewSheet(ctx context.Context, w *workspace.Workspace, attempt string
 			item.Lacks = append(item.Lacks, lacking.Title)
 		}
 		c := waitingChange(ctx, w, work)
+		if _, known := onto[work.Repo]; !known {
+			onto[work.Repo] = ""
+			if head, err := c.repo.Head(ctx); err == nil {
+				onto[work.Repo] = head.Branch
+			}
+		}
+		item.Onto = onto[work.Repo]
 		if files, err := c.files(ctx); err != nil {
 			item.DiffError = commitsGone(w, work.Repo).Error()
 		} else {
