@@ -103,6 +103,7 @@ func TestACPEndings(t *testing.T) {
 		"a login":                 {agent: "args = ['logged-out']", want: "failure/auth", detail: "Authentication required"},
 		"a login on stdout":       {night: "timeout = '2s'", agent: "args = ['wants-login']", want: "failure/auth", detail: "Not logged in"},
 		"another version":         {agent: "args = ['version-2']", want: "failure/error", detail: "protocol version 2"},
+		"another protocol":        {agent: "args = ['not-acp']", want: "failure/error", detail: "it refused initialize; check that agents.mine.command"},
 		"no session":              {agent: "args = ['no-id']", want: "failure/error", detail: "no usable sessionId"},
 		"a mode that it lacks":    {agent: "args = ['one-mode']\nmode = 'yolo'", want: "failure/error", detail: "agents.mine.mode; its modes are: ask, code"},
 	} {

@@ -67,6 +67,8 @@ func acpAgent() {
 	for call, open := p.read(); open; call, open = p.read() {
 		switch {
 		case call.ID == nil, is("mute"), is("wants-login"):
+		case is("not-acp"):
+			p.answer(call, `"error":{"code":-32601,"message":"Method not found"}`)
 		case call.Method == "initialize" && is("version-2"):
 			p.answer(call, `"result":{"protocolVersion":2}`)
 		case call.Method == "initialize" && is("resumes"):

@@ -179,6 +179,9 @@ func (c *acpRun) badAnswer() *Failure {
 	case f.Reason != events.ReasonError:
 	case said.Code == acpAuthRequired:
 		f.Reason = events.ReasonAuth
+	case o.method == acp.AgentMethodInitialize:
+		f.Unusable = true
+		f.Text = child.Explain(f.Text, lang.F("it refused %s; %s", "%s を拒否しました。%s", o.method, c.checkCommand()))
 	case o.method == acp.AgentMethodSessionSetMode:
 		var modes []string
 		for _, mode := range o.session.Modes.AvailableModes {
