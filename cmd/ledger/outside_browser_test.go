@@ -88,6 +88,11 @@ func (b tab) press(selector, keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
+// noneWraps is the condition that the text of each of some elements is on one line.
+func noneWraps(selector string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].every((e) => { const r = new Range(); r.selectNodeContents(e); return r.getClientRects().length <= 1 })`, selector)
+}
+
 // fitsAPhone checks that in both languages nothing of a page is wider than 360 px, cut off by its box, or
 // run into its neighbour, and that neither the tabs nor a table's names wrap.
 func (b tab) fitsAPhone(pages ...string) {
@@ -97,7 +102,7 @@ func (b tab) fitsAPhone(pages ...string) {
 		for _, lang := range []string{"en", "ja"} {
 			b.do(chromedp.Navigate(page + "?lang=" + lang))
 			b.see(`new Set([...document.querySelectorAll("header nav a")].map((tab) => tab.offsetTop)).size <= 1`)
-			b.see(`[...document.querySelectorAll(".numbers tbody th")].every((name) => { const r = new Range(); r.selectNodeContents(name); return r.getClientRects().length <= 1 })`)
+			b.see(noneWraps(".numbers tbody th"))
 			// Fonts differ in width, so the one that is installed here must leave room.
 			b.see(`(document.body.style.letterSpacing = ".08em", document.querySelectorAll("details").forEach((d) => { d.open = true }), true)`)
 			b.see(`document.documentElement.scrollWidth <= 360 && document.querySelector("h1") && !document.querySelector("img") && document.title.endsWith("Nightledger")`)
@@ -142,7 +147,9 @@ func TestOutsideChromiumOpensANightAndSeesAnEventArrive(t *testing.T) {
 	report := filepath.Join(t.TempDir(), "night.html")
 	s.ledger("report", "-o", report)
 	s.ledger("schedule", "add", "a", "--freq", "daily", "--time", "09:10", "--name", markup, "--prompt", "x")
-	b.fitsAPhone(address, address+"night/2026-01-01", address+"tonight", address+"schedule", address+"trends", "file://"+report)
+	b.fitsAPhone(address, address+"night/2026-01-01", address+"tonight", address+"schedule", address+"trends", address+"hosts", "file://"+report)
+	do(chromedp.EmulateViewport(660, 740), chromedp.Navigate(address+"hosts?lang=en"))
+	see(`document.querySelector("tbody th a") && ` + noneWraps("tbody th a"))
 }
 
 func TestOutsideChromiumTellsANewTokenFromALostConnection(t *testing.T) {

@@ -34,7 +34,7 @@ func hosts(ctx context.Context, v pageRequest) page.Page {
 
 func (v pageRequest) clusterErrorPage(err error) page.Page {
 	heading := v.say.F("Other hosts cannot be read", "他のホストを読み込めません")
-	return page.Page{Title: heading, Tab: "hosts", Body: page.Notice{Heading: heading, Text: v.say.Lang.Error(err)}}
+	return page.Page{Title: heading, Tab: "hosts", Body: page.Notice{Heading: heading, Text: v.say.Error(err)}}
 }
 
 // ofHost makes a view show the host that the URL names.

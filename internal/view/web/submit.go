@@ -88,7 +88,7 @@ func (s *submissions) start(ctx context.Context, f form, sent sentForm) (id stri
 			outcome.Lines = append(outcome.Lines, sent.w.Masker.Text(line))
 		}
 		if err != nil {
-			outcome.Refusal, outcome.Fields = sent.w.Masker.Text(sent.say.Lang.Error(err)), sent.fields
+			outcome.Refusal, outcome.Fields = sent.w.Masker.Text(sent.say.Error(err)), sent.fields
 		}
 		set(outcome)
 	})

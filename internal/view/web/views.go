@@ -65,7 +65,7 @@ func diff(ctx context.Context, v pageRequest) page.Page {
 	case errors.Is(err, app.ErrNoChange):
 		return notFound(ctx, v)
 	case err != nil:
-		p.Body = page.Notice{Heading: v.say.F("The change cannot be shown", "変更内容を表示できません"), Text: v.say.Lang.Error(err)}
+		p.Body = page.Notice{Heading: v.say.F("The change cannot be shown", "変更内容を表示できません"), Text: v.say.Error(err)}
 	default:
 		p.Body = page.Diff{AttemptDiff: found, OneFile: options.File != ""}
 	}
