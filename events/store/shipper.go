@@ -13,7 +13,7 @@ import (
 const (
 	// The shipper pauses after each batch, so that a busy writer's events gather into the next.
 	// The embedded server syncs about ten times for a batch of any size, so its pause
-	// doubles for as long as the writer stays busy.
+	// grows for as long as the writer stays busy.
 	minPause  = 50 * time.Millisecond
 	maxPause  = 800 * time.Millisecond
 	retryShip = 5 * time.Second
@@ -74,7 +74,7 @@ func (l *Log) keepShipping(ctx context.Context, s *shipper) {
 			return
 		}
 		if len(s.wake) > 0 && !l.Shared() {
-			pause = min(2*pause, maxPause)
+			pause = min(4*pause, maxPause)
 		} else {
 			pause = minPause
 		}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"nightledger.example/ledger/events"
@@ -20,7 +21,7 @@ func (l *Log) Survey(ctx context.Context, host string, nights []string, types ..
 		if len(nights) == 0 || !events.ValidName(host) {
 			return
 		}
-		shipped := l.count(ctx, host, types)
+		shipped := l.count(ctx, host, nights, types)
 		// Nights are read a few at a time, so that memory stays flat.
 		for some := range slices.Chunk(nights, 8*runtime.GOMAXPROCS(0)) {
 			read := make([][]events.Event, len(some))
@@ -52,17 +53,34 @@ func (l *Log) surveyNight(ctx context.Context, key journal.Key, types []events.T
 	return l.Night(ctx, key.Host, key.Night)
 }
 
-// count returns how many events of these types the stream has, by night.
-func (l *Log) count(ctx context.Context, host string, types []events.Type) map[string]uint64 {
+// count returns how many events of these types the stream has in these nights, and maybe in others.
+func (l *Log) count(ctx context.Context, host string, nights []string, types []events.Type) map[string]uint64 {
+	var filters []string
+	// A request for one type lists it in every night, so a few nights are asked for by name.
+	if len(nights) <= max(len(types), fewNights) {
+		for _, night := range slices.Compact(slices.Sorted(slices.Values(nights))) {
+			if events.ValidNight(night) {
+				filters = append(filters, filterOf(journal.Key{Host: host, Night: night}))
+			}
+		}
+	} else {
+		for _, t := range types {
+			filters = append(filters, "ledger."+host+".*."+string(t))
+		}
+	}
 	counts := map[string]uint64{}
-	for _, t := range types {
+	for _, filter := range filters {
 		_ = l.withShortWait(ctx, func(ctx context.Context, c *stream.Conn) error { // An error shows in Health.
-			subjects, err := l.subjects(ctx, c, "ledger."+host+".*."+string(t))
+			subjects, err := l.subjects(ctx, c, filter)
 			for subject, n := range subjects {
-				counts[keyOf(subject).Night] += n
+				if slices.ContainsFunc(types, func(t events.Type) bool { return strings.HasSuffix(subject, "."+string(t)) }) {
+					counts[keyOf(subject).Night] += n
+				}
 			}
 			return err
 		})
 	}
 	return counts
 }
+
+const fewNights = 3

@@ -5,8 +5,10 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"nightledger.example/ledger/deploy"
 	"nightledger.example/ledger/deploy/verifier"
@@ -27,6 +29,16 @@ const BatchCommand = "internal-batch"
 // lowGCPercent trades a few milliseconds for memory. Most of the heap is the server's blocks,
 // which the collector does not have to scan.
 const lowGCPercent = 50
+
+// collectLate puts off the first garbage collection until the heap has 12 MiB, and sets the collector's
+// percentage after it. A process allocates about that much as it starts, and keeps most of it.
+func collectLate(percent int) {
+	debug.SetGCPercent(300)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, percent)
+}
+
+// longestPlanning is how long other work waits for a night's plan.
+const longestPlanning = 250 * time.Millisecond
 
 // RunOptions says which home to run, and how to follow the run.
 type RunOptions struct {
@@ -54,15 +66,20 @@ type RunResult struct {
 // Run works through the TODO file until the deadline, and then calls [FinishNight]. The batch runs
 // in a child process. Run changes the garbage collector's setting, so it should have a process to itself.
 func Run(ctx context.Context, o RunOptions) (result RunResult) {
+	collectLate(lowGCPercent)
+	// Work that the first item does not need waits until the night is planned, and so leaves the processor to that.
+	planning, planned := context.WithTimeout(context.WithoutCancel(ctx), longestPlanning)
 	// If the system refuses to stay awake, the night still runs, and any sleep is recorded.
 	release := func() {}
 	var asking sync.WaitGroup
 	asking.Go(func() {
+		<-planning.Done()
 		if granted, err := power.KeepAwake("Nightledger is running a night"); err == nil {
 			release = granted
 		}
 	})
 	defer func() {
+		planned()
 		asking.Wait()
 		release()
 	}()
@@ -73,9 +90,17 @@ func Run(ctx context.Context, o RunOptions) (result RunResult) {
 		Opened: func(w *workspace.Workspace) Observer {
 			observe := o.Opened(w)
 			verifier.Announce(ctx, w)
-			return observe
+			return func(e events.Event, err error) {
+				if e.Data.Type() == events.TypeManifest {
+					planned()
+				}
+				observe(e, err)
+			}
 		},
-		Meanwhile: func(w *workspace.Workspace) { pruneOutput(ctx, w) },
+		Meanwhile: func(w *workspace.Workspace) {
+			<-planning.Done()
+			pruneOutput(ctx, w)
+		},
 		Report: func(rec *workspace.Recorder) {
 			// The report reads the whole night, and is where a run's memory peaks.
 			debug.SetGCPercent(lowGCPercent)
@@ -94,7 +119,7 @@ func Run(ctx context.Context, o RunOptions) (result RunResult) {
 // It finishes the night itself only if the launcher has died.
 func ServeBatch(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer) error {
 	// A child that floods its output makes garbage faster than anything else.
-	debug.SetGCPercent(lowGCPercent)
+	collectLate(lowGCPercent)
 	return batch.Serve(ctx, c, in, out, func(rec *workspace.Recorder) { FinishNight(context.WithoutCancel(ctx), rec) })
 }
 

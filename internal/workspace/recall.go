@@ -50,8 +50,10 @@ func (w *Workspace) recall(ctx context.Context, name string, newFold func() Fold
 		}
 	}
 	// The stream may have nights whose journal is gone.
-	if saved < settled {
+	if saved < w.Day(-unsettledDays-1) {
 		nights = append(nights, w.Log.Nights(ctx, w.Config.Host, types[0])...)
+	} else if saved < settled {
+		nights = append(nights, saved)
 	}
 	slices.Sort(nights)
 	nights = slices.Compact(nights)

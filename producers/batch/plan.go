@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -146,8 +147,10 @@ func planWith(ctx context.Context, w *workspace.Workspace, r Request, trackers i
 	// The file is read while the store opens.
 	main := r.fileReading(w, r.Settings.Todo)
 	main.Main = true
-	main.read(ctx)
+	var parsing sync.WaitGroup
+	parsing.Go(func() { main.read(ctx) })
 	past := readHistory()
+	parsing.Wait()
 
 	// The lists are never nil, so that JSON shows [] for an empty one.
 	p := Plan{

@@ -39,6 +39,8 @@ func (r *Runner) refresh(ctx context.Context, needed map[string]config.Agent) {
 func (r *Runner) ReadLimits(ctx context.Context) {
 	if !r.rec.Log.Shared() {
 		r.limits, _ = r.rec.Cooldowns(ctx)
+		// The first of these reads asks the store, and would later wait for the plan to be shipped.
+		r.readNewLimits(ctx)
 	}
 }
 
