@@ -74,7 +74,7 @@ func (c mcpClient) parts(tool, arguments string) (all []mcpResult) {
 func TestAnAgentReadsTheMorningOverMCP(t *testing.T) {
 	t.Parallel()
 	s := newRepoSite(t, "", nil)
-	s.write("todo.md", reviewTodo+"- Lock it\n  do write locked x\n  do say turning the key\n  do succeed\n- Break\n  do complain out of cheese\n  do exit 3")
+	s.write("todo.md", reviewTodo+"- Lock it\n  do write locked x\n  do write .env.local A=1\n  do say turning the key\n  do succeed\n- Break\n  do complain out of cheese\n  do exit 3")
 	c := s.connectMCP()
 	listed, err := c.session.ListTools(t.Context(), nil)
 	s.must(err)
@@ -99,7 +99,8 @@ func TestAnAgentReadsTheMorningOverMCP(t *testing.T) {
 			t.Errorf("got %+v, want %+v", item, want)
 		}
 	}
-	s.shows(c.call("review", `{}`), `"kind":"question"`, "Which colour?", `"text":"made a"`, `"flags":["protected"]`, "!Break")
+	s.shows(c.call("review", `{}`), `"kind":"question"`, "Which colour?", `"text":"made a"`, `"flags":["protected","secret"]`, "!Break")
+	s.shows(c.call("status", `{}`), `secret: \"Lock it\"`)
 	s.shows(c.call("plan", `{}`), `"title":"Break"`, `"left_out":"question"`)
 	s.shows(c.call("diff", `{"item": "add a"}`), "+alpha", "!beta")
 	s.shows(c.call("diff", `{"item": "Add"}`), "error: ", "fits several items")
@@ -183,7 +184,7 @@ func TestAnAgentQueuesAndDelegatesOverMCP(t *testing.T) {
 		t.Errorf("got %+v", last)
 	}
 	s.shows(c.call("delegate", `{"prompt": "x", "timeout": "soon"}`), "error: timeout")
-	s.shows(c.call("delegate", `{"prompt": "x", "agent": "nobody"}`), "error: ", "nobody")
+	s.shows(c.call("delegate", `{"prompt": "x", "agent": "nobody"}`), "error: agent: ", "nobody")
 }
 
 // An agent such as Codex starts its MCP servers without LEDGER_ITEM.
@@ -257,10 +258,11 @@ func TestTheMCPServerOutlivesMalformedRequestsAndEndsWithItsClient(t *testing.T)
 
 	send(`{"jsonrpc": "2.0", "id": 9, "method": "tools/call", "params": {"name": "delegate", "arguments": {"prompt": "Make it\ndo say noise\ndo write $LEDGER_HOME/began 1\ndo hang"}}}`)
 	s.until("the agent", s.exists("began"))
+	send(`{"jsonrpc": "2.0", "id": 10, "method": "tools/call", "params": {"name": "status"}}`)
 	s.must(in.Close())
 	rest, _ := io.ReadAll(replies)
 	s.must(server.Wait())
-	if exits := bodies[events.Exit](s); len(exits) != 1 || exits[0].Status != events.StatusInterrupted ||
+	if exits := bodies[events.Exit](s); len(exits) != 1 || exits[0].Status != events.StatusInterrupted || !strings.Contains(string(rest), `"id":10,"result"`) ||
 		slices.ContainsFunc(slices.Collect(strings.Lines(string(rest))), func(line string) bool { return !json.Valid([]byte(line)) }) {
 		t.Errorf("got %+v, and %s", exits, rest)
 	}

@@ -18,7 +18,7 @@ import (
 func TestOutsidePromtoolAcceptsTheMetrics(t *testing.T) {
 	promtool := outside(t, "LEDGER_TEST_PROMTOOL")
 	empty, filled := t.TempDir(), t.TempDir()
-	if err := demo.Fill(t.Context(), home.Dir(filled), time.Now(), text.English, []string{"agent"}); err != nil {
+	if err := (demo.Stage{Home: home.Dir(filled), Lang: text.English, StandIn: []string{"agent"}}).Fill(t.Context(), time.Now()); err != nil {
 		t.Fatal(err)
 	}
 	for dir, want := range map[string]string{empty: "ledger_last_verdict_timestamp_seconds{", filled: "ledger_cooldown_end_timestamp_seconds{"} {

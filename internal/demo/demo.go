@@ -19,7 +19,6 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/calendar"
 	"nightledger.example/ledger/internal/config"
-	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/timetable"
 	"nightledger.example/ledger/internal/workspace"
@@ -27,13 +26,7 @@ import (
 )
 
 // Fill writes the settings and the history into an empty home. The last night is the
-// latest to have ended before now, in now's zone. StandIn is a command that does nothing:
-// it is every agent, task and channel of the home.
-func Fill(ctx context.Context, dir home.Dir, now time.Time, lang text.Lang, standIn []string) error {
-	return Stage{Home: dir, Lang: lang, StandIn: standIn}.Fill(ctx, now)
-}
-
-// Fill is [Fill] for a stage. If the shop is a repository, one of the nights really runs in it.
+// latest to have ended before now, in now's zone. If the shop is a repository, one of the nights really runs in it.
 func (s Stage) Fill(ctx context.Context, now time.Time) error {
 	sim := &simulator{stage: s, lang: s.Lang, present: now, random: rand.New(rand.NewPCG(7, 14)), clock: &steppedClock{now}}
 	return sim.fill(ctx)

@@ -37,7 +37,7 @@ func TestTheStoryIsTheSameAtAnyHour(t *testing.T) {
 			dir := home.Dir(t.TempDir())
 			ctx := t.Context()
 			standIn := []string{"stand-in", `a\b "c"`}
-			if err := Fill(ctx, dir, now, c.lang, standIn); err != nil {
+			if err := (Stage{Home: dir, Lang: c.lang, StandIn: standIn}).Fill(ctx, now); err != nil {
 				t.Fatal(err)
 			}
 			w := workspace.Open(dir, &steppedClock{now})

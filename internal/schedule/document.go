@@ -22,10 +22,10 @@ var limits = jsonedit.Limits{
 func parseFile(raw []byte) (*jsonedit.Document, *mistake) {
 	d, err := jsonedit.Open(raw, text.Encoding(raw), limits)
 	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
-		return nil, &mistake{syntax.Line, syntax.Message}
+		return nil, syntax
 	}
 	if errors.Is(err, jsonedit.ErrEmpty) {
-		return nil, &mistake{1, text.F(`the file is empty; write {"tasks": []} for a schedule with no tasks`,
+		return nil, &mistake{Line: 1, Message: text.F(`the file is empty; write {"tasks": []} for a schedule with no tasks`,
 			`ファイルが空です。タスクのないスケジュールは {"tasks": []} と書いてください`)}
 	}
 	return d, nil
@@ -46,13 +46,13 @@ func open(raw []byte) (*document, error) {
 		return nil, bad
 	}
 	if d.Root.Kind != jsonedit.Object {
-		return nil, &mistake{d.Root.Line, text.F(`the file is not an object; write {"tasks": [ … ]} around the tasks`,
+		return nil, &mistake{Line: d.Root.Line, Message: text.F(`the file is not an object; write {"tasks": [ … ]} around the tasks`,
 			`ファイルがオブジェクトになっていません。タスクを {"tasks": [ … ]} で囲んでください`)}
 	}
 	for _, member := range d.Root.Items {
 		key := keyName(member.Key)
 		if member.Kind != jsonedit.Null && (key == "tasks" && member.Kind != jsonedit.List || key == "defaults" && member.Kind != jsonedit.Object) {
-			return nil, &mistake{member.Line, text.F("%q cannot take %s; write it like %s", "%q の値を %s にはできません。%s のように書いてください", key, describe(member), example(key))}
+			return nil, &mistake{Line: member.Line, Message: text.F("%q cannot take %s; write it like %s", "%q の値を %s にはできません。%s のように書いてください", key, describe(member), example(key))}
 		}
 	}
 	return &document{d}, nil
@@ -93,7 +93,7 @@ func (d *document) assign(target func() *jsonedit.Node, a assignment) error {
 		}
 	}
 	if len(places) > maxSteps {
-		return &mistake{target().Line, text.F("%s is set %d times; keep one of them", "%s が %d 回設定されています。1つだけ残してください", quote(a.key), len(places))}
+		return &mistake{Line: target().Line, Message: text.F("%s is set %d times; keep one of them", "%s が %d 回設定されています。1つだけ残してください", quote(a.key), len(places))}
 	}
 	kept := min(len(a.items), len(places), 1)
 	for _, i := range slices.Backward(places[kept:]) {

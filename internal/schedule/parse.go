@@ -34,9 +34,9 @@ func Parse(path string, raw []byte, checks Checks) (*File, error) {
 	if len(r.mistakes) == 0 {
 		return file, nil
 	}
-	slices.SortStableFunc(r.mistakes, func(a, b mistake) int { return cmp.Compare(a.line, b.line) })
+	slices.SortStableFunc(r.mistakes, func(a, b mistake) int { return cmp.Compare(a.Line, b.Line) })
 	if r.atLimit() {
-		r.mistakes[maxMistakes].message = text.F("there are more mistakes from here on; fix those above and check again",
+		r.mistakes[maxMistakes].Message = text.F("there are more mistakes from here on; fix those above and check again",
 			"この先にも誤りがあります。ここまでを直してから、もう一度検査してください")
 	}
 	return nil, mistakeList{path, r.mistakes}
@@ -59,7 +59,7 @@ func (r *reader) fail(n *jsonedit.Node, message error) {
 	if r.where != nil {
 		message = text.F("%v: %v", "%v: %v", r.where(), message)
 	}
-	r.mistakes = append(r.mistakes, mistake{n.Line, message})
+	r.mistakes = append(r.mistakes, mistake{Line: n.Line, Message: message})
 }
 
 // members holds an object's values by their canonical keys, and each node's Key is set to

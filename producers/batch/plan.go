@@ -208,8 +208,8 @@ func (p *Plan) warn(settings *config.Config, r Request) {
 	for _, name := range r.Settings.Agents {
 		agent := settings.Agents[name]
 		if r.Settings.BudgetUSD > 0 && !agents.DriverOf(agent, settings).Capabilities().ReportsCost && agent.InputUSD+agent.OutputUSD == 0 {
-			p.Warnings = append(p.Warnings, settings.Lang.F("%s reports no cost, so budget.night_usd does not count it; set agents.%[1]s.usd_per_million_in and _out",
-				"%s は費用を報告しないため、budget.night_usd に算入されません。agents.%[1]s.usd_per_million_in と _out を設定してください", name))
+			p.Warnings = append(p.Warnings, settings.Lang.F("%s may report no cost, and budget.night_usd then does not count it; set agents.%[1]s.usd_per_million_in and _out",
+				"%s は費用を報告しないことがあり、その場合 budget.night_usd に算入されません。agents.%[1]s.usd_per_million_in と _out を設定してください", name))
 		}
 	}
 }

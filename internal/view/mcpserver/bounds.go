@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"strings"
 
+	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -27,10 +29,19 @@ func (c call) clip(s string, characters int) string {
 
 func (c call) field(s string) string { return c.clip(s, longestField) }
 
-// notes is [call.field] for the first of some texts.
-func (c call) notes(all []string) (notes []string) {
+// sentence is [call.field] for ledger's own words around texts that were masked when they were recorded. It
+// masks only keys and known values, since `secret: "TITLE"` would otherwise look like a labelled secret.
+func (c call) sentence(s string) string {
+	for _, key := range c.Masker.Keys(s) {
+		s = strings.ReplaceAll(s, key, redact.Mask)
+	}
+	return text.Head(text.Plain(s), longestField)
+}
+
+// notes prepares the first of some texts.
+func (c call) notes(all []string, prepare func(string) string) (notes []string) {
 	for _, note := range all[:min(len(all), mostNotes)] {
-		notes = append(notes, c.field(note))
+		notes = append(notes, prepare(note))
 	}
 	if more := len(all) - len(notes); more > 0 {
 		notes = append(notes, c.Config.Lang.F("… and %d more", "…ほか%d件", more))

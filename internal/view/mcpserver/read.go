@@ -52,14 +52,14 @@ type itemOutcome struct {
 
 func status(ctx context.Context, c call, from From) (statusResult, error) {
 	s := app.Status(ctx, c.Workspace)
-	result := statusResult{Waiting: len(s.Waiting), Running: s.Running != nil, Killswitch: s.Killswitch, Now: c.notes(term.Table(console.StatusRows(c.Workspace, s)))}
+	result := statusResult{Waiting: len(s.Waiting), Running: s.Running != nil, Killswitch: s.Killswitch, Now: c.notes(term.Table(console.StatusRows(c.Workspace, s)), c.field)}
 	if c.Broken != nil {
-		result.Broken = c.clip(c.Broken.Error(), longestError)
+		result.Broken = c.clip(c.Config.Lang.Error(c.Broken), longestError)
 	}
 	var items []itemOutcome
 	if v := s.Verdict; v != nil {
 		result.Night, result.Level, result.Code, result.CostUSD = v.Night, v.Level, v.Code, v.Spent.CostUSD
-		result.Headline, result.Evidence = c.field(v.Headline), c.notes(v.Evidence)
+		result.Headline, result.Evidence = c.field(v.Headline), c.notes(v.Evidence, c.sentence)
 		for _, o := range v.Items {
 			items = append(items, itemOutcome{o.ID, c.field(o.Title), o.Status, o.Reason, o.Proof, flagsOf(o.Flags), o.Rounds, c.field(o.Detail), c.field(o.Question)})
 		}
@@ -104,7 +104,7 @@ func plan(ctx context.Context, c call, from From) (planResult, error) {
 		}
 		items = append(items, plannedItem{ID: d.ID, Title: c.field(d.Title), Source: c.field(d.Source), Line: d.Line, LeftOut: d.Reason})
 	}
-	result := planResult{Night: p.Night, Deadline: p.Deadline, Workdir: c.field(planned.Workdir), Warnings: c.notes(planned.Warnings)}
+	result := planResult{Night: p.Night, Deadline: p.Deadline, Workdir: c.field(planned.Workdir), Warnings: c.notes(planned.Warnings, c.field)}
 	result.Items, result.Rest = partOf(items, from)
 	return result, nil
 }
@@ -147,7 +147,7 @@ func review(ctx context.Context, c call, from From) (result reviewResult, _ erro
 		works = append(works, waitingItem{
 			Kind: "work", ID: work.ID, Title: c.field(work.Title), Text: c.field(work.Summary),
 			Night: work.Night, Repo: c.field(work.Repo), Branch: c.field(work.Branch), PullRequest: c.field(work.PullRequest),
-			Proof: work.Proof, Flags: flagsOf(work.Flags), Findings: c.notes(findings), Files: work.Files, Added: work.Added, Removed: work.Removed,
+			Proof: work.Proof, Flags: flagsOf(work.Flags), Findings: c.notes(findings, c.sentence), Files: work.Files, Added: work.Added, Removed: work.Removed,
 		})
 	}
 	for _, p := range list.Proposals {

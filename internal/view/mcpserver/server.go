@@ -20,9 +20,9 @@ const instructions = `Nightledger runs coding agents overnight. Use add when the
 
 // Serve answers the requests on in until it ends, or ctx does. It writes nothing but the protocol to out.
 func Serve(ctx context.Context, w *workspace.Workspace, version string, in io.Reader, out io.Writer) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	s := &server{ctx: ctx, workspace: w, delegating: make(chan struct{}, 1)}
+	attended, clientGone := context.WithCancel(ctx)
+	defer clientGone()
+	s := &server{attended: attended, workspace: w, delegating: make(chan struct{}, 1)}
 	s.Server = mcp.NewServer(&mcp.Implementation{Name: "ledger", Title: "Nightledger", Version: version}, &mcp.ServerOptions{Instructions: instructions})
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true}
 	addTool(s, status, &mcp.Tool{Name: "status", Annotations: reads,
@@ -39,7 +39,7 @@ func Serve(ctx context.Context, w *workspace.Workspace, version string, in io.Re
 		Description: "Queue a piece of work for tonight. The night's agent sees only this text and the folder, nothing of this conversation."})
 	addTool(s, s.delegate, &mcp.Tool{Name: "delegate",
 		Description: "Have another agent do one piece of work now, and wait for its result. It may change files in the folder, and take minutes."})
-	if err := s.Run(ctx, newTransport(in, out, stop)); ctx.Err() == nil {
+	if err := s.Run(ctx, newTransport(in, out, clientGone)); attended.Err() == nil {
 		return err
 	}
 	return nil
@@ -47,8 +47,8 @@ func Serve(ctx context.Context, w *workspace.Workspace, version string, in io.Re
 
 type server struct {
 	*mcp.Server
-	// ctx ends when the client has gone.
-	ctx       context.Context
+	// attended ends when the client's input does.
+	attended  context.Context
 	workspace *workspace.Workspace
 	// delegating is held by the one delegation that runs.
 	delegating chan struct{}
@@ -70,12 +70,9 @@ func addTool[In, Out any](s *server, run func(context.Context, call, In) (Out, e
 				err = fmt.Errorf("a fault in ledger itself: %v", fault)
 			}
 			if err != nil {
-				err = errors.New(c.clip(err.Error(), longestError))
+				err = errors.New(c.clip(c.Config.Lang.Error(err), longestError))
 			}
 		}()
-		ctx, stop := context.WithCancel(ctx)
-		defer stop()
-		defer context.AfterFunc(s.ctx, stop)()
 		// Another tool's git commands may run beside a delegation.
 		if tool.Name != "delegate" {
 			ctx = proc.AsBystander(ctx)

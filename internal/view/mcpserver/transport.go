@@ -7,13 +7,18 @@ import (
 	"encoding/json"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// longestRequest is in bytes.
-const longestRequest = 1 << 20
+const (
+	// longestRequest is in bytes.
+	longestRequest = 1 << 20
+	// lastCallsTime is how long the calls that are open at the input's end have for their results.
+	lastCallsTime = 20 * time.Second
+)
 
 // transport carries one message on each line. The SDK's own ends the session at the first line that it
 // cannot read; this one answers that line with an error, and goes on.
@@ -21,6 +26,9 @@ type transport struct {
 	messages chan jsonrpc.Message
 	closed   chan struct{}
 	close    func()
+	// calls counts the requests that open holds by their IDs, which have no response yet.
+	calls sync.WaitGroup
+	open  sync.Map
 
 	writing sync.Mutex
 	out     io.Writer
@@ -31,9 +39,11 @@ func newTransport(in io.Reader, out io.Writer, ended func()) *transport {
 	t := &transport{messages: make(chan jsonrpc.Message), closed: make(chan struct{}), out: out}
 	t.close = sync.OnceFunc(func() { close(t.closed) })
 	go func() {
-		defer ended()
-		defer t.close()
 		t.readLines(bufio.NewReaderSize(in, longestRequest))
+		ended()
+		time.AfterFunc(lastCallsTime, t.close)
+		t.calls.Wait()
+		t.close()
 	}()
 	return t
 }
@@ -52,11 +62,22 @@ func (t *transport) readLines(in *bufio.Reader) {
 			continue
 		}
 		if message := t.decode(bytes.Clone(line)); message != nil {
+			t.expectResponse(message)
 			select {
 			case t.messages <- message:
 			case <-t.closed:
 				return
 			}
+		}
+	}
+}
+
+func (t *transport) expectResponse(message jsonrpc.Message) {
+	// A subscription gets its response only when the session ends.
+	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" {
+		_, again := t.open.LoadOrStore(request.ID, true)
+		if !again {
+			t.calls.Add(1)
 		}
 	}
 }
@@ -118,6 +139,12 @@ func (t *transport) Read(ctx context.Context) (jsonrpc.Message, error) {
 }
 
 func (t *transport) Write(_ context.Context, message jsonrpc.Message) error {
+	if response, ok := message.(*jsonrpc.Response); ok {
+		_, expected := t.open.LoadAndDelete(response.ID)
+		if expected {
+			defer t.calls.Done()
+		}
+	}
 	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err

@@ -2,7 +2,9 @@ package mcpserver
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -78,6 +80,9 @@ func (s *server) delegate(ctx context.Context, c call, in delegateInput) (result
 			return result, fmt.Errorf("timeout: %w", err)
 		}
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer context.AfterFunc(s.attended, stop)()
 	// On Linux the end of one agent would end the background processes of another.
 	select {
 	case s.delegating <- struct{}{}:
@@ -87,7 +92,8 @@ func (s *server) delegate(ctx context.Context, c call, in delegateInput) (result
 	}
 	ended, err := app.DelegateText(ctx, c.Workspace, work, c.progress(ctx))
 	if err != nil {
-		return result, err
+		// The tool's inputs are named as the command's flags are.
+		return result, errors.New(strings.TrimPrefix(c.Config.Lang.Error(err), "--"))
 	}
 	result = delegateResult{Status: ended.Status, Reason: ended.Reason, Agent: ended.Agent, Summary: c.clip(ended.Summary, longestAnswer), Detail: c.clip(ended.Detail, longestError)}
 	if ended.Until != nil {

@@ -78,9 +78,14 @@ func (n *run) stackFor(ctx context.Context, repo landing.Repo, state *review.Rev
 	}
 	for _, work := range needed {
 		lacking := !slices.ContainsFunc(stack.Works, func(held review.Work) bool { return held.Attempt == work.Attempt })
-		// It would be pushed with this item's work.
-		unsafe := it.Issue.WantsPull() && (work.Offer.Held || work.Flags.Has(events.FlagSecret))
-		if err == nil && (work.Decision == "" && lacking || unsafe) {
+		// With a pull request, such work would be pushed along with this item's.
+		held := work.Offer.Held || work.Flags.Has(events.FlagSecret)
+		switch missing := work.Decision == "" && lacking; {
+		case err != nil:
+		case held && (missing || it.Issue.WantsPull()):
+			err = errors.New(n.rec.Config.Lang.F("it comes after \"%s\", whose flags keep its work from landing or being pushed; accept or reject that work",
+				"先行する「%s」の作業は、フラグのため着地も push もできません。その作業を承認するか却下してください", work.Offer.Title))
+		case missing:
 			err = errors.New(n.rec.Config.Lang.F("it comes after \"%s\", whose work conflicts with the base or may not land; accept or reject that work",
 				"先行する「%s」の作業がベースと衝突するか、着地できません。その作業を承認するか却下してください", work.Offer.Title))
 		}
