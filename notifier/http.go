@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/internal/clock"
+	"nightledger.example/ledger/internal/config"
 )
 
 var client = &http.Client{
@@ -35,7 +36,7 @@ var client = &http.Client{
 var errProxyLogin = errors.New("HTTP 407: the proxy refused the login; check the user and password in HTTPS_PROXY and HTTP_PROXY")
 
 func newTransport() *http.Transport {
-	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport := config.Transport()
 	transport.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
 		if response.StatusCode == http.StatusProxyAuthRequired {
 			return errProxyLogin

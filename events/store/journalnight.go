@@ -8,6 +8,7 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"nightledger.example/ledger/events/store/internal/journal"
+	"nightledger.example/ledger/internal/order"
 )
 
 // A restored frame begins with the ID of the event that it follows, or with one
@@ -125,7 +126,7 @@ func arrange(placed []record, following map[string][]record) []record {
 
 // unaccounted returns how many bytes of span lie outside all of known.
 func unaccounted(span journal.Span, known []journal.Span) (size int64) {
-	slices.SortFunc(known, func(a, b journal.Span) int { return int(a.Start - b.Start) })
+	order.By(known, func(a, b journal.Span) int { return int(a.Start - b.Start) })
 	for _, k := range known {
 		if k.Start < span.End && k.End > span.Start {
 			size += max(0, k.Start-span.Start)

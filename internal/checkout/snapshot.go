@@ -9,9 +9,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
+
+	"nightledger.example/ledger/internal/order"
 )
 
 // A snapshot adds its files to the user's repository, so it has limits. It takes the smallest first.
@@ -163,7 +164,7 @@ func (c *Checkout) choose(s, earlier *State) (chosen []string) {
 		return s.dirty[path].size
 	}
 	var total int64
-	for _, path := range slices.SortedFunc(maps.Keys(s.dirty), func(a, b string) int { return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(a, b)) }) {
+	for _, path := range order.Sorted(maps.Keys(s.dirty), func(a, b string) int { return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(a, b)) }) {
 		e := s.dirty[path]
 		_, wasUnsaved := earlier.unsaved[path]
 		tooMuch := e.size > largestFile || total+e.size > mostBytes || len(chosen) >= mostFiles

@@ -3,10 +3,13 @@ package config
 import (
 	"cmp"
 	"encoding/base64"
+	"net/http"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/http/httpproxy"
 
 	"nightledger.example/ledger/internal/text"
 )
@@ -39,6 +42,14 @@ func (r *reader) exportProxy(typed map[string]string) {
 			_ = os.Setenv(lower, value)
 		}
 	}
+}
+
+// Transport returns an HTTP transport that uses the proxy which the environment names at each request.
+// net/http reads the environment only once, and the MCP SDK makes it do so before secrets.env is read.
+func Transport() *http.Transport {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.Proxy = func(r *http.Request) (*url.URL, error) { return httpproxy.FromEnvironment().ProxyFunc()(r.URL) }
+	return transport
 }
 
 func isProxyURL(value string) bool {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -89,7 +90,7 @@ func (o Output) Quote(characters int) string {
 		}
 	}
 	// Each line gets an equal share, and leaves what it does not need to the longer ones.
-	byLength := slices.SortedFunc(slices.Values(lines), func(a, b string) int { return len(a) - len(b) })
+	byLength := order.Sorted(slices.Values(lines), func(a, b string) int { return len(a) - len(b) })
 	for i, line := range byLength {
 		short := shorten(line, characters/(len(lines)-i)-1)
 		characters -= utf8.RuneCountInString(short) + 1

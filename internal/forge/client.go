@@ -40,7 +40,8 @@ type client struct {
 
 func newClient(source config.WorkSource, lang text.Lang) *client {
 	return &client{source: source, lang: lang, header: http.Header{"User-Agent": {"Nightledger"}, "Accept": {"application/json"}}, http: &http.Client{
-		Timeout: source.Timeout,
+		Transport: transport,
+		Timeout:   source.Timeout,
 		// A redirect could take the token to another host, and would turn a write into a read.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -149,3 +150,6 @@ func list[T any](ctx context.Context, c *client, path string, query url.Values) 
 		}
 	}
 }
+
+// transport is shared, so that a long-lived process reuses its connections.
+var transport = config.Transport()

@@ -1,11 +1,11 @@
 package jsonedit
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
 
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -160,6 +160,6 @@ func (d *Document) Remove(parent *Node, i int) {
 		from = parent.Items[i-1].comma.end
 	}
 	splices = append(splices, splice{from: from, to: end})
-	slices.SortFunc(splices, func(a, b splice) int { return a.from - b.from })
+	order.By(splices, func(a, b splice) int { return a.from - b.from })
 	d.change(splices...)
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"nightledger.example/ledger/internal/jsonedit"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/text"
 )
 
@@ -34,7 +35,7 @@ func Parse(path string, raw []byte, checks Checks) (*File, error) {
 	if len(r.mistakes) == 0 {
 		return file, nil
 	}
-	slices.SortStableFunc(r.mistakes, func(a, b mistake) int { return cmp.Compare(a.Line, b.Line) })
+	order.By(r.mistakes, func(a, b mistake) int { return cmp.Compare(a.Line, b.Line) })
 	if r.atLimit() {
 		r.mistakes[maxMistakes].Message = text.F("there are more mistakes from here on; fix those above and check again",
 			"この先にも誤りがあります。ここまでを直してから、もう一度検査してください")

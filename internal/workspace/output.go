@@ -8,6 +8,7 @@ import (
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/excerpt"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/sys/regularfile"
 	"nightledger.example/ledger/internal/text"
 )
@@ -39,8 +40,8 @@ func (w *Workspace) Output(night string) Output {
 // Read returns up to limit bytes from the end of each stream of an attempt or a run. The
 // agent's own come first, and stdout before stderr.
 func (o Output) Read(id string, limit int64) (streams []Stream) {
-	order := strings.NewReplacer("stdout", "\x01", "stderr", "\x02")
-	for _, name := range slices.SortedFunc(slices.Values(o.streams[id]), func(a, b string) int { return cmp.Compare(order.Replace(a), order.Replace(b)) }) {
+	rank := strings.NewReplacer("stdout", "\x01", "stderr", "\x02")
+	for _, name := range order.Sorted(slices.Values(o.streams[id]), func(a, b string) int { return cmp.Compare(rank.Replace(a), rank.Replace(b)) }) {
 		end, cut, err := regularfile.ReadEnd(o.folder+string(os.PathSeparator)+id+"."+name, limit)
 		if err != nil {
 			end = []byte(err.Error())

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/order"
 )
 
 // Holder is the host that holds an issue, up to a time.
@@ -26,7 +27,7 @@ type Holders map[string]Holder
 // Fold reads events from the stream, in any order.
 func Fold(all []events.Event) Holders {
 	holders := Holders{}
-	for _, e := range slices.SortedFunc(slices.Values(all), func(a, b events.Event) int { return cmp.Compare(a.Seq, b.Seq) }) {
+	for _, e := range order.Sorted(slices.Values(all), func(a, b events.Event) int { return cmp.Compare(a.Seq, b.Seq) }) {
 		claim, _ := e.Data.(events.IssueClaim)
 		for _, item := range claim.Issues {
 			if holders.Other(item, e.Host, e.Time) == "" {

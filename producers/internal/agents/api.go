@@ -24,7 +24,7 @@ import (
 const maxResponseSize = 8 << 20
 
 // A redirect would take the prompt, and perhaps the key, to somewhere that nobody chose.
-var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var client = &http.Client{Transport: config.Transport(), CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 type chatMessage struct {
 	Role    string `json:"role"`
