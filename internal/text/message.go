@@ -16,6 +16,9 @@ type Message struct {
 }
 
 // F returns a message. An argument may be another message, or an error that holds one.
+// Inlined, its hundreds of calls would make the binary larger.
+//
+//go:noinline
 func F(english, japanese string, args ...any) *Message { return &Message{english, japanese, args} }
 
 // Either returns a message of two texts that are not formats.
