@@ -128,7 +128,8 @@ func (s *site) hangingNight() (launcher *exec.Cmd, batch *os.Process) {
 	s.write("todo.md", "- one\n  do succeed\n- two\n  do write hanging\n  do hang\n- three")
 	launcher = s.start(nil, "run")
 	s.until("the second item", s.exists("hanging"))
-	batch, err := os.FindProcess(bodies[events.Manifest](s)[0].PID)
+	manifests := bodies[events.Manifest](s)
+	batch, err := os.FindProcess(manifests[len(manifests)-1].PID)
 	s.must(err)
 	return launcher, batch
 }

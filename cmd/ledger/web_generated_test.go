@@ -112,7 +112,11 @@ func (s *site) importEvents(all []events.Event) {
 
 func TestEachPageEqualsItsCommandOnGeneratedLogs(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(8) {
+	seeds := uint64(8)
+	if testing.Short() {
+		seeds = 1
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			const nights = 8
