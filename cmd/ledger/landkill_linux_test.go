@@ -24,7 +24,7 @@ step() {
 	[ "${left:-0}" -gt 0 ] || return 0
 	echo $((left - 1)) > "$ROOT/steps"
 	[ "$left" = 1 ] || return 0
-	echo $$ > "$ROOT/paused"
+	echo $$ > "$ROOT/paused.$$" && mv "$ROOT/paused.$$" "$ROOT/paused"
 	while [ -e "$ROOT/paused" ]; do sleep 0.02; done
 }
 step; "$REAL_GIT" "$@"; code=$?; step; exit $code
@@ -61,6 +61,8 @@ func killLandings(t *testing.T, random *rand.Rand) (kills int64) {
 		echo '{"completed": true}' > "$LEDGER_RESULT"`)
 	steps := func(n int) { p.must(os.WriteFile(filepath.Join(root, "steps"), fmt.Appendln(nil, n), 0o600)) }
 	kill := func(mostSteps int, args ...string) {
+		// Two gits can take the same step, and the second may have left this after the last kill.
+		_ = os.Remove(filepath.Join(root, "paused"))
 		steps(1 + random.IntN(mostSteps))
 		first := p.start(nil, args...).Process.Pid
 		p.until("the pause or the end", func() bool { return p.exists("../paused")() || !isAlive(first) })
