@@ -30,10 +30,13 @@ const BatchCommand = "internal-batch"
 // which the collector does not have to scan.
 const lowGCPercent = 50
 
-// collectLate puts off the first garbage collection until the heap has 12 MiB, and sets the collector's
+// reportGCPercent is for the report, which reads the whole night, and is where a run's memory peaks.
+const reportGCPercent = 25
+
+// collectLate puts off the first garbage collection until the heap has 8 MiB, and sets the collector's
 // percentage after it. A process allocates about that much as it starts, and keeps most of it.
 func collectLate(percent int) {
-	debug.SetGCPercent(300)
+	debug.SetGCPercent(200)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, percent)
 }
 
@@ -102,8 +105,7 @@ func Run(ctx context.Context, o RunOptions) (result RunResult) {
 			pruneOutput(ctx, w)
 		},
 		Report: func(rec *workspace.Recorder) {
-			// The report reads the whole night, and is where a run's memory peaks.
-			debug.SetGCPercent(lowGCPercent)
+			debug.SetGCPercent(reportGCPercent)
 			// The message goes first, because a terminal can block. An interruption is reported too.
 			finished := FinishNight(context.WithoutCancel(ctx), rec)
 			result.Finished = true
