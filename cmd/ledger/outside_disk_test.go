@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/binary"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,10 +39,16 @@ func (s *site) fillDisk() (free func()) {
 
 func TestOutsideAFullDiskThatIsFreed(t *testing.T) {
 	s := smallDisk(t)
+	// A host that stops frees the page of its address, and a night of two items fits in one page.
+	var todo strings.Builder
+	for n := range 40 {
+		fmt.Fprintf(&todo, "- item %d\n  do succeed\n", n)
+	}
+	s.write("todo.md", todo.String())
 	var acknowledged []events.Progress
 	emit := func(n int) {
 		for range n {
-			message := events.NewID() + strings.Repeat("x", 1500)
+			message := events.NewID() + strings.Repeat("x", 1900)
 			if err := s.command("emit", message).Run(); err == nil {
 				acknowledged = append(acknowledged, events.Progress{Message: message})
 			}
@@ -54,11 +61,9 @@ func TestOutsideAFullDiskThatIsFreed(t *testing.T) {
 	if len(acknowledged) == 11 {
 		t.Error("every write to a full disk was acknowledged")
 	}
-	// A server that was starting may have freed a page since, and a short night fits in one.
-	s.fillDisk()
 	s.ledger("run")
 	s.told("log-damaged")
-	if !strings.Contains(s.hook.received()[0].Headline, "success 2") {
+	if !strings.Contains(s.hook.received()[0].Headline, "success 40") {
 		t.Errorf("got %+v", s.hook.received())
 	}
 	free()
