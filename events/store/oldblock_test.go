@@ -7,33 +7,36 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/events/store/internal/journal"
 )
 
-const oldBlocks = 6
+const oldBlocks = 7
 
-// agedHome returns a home with two more blocks than oldBlocks. The short night 2026-01-0N is in block N,
+// agedHome returns a home with one more block than oldBlocks. The short night 2026-01-0N is in block N,
 // and a long night 2026-02-0N follows it.
 func agedHome(t *testing.T) *home {
 	h := newHome(t)
 	h.use(func(l *Log) {
-		for n := 1; n <= oldBlocks+2; n++ {
+		for n := 1; n <= oldBlocks+1; n++ {
 			short := journal.Key{Host: host, Night: fmt.Sprintf("2026-01-%02d", n)}
 			long := journal.Key{Host: host, Night: fmt.Sprintf("2026-02-%02d", n)}
 			h.must(l.journal.Append(short, inPlace([]record{encoded(t, said(short.Night, "short"))})))
 			var filler []record
-			for n < oldBlocks+2 && len(filler) < 150 {
+			for n < oldBlocks+1 && len(filler) < 150 {
 				filler = append(filler, large(t, long.Night))
 			}
 			h.must(l.journal.Append(long, inPlace(filler)))
 			h.must(l.shipAll(t.Context(), []journal.Key{short, long}))
 		}
 	})
-	if h.storeFile(fmt.Sprint(oldBlocks+2, ".blk")) == "" || h.storeFile(fmt.Sprint(oldBlocks+3, ".blk")) != "" {
+	if h.storeFile(fmt.Sprint(oldBlocks+1, ".blk")) == "" || h.storeFile(fmt.Sprint(oldBlocks+2, ".blk")) != "" {
 		t.Fatal("the server's blocks no longer have the size that this test assumes")
 	}
+	// A start also loads what was stored within the stream's window for duplicates.
+	time.Sleep(150 * time.Millisecond)
 	return h
 }
 
@@ -93,7 +96,7 @@ func TestARequestVetsTheOldBlocksThatTheServerLoads(t *testing.T) {
 			read(night, want)(l)
 		}
 	}
-	every := []int{1, 2, 3, 4, 5, 6}
+	every := []int{1, 2, 3, 4, 5, 6, 7}
 	for _, c := range []struct {
 		name string
 		use  func(*Log)
@@ -101,7 +104,7 @@ func TestARequestVetsTheOldBlocksThatTheServerLoads(t *testing.T) {
 		joins bool
 		want  []int
 	}{
-		{name: "a new night", use: record("2026-03-01", 1)},
+		{name: "a new night, which asks whether the one before is shipped", use: record("2026-03-01", 1), want: []int{7}},
 		{name: "a recent night", use: read("2026-01-08", 1)},
 		{name: "the list of nights", use: func(l *Log) { l.Nights(ctx, host, "") }},
 		{name: "a survey", use: func(l *Log) {
@@ -111,7 +114,7 @@ func TestARequestVetsTheOldBlocksThatTheServerLoads(t *testing.T) {
 		{name: "the first night", use: read("2026-01-01", 1), want: []int{1, 2}},
 		{name: "an old night, through another host", use: read("2026-01-03", 1), joins: true, want: []int{3, 4}},
 		{name: "a skim", use: func(l *Log) { l.Skim(ctx, host, "2026-01-02") }, want: []int{2, 3}},
-		{name: "a night of several pages", use: read("2026-02-05", 150), want: []int{5, 6}},
+		{name: "a night of several pages", use: read("2026-02-05", 150), want: []int{5, 6, 7}},
 		{name: "an early night of several pages", use: read("2026-02-01", 150), want: every},
 		{name: "a late event in an old night", use: record("2026-01-02", 2), want: every[1:]},
 		{name: "that night again", use: read("2026-01-02", 2), want: every[1:]},

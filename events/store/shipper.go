@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"nightledger.example/ledger/events/store/internal/journal"
@@ -13,7 +14,7 @@ import (
 const (
 	// The shipper pauses after each batch, so that a busy writer's events gather into the next.
 	// The embedded server syncs about ten times for a batch of any size, so its pause
-	// grows for as long as the writer stays busy.
+	// is repeated until one passes without an append, or they add up to maxPause.
 	minPause  = 50 * time.Millisecond
 	maxPause  = 800 * time.Millisecond
 	retryShip = 5 * time.Second
@@ -21,21 +22,27 @@ const (
 
 // shipper ships this process's appends in the background.
 type shipper struct {
-	dirty  map[journal.Key]bool // guarded by Log.mu
-	wake   chan struct{}
-	finish chan struct{}
-	done   chan struct{}
-	abort  context.CancelFunc
+	dirty   map[journal.Key]bool // guarded by Log.mu
+	appends atomic.Int64
+	wake    chan struct{}
+	finish  chan struct{}
+	done    chan struct{}
+	abort   context.CancelFunc
+}
+
+func newShipper(abort context.CancelFunc) *shipper {
+	return &shipper{dirty: map[journal.Key]bool{}, wake: make(chan struct{}, 1), finish: make(chan struct{}), done: make(chan struct{}), abort: abort}
 }
 
 // shipSoon marks a night for shipping. The caller holds l.mu.
 func (l *Log) shipSoon(key journal.Key) {
 	if l.shipper == nil {
 		ctx, abort := context.WithCancel(context.Background())
-		l.shipper = &shipper{map[journal.Key]bool{}, make(chan struct{}, 1), make(chan struct{}), make(chan struct{}), abort}
+		l.shipper = newShipper(abort)
 		go l.keepShipping(ctx, l.shipper)
 	}
 	l.shipper.dirty[key] = true
+	l.shipper.appends.Add(1)
 	select {
 	case l.shipper.wake <- struct{}{}:
 	default:
@@ -45,7 +52,6 @@ func (l *Log) shipSoon(key journal.Key) {
 func (l *Log) keepShipping(ctx context.Context, s *shipper) {
 	defer close(s.done)
 	behind := l.Shared()
-	pause := minPause
 	for {
 		finishing := false
 		select {
@@ -57,28 +63,38 @@ func (l *Log) keepShipping(ctx context.Context, s *shipper) {
 		if finishing {
 			return
 		}
-		wait := pause
+		step, longest := minPause, maxPause
+		if l.Shared() {
+			longest = minPause
+		}
 		if !shipped {
-			wait = retryShip
+			step, longest = retryShip, retryShip
 			behind = l.Shared()
 		} else if behind {
 			behind = false
 			go func() { _ = l.CatchUp(ctx) }() // An error shows in Health, and the next process continues.
 		}
-		select {
-		case <-time.After(wait):
-		case <-s.finish:
-			if shipped {
-				l.shipDirty(ctx, s)
-			}
+		finishing = s.pause(step, longest)
+		if finishing && !shipped {
 			return
 		}
-		if len(s.wake) > 0 && !l.Shared() {
-			pause = min(4*pause, maxPause)
-		} else {
-			pause = minPause
+	}
+}
+
+// pause waits until a step has passed without an append, for at most longest, or until the shipper is to finish.
+func (s *shipper) pause(step, longest time.Duration) (finishing bool) {
+	for waited := time.Duration(0); waited < longest; waited += step {
+		before := s.appends.Load()
+		select {
+		case <-time.After(step):
+		case <-s.finish:
+			return true
+		}
+		if s.appends.Load() == before {
+			break
 		}
 	}
+	return false
 }
 
 func (l *Log) shipDirty(ctx context.Context, s *shipper) (ok bool) {
@@ -98,6 +114,16 @@ func (l *Log) shipDirty(ctx context.Context, s *shipper) (ok bool) {
 		}
 	}
 	return true
+}
+
+// LeaveShipping keeps [Log.Close] from shipping what was appended so far, for a process whose parent reads
+// the night next. It does nothing on a cluster, where other hosts wait for the events, or while the journal lacks some.
+func (l *Log) LeaveShipping() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.shipper != nil && !l.Shared() && len(l.unwritten) == 0 {
+		clear(l.shipper.dirty)
+	}
 }
 
 // stop ships what is left, for as long as ctx lasts.

@@ -87,6 +87,7 @@ func Serve(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer, repo
 	case <-orphaned:
 		report(rec)
 	default:
+		w.Log.LeaveShipping()
 	}
 	return nil
 }

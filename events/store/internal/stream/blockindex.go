@@ -34,7 +34,7 @@ func (id blockID) fileName() string {
 	return name
 }
 
-// listBlocks returns the store's blocks, oldest first.
+// listBlocks returns the store's blocks, oldest first. It leaves out empty ones, so the last holds the last message.
 func listBlocks(dir string) []blockID {
 	entries, _ := os.ReadDir(blocksDir(dir)) // The server reports what is wrong with the folder.
 	order.By(entries, func(a, b fs.DirEntry) int {
@@ -42,7 +42,7 @@ func listBlocks(dir string) []blockID {
 	})
 	var blocks []blockID
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && filepath.Ext(info.Name()) == ".blk" {
+		if info, err := entry.Info(); err == nil && info.Size() > 0 && filepath.Ext(info.Name()) == ".blk" {
 			blocks = append(blocks, blockID(fmt.Sprint(info.Name(), " ", info.Size(), " ", info.ModTime().UnixNano())))
 		}
 	}

@@ -18,12 +18,10 @@ import (
 // which may be running a night. So each block is vetted before the server loads it.
 //
 // Reading all blocks takes too long for every start, and a block that decays keeps its size and its
-// modification time. A start therefore vets the newest blocks, and each request first vets the old
+// modification time. A start therefore vets the newest block, and each request first vets the old
 // blocks that the server may load to answer it.
 
 const (
-	// newestBlocks is how many blocks are vetted at every start. They hold what a night reads.
-	newestBlocks = 2
 	// vettedFor is how long a process trusts a block that it has vetted.
 	vettedFor = time.Minute
 	// onePage is a size up to which a night surely fits one page: no record is under 128 bytes.
@@ -45,7 +43,7 @@ type vetter struct {
 	buffer  *bufio.Reader
 }
 
-// beforeStart vets the newest blocks. After a crash it vets all, because the server then reads all.
+// beforeStart vets the newest block. After a crash it vets all, because the server then reads all.
 func (v *vetter) beforeStart() error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -129,7 +127,7 @@ func (l *Link) Vet() {
 	}
 }
 
-func (v *vetter) old() []blockID { return v.blocks[:max(0, len(v.blocks)-newestBlocks)] }
+func (v *vetter) old() []blockID { return v.blocks[:max(0, len(v.blocks)-1)] }
 
 // list renews the listing, and adds to the index the old blocks that it lacks.
 func (v *vetter) list() error {
