@@ -5,8 +5,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -25,20 +23,6 @@ import (
 
 // BatchCommand is the hidden command that calls [ServeBatch].
 const BatchCommand = "internal-batch"
-
-// lowGCPercent trades a few milliseconds for memory. Most of the heap is the server's blocks,
-// which the collector does not have to scan.
-const lowGCPercent = 50
-
-// reportGCPercent is for the report, which reads the whole night, and is where a run's memory peaks.
-const reportGCPercent = 25
-
-// collectLate puts off the first garbage collection until the heap has 8 MiB, and sets the collector's
-// percentage after it. A process allocates about that much as it starts, and keeps most of it.
-func collectLate(percent int) {
-	debug.SetGCPercent(200)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, percent)
-}
 
 // longestPlanning is how long other work waits for a night's plan.
 const longestPlanning = 250 * time.Millisecond
@@ -69,7 +53,7 @@ type RunResult struct {
 // Run works through the TODO file until the deadline, and then calls [FinishNight]. The batch runs
 // in a child process. Run changes the garbage collector's setting, so it should have a process to itself.
 func Run(ctx context.Context, o RunOptions) (result RunResult) {
-	collectLate(lowGCPercent)
+	limitGarbage()
 	// Work that the first item does not need waits until the night is planned, and so leaves the processor to that.
 	planning, planned := context.WithTimeout(context.WithoutCancel(ctx), longestPlanning)
 	// If the system refuses to stay awake, the night still runs, and any sleep is recorded.
@@ -105,7 +89,6 @@ func Run(ctx context.Context, o RunOptions) (result RunResult) {
 			pruneOutput(ctx, w)
 		},
 		Report: func(rec *workspace.Recorder) {
-			debug.SetGCPercent(reportGCPercent)
 			// The message goes first, because a terminal can block. An interruption is reported too.
 			finished := FinishNight(context.WithoutCancel(ctx), rec)
 			result.Finished = true
@@ -120,8 +103,7 @@ func Run(ctx context.Context, o RunOptions) (result RunResult) {
 // ServeBatch is the child process of [Run]. It reads its job from in, and writes its events to out.
 // It finishes the night itself only if the launcher has died.
 func ServeBatch(ctx context.Context, c clock.Clock, in io.Reader, out io.Writer) error {
-	// A child that floods its output makes garbage faster than anything else.
-	collectLate(lowGCPercent)
+	limitGarbage()
 	return batch.Serve(ctx, c, in, out, func(rec *workspace.Recorder) { FinishNight(context.WithoutCancel(ctx), rec) })
 }
 

@@ -19,9 +19,23 @@ func (w *Workspace) Expired(ctx context.Context, dir string) (folders []string) 
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		night := entry.Name()
-		if events.ValidNight(night) && night < oldest && (!w.Shifted() || len(events.Real(w.Night(ctx, night))) == 0) {
+		if events.ValidNight(night) && night < oldest && (!w.Shifted() || !w.hasRealEvents(ctx, night)) {
 			folders = append(folders, filepath.Join(dir, night))
 		}
 	}
 	return folders
+}
+
+// hasRealEvents surveys the night, since reading it would make the server load an old block.
+func (w *Workspace) hasRealEvents(ctx context.Context, night string) bool {
+	var types []events.Type
+	for _, body := range events.Bodies() {
+		types = append(types, body.Type())
+	}
+	for all := range w.Log.Survey(ctx, w.Config.Host, []string{night}, types...) {
+		if len(events.Real(all)) > 0 {
+			return true
+		}
+	}
+	return false
 }
