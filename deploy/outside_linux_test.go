@@ -96,8 +96,6 @@ func (u *user) runNightAndRepair(scheduler, remove string) {
 	u.run("sh", "-ec", `mkdir -p "$LEDGER_HOME" "my tools"; printf '#!/bin/sh\necho done\n' > "my tools/my-agent"; chmod +x "my tools/my-agent"
 		echo "$0" > "$LEDGER_HOME/ledger.toml"; echo '- 検索欄を付ける' > "$LEDGER_HOME/todo.md"`, settings)
 	u.run(u.program, "deploy", "install", "--scheduler", scheduler)
-	// If cron reads the table between two changes in one second, it misses the later one.
-	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(1100 * time.Millisecond)))
 	tested := make(chan []byte)
 	go func() {
 		out, _ := u.command(u.program, "deploy", "status", "--self-test").CombinedOutput()

@@ -18,6 +18,7 @@ import (
 	"nightledger.example/ledger/deploy/internal/scheduler"
 	"nightledger.example/ledger/deploy/internal/wrapper"
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/clock"
 )
 
 // maxLineLength is what Debian's crontab accepts.
@@ -143,6 +144,7 @@ func edit(ctx context.Context, change func([]string) []string) error {
 		_, _ = lock.TryLockContext(waiting, 20*time.Millisecond)
 		defer lock.Close()
 	}
+	clock.Wait(ctx, clock.System{}, untilSafe(clock.System{}.Now()))
 	table, err := read(ctx)
 	if err != nil {
 		return err
@@ -153,4 +155,12 @@ func edit(ctx context.Context, change func([]string) []string) error {
 		_, err = scheduler.Tool(ctx, after, nil, "crontab", "-")
 	}
 	return err
+}
+
+// untilSafe returns how long an edit must wait. Cron looks for changes in the first seconds of each
+// minute, and compares dates in whole seconds. If it reads the table between two edits in one second,
+// it never loads the later one.
+func untilSafe(now time.Time) time.Duration {
+	const looking = 3 * time.Second
+	return max(0, looking-now.Sub(now.Truncate(time.Minute)))
 }

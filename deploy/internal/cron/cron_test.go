@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"nightledger.example/ledger/deploy/internal/scheduler"
 )
@@ -29,6 +30,15 @@ func TestALineIsReadAsCronAndShReadIt(t *testing.T) {
 	for _, e.Wrapper = range []string{`/a\b`, "/a\n* * * * * b", strings.Repeat("/long", 200)} {
 		if _, err := render(e); err == nil {
 			t.Errorf("%q was accepted", e.Wrapper)
+		}
+	}
+}
+
+func TestAnEditWaitsWhileCronLooksForChanges(t *testing.T) {
+	minute := time.Date(2026, 1, 1, 7, 40, 0, 0, time.FixedZone("", 5*3600+45*60))
+	for after, want := range map[time.Duration]time.Duration{0: 3 * time.Second, 1200 * time.Millisecond: 1800 * time.Millisecond, 3 * time.Second: 0, 59 * time.Second: 0} {
+		if got := untilSafe(minute.Add(after)); got != want {
+			t.Errorf("%v after the minute it waits %v, want %v", after, got, want)
 		}
 	}
 }
