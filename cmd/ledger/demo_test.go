@@ -46,7 +46,7 @@ func TestTheDemoShowsANightAndItsReviewAndTouchesNothing(t *testing.T) {
 			`\$ ledger review \[1/4\].*\$ ledger accept --all.*Left out "Simplify the tax".*` +
 			`\$ git log --oneline \w+ Add a bulk discount \w+ Fix free shipping \w+ Open the shop .*✅ Night \S+ 2/2 ran.*⚠️ Night \S+ cut at.*🚨 Night \S+ nothing ran`},
 		"Japanese, on the real clock": {[]string{"LEDGER_NOW=", "LEDGER_LANG=ja"},
-			`代役.*❓ 「ギフト包装.*🚩 tests-weakened.*成功（実証済み）.*成功（check 合格、修正1回）.*コミットを2件追加.*✅.*打ち切り.*🚨`},
+			`代役.*❓ 「ギフト包装.*🚩 tests-weakened.*成功（実証済み）.*成功（チェック合格、修正1回）.*コミットを2件追加.*✅.*打ち切り.*🚨`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

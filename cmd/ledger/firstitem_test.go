@@ -49,7 +49,7 @@ func TestTheReadmeLeadsToAnAcceptedItemInFiveCommands(t *testing.T) {
 				}
 				var err error
 				printed, err = cmd.CombinedOutput()
-				if err != nil || args[0] == "run" && !regexp.MustCompile(`(?s)✅ .* 1/1 .*(\(checked\)|check 合格)`).Match(printed) {
+				if err != nil || args[0] == "run" && !regexp.MustCompile(`(?s)✅ .* 1/1 .*(\(checked\)|チェック合格)`).Match(printed) {
 					t.Fatalf("ledger %q: %v\n%s", args, err, printed)
 				}
 			}

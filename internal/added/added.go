@@ -36,7 +36,7 @@ func New(lang text.Lang, masker *redact.Masker, typed events.Added) (events.Adde
 	case utf8.RuneCountInString(item.Title) > longestTitle:
 		return item, errors.New(lang.F("the title is over the limit of 300 characters; put the rest in the body", "題が上限の 300 文字を超えています。残りは本文に書いてください"))
 	case masker.Text(item.Check) != item.Check:
-		return item, errors.New(lang.F("the check seems to hold a secret, which is not stored; put it in secrets.env, and write ${NAME}", "check に秘密情報が含まれているようです。secrets.env に書いて、${NAME} で参照してください"))
+		return item, errors.New(lang.F("the check seems to hold a secret, which is not stored; put it in secrets.env, and write ${NAME}", "チェックに秘密情報が含まれているようです。secrets.env に書いて、${NAME} で参照してください"))
 	}
 	// An agent that proposes the same in a fix round makes no second item. A person may add the same again once it is done.
 	seed := events.NewID()

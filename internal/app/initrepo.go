@@ -81,7 +81,7 @@ func (p *Proposal) findObstacles(ctx context.Context, say wording.Words, repo gi
 	program, _, _ := strings.Cut(p.Check, " ")
 	if _, err := exec.LookPath(program); err != nil && p.Check != "" {
 		add(say.F("`%s` would be the check, but %s is not on PATH; set night.check to a command that runs your tests",
-			"check の候補は `%s` ですが、%s が PATH にありません。night.check にテストを実行できるコマンドを設定してください", p.Check, program))
+			"チェックの候補は `%s` ですが、%s が PATH にありません。night.check にテストを実行できるコマンドを設定してください", p.Check, program))
 		p.Check, p.WorktreeSetup = "", ""
 	}
 }

@@ -74,9 +74,9 @@ func (m *message) work(o posts.Outcome) {
 	m.quote(cmp.Or(offer.Summary, o.Summary))
 	switch o.Proof {
 	case events.ProofProven, events.ProofChecked:
-		m.add(m.F("Proof: `%s`. The check passes on this change. Fix rounds: %d.", "根拠: `%s`。この変更は check に通っています。修正は%d回です。", o.Proof, o.Round))
+		m.add(m.F("Proof: `%s`. The check passes on this change. Fix rounds: %d.", "根拠: `%s`。この変更はチェックに通っています。修正は%d回です。", o.Proof, o.Round))
 	case events.ProofChanged:
-		m.add(m.F("Proof: `%s`. No check has run on this change.", "根拠: `%s`。この変更に check は実行されていません。", o.Proof))
+		m.add(m.F("Proof: `%s`. No check has run on this change.", "根拠: `%s`。この変更にチェックは実行されていません。", o.Proof))
 	default:
 		m.add(m.F("Proof: `%s`. There are only the agent's words.", "根拠: `%s`。エージェントの文章だけです。", o.Proof))
 	}

@@ -56,7 +56,7 @@ func (w Words) gitWarning(g events.GitWarning) string {
 			"レビュー待ちの「%s」は %s で衝突するため、%s の今夜の作業には含めていません。理由を付けて却下すると、やり直します。", g.Subject, g.Detail, g.Repo)
 	case events.ReasonFailsOnBase:
 		return w.F(`"%s" waits for review, but now fails the check, so the night in %s was not built on it. Reject it with a reason to have it done again. %s`,
-			"レビュー待ちの「%s」は check に通らなくなったため、%s の今夜の作業には含めていません。理由を付けて却下すると、やり直します。%s", g.Subject, g.Repo, g.Detail)
+			"レビュー待ちの「%s」はチェックに通らなくなったため、%s の今夜の作業には含めていません。理由を付けて却下すると、やり直します。%s", g.Subject, g.Repo, g.Detail)
 	case events.ReasonCheckedOut:
 		return w.F("%s is checked out in %s, so it was not moved to %s. `ledger review` still has all of the work.",
 			"%[2]s で %[1]s がチェックアウトされているため、%[3]s へ動かしていません。作業はすべて `ledger review` で確認できます。", g.Subject, g.Repo, ShortCommit(g.Detail))

@@ -19,15 +19,15 @@ func (w Words) Proof(p events.Proof) string {
 }
 
 var proofs = map[events.Proof]string{
-	events.ProofProven: "実証済み", events.ProofChecked: "check 合格", events.ProofChanged: "変更あり", events.ProofAnswered: "回答あり", events.ProofClaimed: "申告のみ",
+	events.ProofProven: "実証済み", events.ProofChecked: "チェック合格", events.ProofChanged: "変更あり", events.ProofAnswered: "回答あり", events.ProofClaimed: "申告のみ",
 }
 
 // ProofInFull says what a level of proof means, and how many fix rounds it took.
 func (w Words) ProofInFull(p events.Proof, rounds int) string {
 	meaning := map[events.Proof]string{
-		events.ProofProven:   w.F("its own check failed before, and passes now", "項目の check が不合格から合格に変わりました"),
-		events.ProofChecked:  w.F("the check passes", "変更後も check に通ります"),
-		events.ProofChanged:  w.F("no check has run on it", "check は実行されていません"),
+		events.ProofProven:   w.F("its own check failed before, and passes now", "項目のチェックが不合格から合格に変わりました"),
+		events.ProofChecked:  w.F("the check passes", "変更後もチェックに通ります"),
+		events.ProofChanged:  w.F("no check has run on it", "チェックは実行されていません"),
 		events.ProofAnswered: w.F("it asked for words", "文章での回答です"),
 		events.ProofClaimed:  w.F("there is only the agent's word", "エージェントの申告だけです"),
 	}[p]
@@ -41,11 +41,11 @@ func (w Words) ProofInFull(p events.Proof, rounds int) string {
 func (w Words) Check(result events.CheckResult) string {
 	switch result {
 	case events.CheckPassed:
-		return w.F("check passed", "check 合格")
+		return w.F("check passed", "チェック合格")
 	case events.CheckFailed:
-		return w.F("check failed", "check 不合格")
+		return w.F("check failed", "チェック不合格")
 	}
-	return w.F("not checked", "check 未実行")
+	return w.F("not checked", "チェック未実行")
 }
 
 // Ending describes how an item ended: its status with its proof or reason, and its fix rounds.
@@ -90,7 +90,7 @@ func (w Words) proofNote(n events.Note) string {
 	case events.TopicDestroyed:
 		return w.destroyed(n)
 	case events.TopicCheckFails:
-		return w.F(`A check fails on the work of "%s": %s`, "「%s」の作業は check に通っていません: %s", n.Subject, n.Detail)
+		return w.F(`A check fails on the work of "%s": %s`, "「%s」の作業はチェックに通っていません: %s", n.Subject, n.Detail)
 	case events.TopicWithheld:
 		return w.F("%s did not start in %s. %s", "%[2]s では%[1]sを開始しませんでした。%[3]s", w.Count(n.Number, "item"), n.Path, w.whyWithheld(n.Reason, n.Detail))
 	case events.TopicParked:
@@ -165,15 +165,15 @@ func (w Words) Stage(stage events.CheckStage) string {
 	case events.StageBaseline:
 		return w.F("night.check before the agent", "開始前の night.check")
 	case events.StageOwnBefore:
-		return w.F("the item's check before the agent", "開始前の項目の check")
+		return w.F("the item's check before the agent", "開始前の項目のチェック")
 	case events.StageRestored:
 		return w.F("night.check without the item's changes", "変更を除いた night.check")
 	case events.StageLanding:
 		return w.F("night.check on the tree that lands", "着地する内容での night.check")
 	case events.StageLandingOwn:
-		return w.F("the item's check on the tree that lands", "着地する内容での項目の check")
+		return w.F("the item's check on the tree that lands", "着地する内容での項目のチェック")
 	case events.StageOwn:
-		return w.F("the item's check", "項目の check")
+		return w.F("the item's check", "項目のチェック")
 	}
 	return "night.check"
 }

@@ -56,8 +56,8 @@ var morningPages = []page{
 		about: phrase{
 			"Put one commit for each item, after those that it depends on, on the branch that is checked out. The check must pass on the result first. It never pushes. A proposal that is named is queued.\n\n" +
 				"Exits 1, and changes nothing, on a conflict, a failed check, or files in the way. " + aboutID,
-			"項目ごとに1つのコミットを、依存先の項目に続けて、チェックアウト中のブランチに積みます。その前に、取り込んだ結果で check が通る必要があります。push はしません。提案を指定すると、実行する項目に加えます。\n\n" +
-				"競合がある、check が通らない、上書きしてしまうファイルがある、のいずれかの場合は、何も変更せず終了コード 1 を返します。" + aboutIDJapanese,
+			"項目ごとに1つのコミットを、依存先の項目に続けて、チェックアウト中のブランチに積みます。その前に、取り込んだ結果でチェックが通る必要があります。push はしません。提案を指定すると、実行する項目に加えます。\n\n" +
+				"競合がある、チェックが通らない、上書きしてしまうファイルがある、のいずれかの場合は、何も変更せず終了コード 1 を返します。" + aboutIDJapanese,
 		},
 		examples: phrase{
 			"ledger accept --all\nledger accept 3fa9c1d2 \"Add invoices\"",
@@ -112,7 +112,7 @@ var morningPages = []page{
 		about: phrase{
 			"Show an item's latest attempt. At a terminal this is a transcript of all its rounds: what the agent said, each tool call, errors, the checks and the whole answer. In a pipe it is the streams that the agent and the checks printed in the last round.\n\n" +
 				`ITEM is an item's id, or words from its title. "prepare" shows the prepare steps.`,
-			"項目の最新の実行を表示します。端末では、全ラウンドのやり取り（エージェントの発言、ツール呼び出し、エラー、check、回答の全文）を表示します。パイプには、最後のラウンドでエージェントと check が出力した内容を流します。\n\n" +
+			"項目の最新の実行を表示します。端末では、全ラウンドのやり取り（エージェントの発言、ツール呼び出し、エラー、チェック、回答の全文）を表示します。パイプには、最後のラウンドでエージェントとチェックが出力した内容を流します。\n\n" +
 				`ITEM には、項目の id か題に含まれる語を書きます。"prepare" と書くと準備手順を表示します。`,
 		},
 		examples: phrase{

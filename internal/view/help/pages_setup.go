@@ -46,7 +46,7 @@ var setUpPages = []page{
 		},
 		about: phrase{
 			"Write commented settings and a sample TODO file. It never overwrites. In a git repository, the settings land the work there, with a check that fits the project and the agent that is installed, and the TODO file has no item.",
-			"コメント付きの設定と、TODO ファイルの見本を作ります。既存のファイルは上書きしません。git リポジトリの中で実行すると、成果をそのリポジトリに積み上げる設定になり、プロジェクトに合った check と、インストール済みのエージェントも入ります。その場合、TODO ファイルに項目は入れません。",
+			"コメント付きの設定と、TODO ファイルの見本を作ります。既存のファイルは上書きしません。git リポジトリの中で実行すると、成果をそのリポジトリに積み上げる設定になり、プロジェクトに合ったチェックと、インストール済みのエージェントも入ります。その場合、TODO ファイルに項目は入れません。",
 		},
 		examples: phrase{english: "ledger init\nledger init --no-night"},
 		flags: []flag{
@@ -120,7 +120,7 @@ var setUpPages = []page{
 		},
 		about: phrase{
 			"Run tonight now: the wrappers, the launcher, the batch and the verifier, in a scratch home and the scheduler's bare environment, with your TODO file and a stand-in agent. Your agents, prepare steps and check are not run. Exits 1 if a trace is missing.",
-			"今夜の実行を今すぐ予行します。一時的なホームとスケジューラの最小限の環境で、実際の TODO ファイルと代役のエージェントを使い、ラッパー、ランチャー、バッチ、検証を動かします。設定したエージェント、準備手順、check は実行しません。残るはずの痕跡がなければ、終了コード 1 を返します。",
+			"今夜の実行を今すぐ予行します。一時的なホームとスケジューラの最小限の環境で、実際の TODO ファイルと代役のエージェントを使い、ラッパー、ランチャー、バッチ、検証を動かします。設定したエージェント、準備手順、チェックは実行しません。残るはずの痕跡がなければ、終了コード 1 を返します。",
 		},
 		examples: phrase{english: "ledger rehearse --notify"},
 		flags: []flag{

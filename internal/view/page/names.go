@@ -28,7 +28,7 @@ var codeNames = map[events.Code]string{
 }
 
 var flagNames = map[events.Flag]string{
-	events.FlagTestsWeakened: "テストの弱体化", events.FlagCheckEdited: "check の変更", events.FlagProtected: "保護されたパス", events.FlagConflictMarkers: "コンフリクトマーカー",
+	events.FlagTestsWeakened: "テストの弱体化", events.FlagCheckEdited: "チェックの変更", events.FlagProtected: "保護されたパス", events.FlagConflictMarkers: "コンフリクトマーカー",
 	events.FlagSecret: "秘密情報", events.FlagBulk: "巨大な追加", events.FlagOutside: "作業場所の外の変更", events.FlagReviewer: "レビュアーの指摘",
 }
 
@@ -64,9 +64,9 @@ var typeNames = map[events.Type]string{
 
 // streamParts are the pieces of a stream's name, as in "check.stdout".
 var streamParts = map[string]string{
-	"stdout": "標準出力", "stderr": "エラー出力", "answer": "回答", "setup": "セットアップ", "prepare": "準備", "baseline": "開始前の check",
-	"own-check-before": "開始前の項目の check", "own-check": "項目の check", "restored": "変更を除いた check",
-	"landing-own-check": "着地時の項目の check", "landing-check": "着地時の check",
+	"stdout": "標準出力", "stderr": "エラー出力", "answer": "回答", "setup": "セットアップ", "prepare": "準備", "baseline": "開始前のチェック",
+	"own-check-before": "開始前の項目のチェック", "own-check": "項目のチェック", "restored": "変更を除いたチェック",
+	"landing-own-check": "着地時の項目のチェック", "landing-check": "着地時のチェック",
 }
 
 func streamName(say wording.Words, name string) string {
