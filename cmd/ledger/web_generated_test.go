@@ -22,17 +22,17 @@ import (
 // madeLog writes a random history, one night after another.
 type madeLog struct {
 	*rand.Rand
-	at         time.Time
-	night, run string
-	all        []events.Event
-	offered    []events.Exit
+	at               time.Time
+	host, night, run string
+	all              []events.Event
+	offered          []events.Exit
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 func (m *madeLog) add(data events.Data) {
 	m.at = m.at.Add(time.Duration(1+m.IntN(200)) * time.Second)
-	m.all = append(m.all, events.Event{ID: events.NewID(), Time: m.at, Host: "desk", Night: m.night, Run: m.run, Shifted: true, Data: data})
+	m.all = append(m.all, events.Event{ID: events.NewID(), Time: m.at, Host: m.host, Night: m.night, Run: m.run, Shifted: true, Data: data})
 }
 
 // attempt records a spawn, and unless the process is killed, an exit.
@@ -111,42 +111,35 @@ func (s *site) importEvents(all []events.Event) {
 }
 
 func TestEachPageEqualsItsCommandOnGeneratedLogs(t *testing.T) {
-	t.Parallel()
-	seeds := uint64(8)
-	if testing.Short() {
-		seeds = 1
-	}
-	for seed := range seeds {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			const nights = 8
-			s, m := newSite(t, t.TempDir()), &madeLog{Rand: rand.New(rand.NewPCG(seed, 18))}
-			first := time.Date(2026, 1, 1, 0, 30, 0, 0, time.FixedZone("", 9*3600))
-			for day := range nights {
-				m.addNight(first.AddDate(0, 0, day))
-			}
-			s.settings("[night]\nworktree = true")
-			// Before the verify time, after it, in the evening, or after one more night that is missed.
-			s.setClock([]string{"2026-01-08 04:10", "2026-01-08 09:10", "2026-01-08 23:10", "2026-01-09 09:10"}[seed%4])
-			s.importEvents(m.all)
-			address := s.serve()
-			if m.IntN(4) == 0 {
-				s.write("ledger.toml", "[night\n")
-			}
-			status := printed[app.StatusReport](s, "status")
-			s.agreesWithStatus(address, status.Verdict.Code)
-			for day := range nights {
-				night := first.AddDate(0, 0, day).Format(time.DateOnly)
-				s.nightAgrees(address, night, night != status.Verdict.Night)
-			}
-			for _, days := range []int{1 + m.IntN(nights), app.DefaultStatsNights} {
-				s.figuresAgree(address, days, len(status.Waiting))
-			}
-			if got, want := strings.Count(s.html(address+"review"), `id="work-`), len(printed[app.ReviewList](s, "review").Items); got != min(want, 20) || want != len(status.Waiting) {
-				t.Errorf("the review page has %d items, review %d and status %d", got, want, len(status.Waiting))
-			}
-		})
-	}
+	eachSeed(t, 8, func(t *testing.T, seed uint64) {
+		t.Parallel()
+		const nights = 8
+		s, m := newSite(t, t.TempDir()), &madeLog{Rand: rand.New(rand.NewPCG(seed, 18)), host: "desk"}
+		first := time.Date(2026, 1, 1, 0, 30, 0, 0, time.FixedZone("", 9*3600))
+		for day := range nights {
+			m.addNight(first.AddDate(0, 0, day))
+		}
+		s.settings("[night]\nworktree = true")
+		// Before the verify time, after it, in the evening, or after one more night that is missed.
+		s.setClock([]string{"2026-01-08 04:10", "2026-01-08 09:10", "2026-01-08 23:10", "2026-01-09 09:10"}[seed%4])
+		s.importEvents(m.all)
+		address := s.serve()
+		if m.IntN(4) == 0 {
+			s.write("ledger.toml", "[night\n")
+		}
+		status := printed[app.StatusReport](s, "status")
+		s.agreesWithStatus(address, status.Verdict.Code)
+		for day := range nights {
+			night := first.AddDate(0, 0, day).Format(time.DateOnly)
+			s.nightAgrees(address, night, night != status.Verdict.Night)
+		}
+		for _, days := range []int{1 + m.IntN(nights), app.DefaultStatsNights} {
+			s.figuresAgree(address, days, len(status.Waiting))
+		}
+		if got, want := strings.Count(s.html(address+"review"), `id="work-`), len(printed[app.ReviewList](s, "review").Items); got != min(want, 20) || want != len(status.Waiting) {
+			t.Errorf("the review page has %d items, review %d and status %d", got, want, len(status.Waiting))
+		}
+	})
 }
 
 // nightAgrees compares a night's page with its day in the calendar, with report, and with replay.
