@@ -45,7 +45,8 @@ func browser(t *testing.T, expected ...string) tab {
 			if err != nil {
 				return
 			}
-			if !slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(fmt.Sprint(message), text) }) {
+			// After the test its servers stop first, and a live page reports that.
+			if t.Context().Err() == nil && !slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(fmt.Sprint(message), text) }) {
 				t.Errorf("on the console: %s", message)
 			}
 		}
