@@ -229,7 +229,7 @@ func TestADecisionCountsOnceAndARefusalChangesNothing(t *testing.T) {
 func TestALongReviewKeepsItsPlace(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, t.TempDir())
-	m := &madeLog{Rand: rand.New(rand.NewPCG(1, 1)), at: time.Date(2025, 12, 31, 12, 0, 0, 0, time.UTC), night: "2026-01-01"}
+	m := &madeLog{host: "desk", Rand: rand.New(rand.NewPCG(1, 1)), at: time.Date(2025, 12, 31, 12, 0, 0, 0, time.UTC), night: "2026-01-01"}
 	for len(m.offered) < 22 {
 		m.launch(false)
 	}
