@@ -33,9 +33,10 @@ func (w *Workspace) hasRealEvents(ctx context.Context, night string) bool {
 		types = append(types, body.Type())
 	}
 	for all := range w.Log.Survey(ctx, w.Config.Host, []string{night}, types...) {
-		if len(events.Real(all)) > 0 {
-			return true
+		if len(all) > 0 {
+			return len(events.Real(all)) > 0
 		}
 	}
-	return false
+	// A later release may have recorded types that the survey does not know.
+	return len(events.Real(w.Night(ctx, night))) > 0
 }

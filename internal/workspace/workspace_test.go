@@ -146,11 +146,13 @@ func TestTheLastResultSkipsWhatDoesNotCount(t *testing.T) {
 
 func TestARehearsalExpiresOnlyRehearsals(t *testing.T) {
 	r := newRig(t)
-	for _, name := range []string{r.Day(-40), r.Day(-31), r.Day(-30), "notes"} {
+	for _, name := range []string{r.Day(-41), r.Day(-40), r.Day(-31), r.Day(-30), "notes"} {
 		r.write(r.Home.Output(name, "a.stdout"), "")
 	}
 	r.record(-40, events.Progress{})
-	both := []string{r.Home.Output(r.Day(-40)), r.Home.Output(r.Day(-31))}
-	r.want("expired", r.Expired(t.Context(), r.Home.Output()), both)
-	r.want("expired in a rehearsal", r.rehearsal().Expired(t.Context(), r.Home.Output()), slices.Clone(both[1:]))
+	r.record(-41, events.Unknown{Name: "future"})
+	r.rehearsal().Recorder(r.Day(-31)).Record(events.Progress{})
+	all := []string{r.Home.Output(r.Day(-41)), r.Home.Output(r.Day(-40)), r.Home.Output(r.Day(-31))}
+	r.want("expired", r.Expired(t.Context(), r.Home.Output()), all)
+	r.want("expired in a rehearsal", r.rehearsal().Expired(t.Context(), r.Home.Output()), slices.Clone(all[2:]))
 }
