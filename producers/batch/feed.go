@@ -55,7 +55,7 @@ func (f *feed) write(out io.Writer) {
 func (f *feed) add(e events.Event, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.waiting = append(f.waiting, eventLine{Event: e, Unwritten: err != nil})
+	f.waiting = append(f.waiting, eventLine{Event: storedEvent{e}, Unwritten: err != nil})
 	notify(f.wake)
 	// An event that the log lacks would be lost with this process.
 	if err != nil {

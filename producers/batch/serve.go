@@ -33,11 +33,31 @@ type job struct {
 
 // eventLine is a line of the batch's output.
 type eventLine struct {
-	Event events.Event `json:",omitzero"`
+	Event storedEvent `json:",omitzero"`
 	// Unwritten asks the launcher, which makes the report, to keep the event.
 	Unwritten bool
 	// Report is a worker's last line, which has no event.
 	Report *item.Report `json:",omitempty"`
+}
+
+// storedEvent is an event that crosses the pipe in its stored form, which is read several times as fast as its JSON.
+type storedEvent struct{ events.Event }
+
+func (s storedEvent) MarshalJSON() ([]byte, error) {
+	stored, err := events.Encode(s.Event)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(stored)
+}
+
+func (s *storedEvent) UnmarshalJSON(data []byte) error {
+	var stored []byte
+	err := json.Unmarshal(data, &stored)
+	if err == nil {
+		s.Event, err = events.Decode(stored)
+	}
+	return err
 }
 
 var errLauncherDied = errors.New("the launcher died")

@@ -160,10 +160,10 @@ func relay(ctx context.Context, rec *workspace.Recorder, eventLines io.Reader, s
 		}
 		var err error
 		if line.Unwritten {
-			_, err = rec.Log.Import(ctx, []events.Event{line.Event})
+			_, err = rec.Log.Import(ctx, []events.Event{line.Event.Event})
 		}
 		if rec.Observe != nil && line.Report == nil {
-			rec.Observe(line.Event, err)
+			rec.Observe(line.Event.Event, err)
 		}
 		see(line)
 	}
