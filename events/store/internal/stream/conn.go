@@ -31,6 +31,8 @@ type Conn struct {
 func newConn(url string, options ...nats.Option) (*Conn, error) {
 	life, end := context.WithCancelCause(context.Background())
 	nc, err := nats.Connect(url, append(options, nats.NoReconnect(), nats.FlusherTimeout(time.Second),
+		// Each page has an inbox, whose queue would otherwise take 512 KiB.
+		nats.SyncQueueLen(2*pageMessages),
 		nats.ClosedHandler(func(*nats.Conn) { end(nil) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if errors.Is(err, nats.ErrPermissionViolation) {
