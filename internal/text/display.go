@@ -75,8 +75,5 @@ func Width(s string) int { return runewidth.StringWidth(s) }
 // Fit cuts s to a number of columns.
 func Fit(s string, columns int) string { return runewidth.Truncate(s, columns, "…") }
 
-// Wrap breaks a line into pieces of at most so many columns.
-func Wrap(s string, columns int) []string { return strings.Split(runewidth.Wrap(s, columns), "\n") }
-
 // Pad fills s out to a number of columns.
 func Pad(s string, columns int) string { return runewidth.FillRight(s, columns) }

@@ -15,7 +15,7 @@ const Columns = 80
 // Screen returns the lines of a command's --help.
 func Screen(cmd *cobra.Command, lang text.Lang) (lines []string) {
 	for _, p := range Description(cmd, lang) {
-		lines = slices.Concat(lines, indented(p.Literal), wrap(p.Prose, Columns), []string{""})
+		lines = slices.Concat(lines, indented(p.Literal), text.Wrap(p.Prose, Columns), []string{""})
 	}
 	lines = append(lines, definitionList([][2]string{{lang.F("Usage:", "使い方:"), Synopsis(cmd)}}, 1)...)
 	section := func(title string, body []string) {
@@ -84,7 +84,7 @@ func definitionList(rows [][2]string, gap int) (lines []string) {
 	}
 	for _, row := range rows {
 		term := row[0]
-		for _, line := range wrap(row[1], Columns-width) {
+		for _, line := range text.Wrap(row[1], Columns-width) {
 			lines = append(lines, text.Pad(term, width)+line)
 			term = ""
 		}

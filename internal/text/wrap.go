@@ -1,27 +1,26 @@
-package help
+package text
 
 import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"nightledger.example/ledger/internal/text"
+	"github.com/mattn/go-runewidth"
 )
 
-// wrap breaks prose into lines of at most so many columns.
-func wrap(prose string, columns int) (lines []string) {
+// Wrap breaks one line into lines of at most so many columns. It breaks within a word or a phrase
+// only if no line can hold that.
+func Wrap(prose string, columns int) (lines []string) {
 	line := ""
 	for _, piece := range pieces(prose) {
-		if line != "" && text.Width(line+piece) > columns {
+		if line != "" && Width(line+piece) > columns {
 			lines = append(lines, line)
-			line, piece = "", strings.TrimPrefix(piece, " ")
+			line, piece = "", strings.TrimLeft(piece, " ")
 		}
-		line += piece
+		parts := strings.Split(runewidth.Wrap(line+piece, columns), "\n")
+		lines, line = append(lines, parts[:len(parts)-1]...), parts[len(parts)-1]
 	}
-	if line != "" {
-		lines = append(lines, line)
-	}
-	return lines
+	return append(lines, line)
 }
 
 // pieces splits prose where a line may end. A space stays at the start of the next piece.
@@ -40,7 +39,7 @@ func pieces(prose string) (all []string) {
 }
 
 const (
-	closingMarks = "、。）」・ー"
+	closingMarks = "、。）」・ー？！?!,:)"
 	openingMarks = "（「"
 )
 
