@@ -2,9 +2,12 @@ package mcpserver
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
@@ -36,6 +39,22 @@ func (c call) sentence(s string) string {
 		s = strings.ReplaceAll(s, key, redact.Mask)
 	}
 	return text.Head(text.Plain(s), longestField)
+}
+
+// clipError masks and shortens an error's text. The SDK's own errors repeat the input.
+func (s *server) clipError(err error) string {
+	return call{Workspace: s.workspace.Reloaded()}.clip(err.Error(), longestError)
+}
+
+// clipToolErrors applies [server.clipError] to a tool's failure.
+func (s *server) clipToolErrors(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		result, err := next(ctx, method, request)
+		if failed, ok := result.(*mcp.CallToolResult); ok && err == nil && failed.GetError() != nil {
+			failed.Content = []mcp.Content{&mcp.TextContent{Text: s.clipError(failed.GetError())}}
+		}
+		return result, err
+	}
 }
 
 // notes prepares the first of some texts.

@@ -24,6 +24,7 @@ func Serve(ctx context.Context, w *workspace.Workspace, version string, in io.Re
 	defer clientGone()
 	s := &server{attended: attended, workspace: w, delegating: make(chan struct{}, 1)}
 	s.Server = mcp.NewServer(&mcp.Implementation{Name: "ledger", Title: "Nightledger", Version: version}, &mcp.ServerOptions{Instructions: instructions})
+	s.AddReceivingMiddleware(s.clipToolErrors)
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true}
 	addTool(s, status, &mcp.Tool{Name: "status", Annotations: reads,
 		Description: "What happened last night, and what is going on now: the verdict, each item's result and proof, the cost, and the next run."})
@@ -39,7 +40,7 @@ func Serve(ctx context.Context, w *workspace.Workspace, version string, in io.Re
 		Description: "Queue a piece of work for tonight. The night's agent sees only this text and the folder, nothing of this conversation."})
 	addTool(s, s.delegate, &mcp.Tool{Name: "delegate",
 		Description: "Have another agent do one piece of work now, and wait for its result. It may change files in the folder, and take minutes."})
-	if err := s.Run(ctx, newTransport(in, out, clientGone)); attended.Err() == nil {
+	if err := s.Run(ctx, newTransport(in, out, clientGone, s.clipError)); attended.Err() == nil {
 		return err
 	}
 	return nil
@@ -70,7 +71,7 @@ func addTool[In, Out any](s *server, run func(context.Context, call, In) (Out, e
 				err = fmt.Errorf("a fault in ledger itself: %v", fault)
 			}
 			if err != nil {
-				err = errors.New(c.clip(c.Config.Lang.Error(err), longestError))
+				err = errors.New(c.Config.Lang.Error(err))
 			}
 		}()
 		// Another tool's git commands may run beside a delegation.

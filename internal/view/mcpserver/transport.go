@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -32,11 +34,13 @@ type transport struct {
 
 	writing sync.Mutex
 	out     io.Writer
+	// describe returns the text that is sent for an error.
+	describe func(error) string
 }
 
 // newTransport calls ended when in has no more.
-func newTransport(in io.Reader, out io.Writer, ended func()) *transport {
-	t := &transport{messages: make(chan jsonrpc.Message), closed: make(chan struct{}), out: out}
+func newTransport(in io.Reader, out io.Writer, ended func(), describe func(error) string) *transport {
+	t := &transport{messages: make(chan jsonrpc.Message), closed: make(chan struct{}), out: out, describe: describe}
 	t.close = sync.OnceFunc(func() { close(t.closed) })
 	go func() {
 		t.readLines(bufio.NewReaderSize(in, longestRequest))
@@ -100,6 +104,11 @@ func (t *transport) decode(line []byte) jsonrpc.Message {
 		t.refuse(head.ID, jsonrpc.CodeInvalidRequest, `this is not a request; send one object with "jsonrpc": "2.0", an "id" and a "method"`)
 		return nil
 	}
+	// The SDK would answer under another id, or not at all.
+	if request, ok := message.(*jsonrpc.Request); ok && head.ID != nil && head.ID[0] != '"' && string(head.ID) != fmt.Sprint(request.ID.Raw()) {
+		t.refuse(head.ID, jsonrpc.CodeInvalidRequest, `the "id" cannot be used; send a string, or a whole number under 2^53`)
+		return nil
+	}
 	return message
 }
 
@@ -143,6 +152,15 @@ func (t *transport) Write(_ context.Context, message jsonrpc.Message) error {
 		_, expected := t.open.LoadAndDelete(response.ID)
 		if expected {
 			defer t.calls.Done()
+		}
+		if response.Error != nil {
+			// Some of the SDK's errors have no code.
+			sent := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest}
+			if coded, ok := errors.AsType[*jsonrpc.Error](response.Error); ok {
+				sent = *coded
+			}
+			sent.Message = t.describe(response.Error)
+			message = &jsonrpc.Response{ID: response.ID, Error: &sent}
 		}
 	}
 	line, err := jsonrpc.EncodeMessage(message)
