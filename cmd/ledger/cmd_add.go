@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,7 @@ func (c *cli) addItemCommand() *cobra.Command {
 			for _, typed := range []*string{&o.Title, &o.Body, &o.Check} {
 				*typed = text.Decode([]byte(*typed))
 			}
+			o.From, _ = os.Getwd()
 			w := c.openQuietly()
 			item, err := app.Add(cmd.Context(), w, o)
 			if err != nil {
@@ -30,6 +32,7 @@ func (c *cli) addItemCommand() *cobra.Command {
 				return c.printJSON(item)
 			}
 			c.out.Print(console.Added(words(w), item))
+			c.warn(item.Warnings...)
 			if !item.Proposed {
 				c.warn(app.TooLateToRun(w)...)
 			}

@@ -172,7 +172,14 @@ func TestAnAgentQueuesAndDelegatesOverMCP(t *testing.T) {
 	} {
 		s.shows(c.call("add", arguments), "error: ", cause)
 	}
+	const token = "ghp_0123456789abcdefghijklmnopqrstuvwxyz"
+	if said := c.call("plan", `{"offset": "`+token+strings.Repeat(" x", 50_000)+`"}`); len(said) > 4<<10 || strings.Contains(said, token) || !strings.Contains(said, "offset") {
+		t.Errorf("got %d bytes: %.200s", len(said), said)
+	}
 	s.ledger("run")
+	if said := c.call("add", `{"title": "First", "body": "do write a 1\ndo succeed", "check": "inspect has a"}`); !strings.Contains(said, "would not run (finished)") || strings.Contains(said, "ledger run") {
+		t.Errorf("for work that waits: %s", said)
+	}
 	if items := s.verdict().Items; len(items) != 2 || items[0].Proof != events.ProofProven || items[1].Status != events.StatusSuccess {
 		t.Errorf("got %+v", items)
 	}
@@ -233,7 +240,7 @@ func TestTheMCPServerOutlivesMalformedRequestsAndEndsWithItsClient(t *testing.T)
 		send(line)
 		raw, _ := replies.ReadBytes('\n')
 		var got reply
-		if json.Unmarshal(raw, &got) != nil || got.JSONRPC != "2.0" || string(got.ID) != wantID || got.Error.Code != wantCode || (got.Result == nil) != (wantCode != 0) {
+		if json.Unmarshal(raw, &got) != nil || got.JSONRPC != "2.0" || string(got.ID) != wantID || got.Error.Code != wantCode || (got.Result == nil) != (wantCode != 0) || len(raw) > 4<<10 {
 			t.Fatalf("%.80s: got %.300s", line, raw)
 		}
 	}
@@ -251,6 +258,12 @@ func TestTheMCPServerOutlivesMalformedRequestsAndEndsWithItsClient(t *testing.T)
 		{`{"jsonrpc": "2.0", "id": 5, "method": "accept"}`, "5", -32601},
 		{`{"jsonrpc": "2.0", "id": 6, "method": "tools/call", "params": {"name": "accept"}}`, "6", -32602},
 		{`{"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": 3}`, "7", -32602},
+		{`{"jsonrpc": "2.0", "id": 1.5, "method": "ping"}`, "1.5", -32600}, {`{"jsonrpc": "2.0", "id": null, "method": "ping"}`, "null", -32600},
+		{`{"jsonrpc": "2.0", "id": 9007199254740993, "method": "ping"}`, "9007199254740993", -32600},
+		{`{"jsonrpc": "2.0", "id": 11, "method": "initialize", "params": {"protocolVersion": "2025-06-18"}}`, "11", -32600},
+		{`{"jsonrpc": "2.0", "id": 12, "method": "initialize", "params": 3}`, "12", -32600},
+		{`{"jsonrpc": "2.0", "id": 13, "method": "tools/call", "params": {"name": "` + strings.Repeat("x ", 50_000) + `"}}`, "13", -32602},
+		{`{"jsonrpc": "2.0", "id": 14, "method": "` + strings.Repeat("x ", 50_000) + `"}`, "14", -32601},
 	} {
 		exchange(bad.line, bad.id, bad.code)
 		exchange(`{"jsonrpc": "2.0", "id": 8, "method": "ping"}`, "8", 0)

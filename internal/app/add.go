@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/home"
 	"nightledger.example/ledger/internal/landing"
-	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/sys/spool"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/traces"
@@ -30,6 +28,8 @@ type AddOptions struct {
 	Title, Body, Check string
 	// Workdir, if it is relative, starts at this process's folder.
 	Workdir string
+	// From is the folder that the user is in, if any. In a project, the item is for that project.
+	From string
 	// After holds the starts of the IDs or titles of open items.
 	After []string
 	// ProposedBy makes it a proposal of that item's agent. By default it is the item that this process runs in, if any.
@@ -47,6 +47,10 @@ type AddedItem struct {
 	Proposed bool `json:"proposed"`
 	// Existed means that the same item was open, and nothing was added.
 	Existed bool `json:"existed"`
+	// LeftOut is why the next night would not run the item that existed.
+	LeftOut events.Reason `json:"left_out,omitempty"`
+	// Warnings say why the item may run in another place, or under other settings, than the user means.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Add queues an item. Inside an attempt it makes a proposal.
@@ -75,6 +79,8 @@ func Add(ctx context.Context, w *workspace.Workspace, o AddOptions) (AddedItem, 
 		}
 		return result, nil
 	}
+	item.Workdir, result.Warnings = placeAdded(ctx, w, item, o.From)
+	result.Workdir = cmp.Or(item.Workdir, result.Workdir)
 	for _, typed := range o.After {
 		earlier, err := findOpenItem(ctx, w, request, typed)
 		if err != nil {
@@ -86,6 +92,9 @@ func Add(ctx context.Context, w *workspace.Workspace, o AddOptions) (AddedItem, 
 		proposals := 0
 		for _, other := range open {
 			if other.Title == item.Title && other.Body == item.Body && other.Check == item.Check && other.Workdir == item.Workdir && (result.Proposed || !other.Proposed) {
+				if len(item.After) > 0 && !slices.Equal(item.After, other.After) {
+					return Usagef("%s", say.F("%q is queued already in another order; drop it, and then add it again", "%q は別の順序で追加済みです。drop してから追加し直してください", item.Title))
+				}
 				result.ID, result.Proposed, result.Existed = other.Item, other.Proposed, true
 				return nil
 			}
@@ -100,16 +109,14 @@ func Add(ctx context.Context, w *workspace.Workspace, o AddOptions) (AddedItem, 
 		_, err := recordNow(w, item)
 		return err
 	})
-	return result, err
-}
-
-// usableFolder returns the whole path of a folder that work can be done in.
-func usableFolder(w *workspace.Workspace, typed string) (string, error) {
-	path, _ := filepath.Abs(home.Tilde(typed))
-	if err := disk.Enterable(path); err != nil {
-		return "", errors.New(words(w).F("the folder %s cannot be used (%v); correct it, or make the folder", "フォルダ %s を使えません（%v）。パスを直すか、フォルダを作ってください", path, err))
+	if result.Existed {
+		request.Offline = true
+		plan, _ := batch.MakePlan(ctx, w, request)
+		if at := slices.IndexFunc(plan.Dropped, func(d events.Dropped) bool { return d.ID == result.ID }); at >= 0 {
+			result.LeftOut = plan.Dropped[at].Reason
+		}
 	}
-	return path, nil
+	return result, err
 }
 
 // changeAdded calls change with the open added items, while no other process changes them.

@@ -50,7 +50,7 @@ func Init(ctx context.Context, w *workspace.Workspace, o InitOptions) (result In
 	for _, name := range names {
 		path, sampleName := filepath.Join(string(w.Home), name), name
 		// An example that runs would cost money, and put its work in the user's project.
-		if name == "todo.md" && result.Proposal != nil {
+		if name == "todo.md" && proposal != nil {
 			sampleName = "empty.todo.md"
 		}
 		sample, err := fs.ReadFile(o.Samples, "samples/"+string(say.Lang)+"."+sampleName)
@@ -74,9 +74,9 @@ func Init(ctx context.Context, w *workspace.Workspace, o InitOptions) (result In
 			result.Proposal, result.Warnings = proposal, proposal.obstacles
 		case kept && o.NoNight && w.Config.Night.Enabled:
 			result.Warnings = append(result.Warnings, say.F("the night batch is still on; write enabled = false under [night] in %s", "夜間バッチは有効のままです。%s の [night] の下に enabled = false と書いてください", path))
-		case proposal != nil && !proposal.isIn(w.Config):
-			result.Warnings = append(result.Warnings, say.F("%s exists, and does not name this repository; add a [projects.NAME] table there, or remove the file and run `ledger init` again",
-				"%s は既にありますが、このリポジトリの設定がありません。[projects.NAME] を追加するか、ファイルを削除して `ledger init` をやり直してください", path))
+		case proposal != nil && !isSetUp(w.Config, projectRoot(o.Dir)):
+			result.Warnings = append(result.Warnings, say.F("%s exists, and does not name this repository; to work here, add this at its end:\n%s",
+				"%s は既にありますが、このリポジトリの設定がありません。ここで作業するには、末尾に次を追加してください:\n%s", path, proposal.asProject(w.Config)))
 		}
 		result.Files = append(result.Files, InitFile{path, kept})
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/sys/disk"
 	"nightledger.example/ledger/internal/sys/git"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier/wording"
 	"nightledger.example/ledger/producers/batch"
@@ -33,9 +35,8 @@ func propose(ctx context.Context, w *workspace.Workspace, dir string) *Proposal 
 		return nil
 	}
 	dir = disk.RealPath(dir)
-	root := git.Root(dir)
-	// A repository of the whole home folder holds dotfiles, and no project.
-	if user, _ := os.UserHomeDir(); root == "" || root == disk.RealPath(user) {
+	root := projectRoot(dir)
+	if root == "" {
 		return nil
 	}
 	p, repo := &Proposal{Workdir: dir}, landing.In(w, root)
@@ -53,6 +54,16 @@ func propose(ctx context.Context, w *workspace.Workspace, dir string) *Proposal 
 	p.findAgent(w)
 	p.findObstacles(ctx, words(w), repo.Dir)
 	return p
+}
+
+// projectRoot returns the top of the repository that holds a folder, or "".
+func projectRoot(dir string) string {
+	root := git.Root(disk.RealPath(dir))
+	// A repository of the whole home folder holds dotfiles, and no project.
+	if user, _ := os.UserHomeDir(); root == disk.RealPath(user) {
+		return ""
+	}
+	return root
 }
 
 // findAgent proposes the first of the built-in CLIs that is installed.
@@ -86,13 +97,41 @@ func (p *Proposal) findObstacles(ctx context.Context, say wording.Words, repo gi
 	}
 }
 
-// isIn reports whether some settings already work in the proposal's repository.
-func (p *Proposal) isIn(settings *config.Config) bool {
+// isSetUp reports whether some settings already work in the repository at root.
+func isSetUp(settings *config.Config, root string) bool {
 	folders := []string{batch.Request{Settings: settings.Night}.Workdir()}
 	for _, project := range settings.Projects {
 		folders = append(folders, project.Workdir)
 	}
-	return slices.ContainsFunc(folders, func(folder string) bool { return git.Root(disk.RealPath(folder)) == git.Root(p.Workdir) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return git.Root(disk.RealPath(folder)) == root })
+}
+
+// asProject returns the proposal as a table that can be added to some settings.
+func (p *Proposal) asProject(settings *config.Config) string {
+	name := text.Fold(filepath.Base(p.Workdir))
+	for slices.Contains(settings.ProjectNames(), name) {
+		name += "-2"
+	}
+	lines := []string{"[projects." + tomlString(name) + "]"}
+	for _, setting := range p.settings() {
+		lines = append(lines, setting[0]+" = "+setting[1])
+	}
+	return strings.Join(lines, "\n")
+}
+
+// settings returns the keys and values that [night] and a project share, without the empty ones.
+func (p *Proposal) settings() (all [][2]string) {
+	for _, setting := range [][2]string{{"workdir", p.Workdir}, {"base", p.Base}, {"check", p.Check}, {"worktree_setup", p.WorktreeSetup}} {
+		if setting[1] != "" {
+			all = append(all, [2]string{setting[0], tomlString(setting[1])})
+		}
+	}
+	return all
+}
+
+func tomlString(value string) string {
+	quoted, _ := toml.Marshal(struct{ V string }{value})
+	return strings.TrimSpace(strings.TrimPrefix(string(quoted), "V = "))
 }
 
 // fill turns the proposal's lines on in the sample settings.
@@ -107,11 +146,8 @@ func (p *Proposal) fill(sample string) string {
 		set("agents", fmt.Sprintf("[%q]", p.Agent))
 	}
 	set("land", "true")
-	for key, value := range map[string]string{"workdir": p.Workdir, "base": p.Base, "check": p.Check, "worktree_setup": p.WorktreeSetup} {
-		if value != "" {
-			quoted, _ := toml.Marshal(struct{ V string }{value})
-			set(key, strings.TrimSpace(strings.TrimPrefix(string(quoted), "V = ")))
-		}
+	for _, setting := range p.settings() {
+		set(setting[0], setting[1])
 	}
 	return sample
 }

@@ -26,6 +26,8 @@ func Initialized(say wording.Words, result app.Initialized, noNight bool) []stri
 		return append(term.Table(rows), "", say.F(
 			"Next: set a [[notify]] channel in ledger.toml, add your tasks with `ledger schedule add`,\nand run `ledger deploy install`.",
 			"次は、ledger.toml に通知先 [[notify]] を設定し、`ledger schedule add` でタスクを追加して、\n`ledger deploy install` を実行してください。"))
+	case result.Files[0].Kept:
+		return append(term.Table(rows), "", say.F("Next: see what would run with `ledger plan`.", "次は、`ledger plan` で実行する内容を確認してください。"))
 	case p == nil:
 		return append(term.Table(rows), "", say.F(
 			"Next: set night.workdir and a [[notify]] channel in ledger.toml, write your tasks\nin todo.md, and check them with `ledger plan`.",

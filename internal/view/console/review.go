@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
@@ -32,29 +31,14 @@ func Review(say wording.Words, out *term.Out, list app.ReviewList) (lines []stri
 		"次の操作: `ledger diff ID`、`ledger accept ID`、`ledger accept --all`、\n`ledger reject ID --why TEXT`、`ledger answer ID TEXT`"))
 }
 
-// wrap breaks a text at spaces where it can, and indents the lines after the first as far as the lead.
+// wrap fits a text to the terminal, and indents the lines after the first as far as the lead.
 func wrap(out *term.Out, style term.Style, lead, content string) (lines []string) {
 	width := max(10, out.Columns()-1-text.Width(lead))
-	add := func(line string) {
-		lines = append(lines, strings.TrimRight(lead+out.Paint(style, line), " "))
-		lead = strings.Repeat(" ", text.Width(lead))
-	}
 	for paragraph := range strings.SplitSeq(text.Plain(content), "\n") {
-		line := ""
-		for _, word := range strings.Fields(paragraph) {
-			joined := strings.TrimPrefix(line+" "+word, " ")
-			// Japanese text may be broken anywhere, and so is a word that no line can hold.
-			if text.Width(joined) > width && text.Width(word) == utf8.RuneCountInString(word) && text.Width(word) <= width {
-				add(line)
-				joined = word
-			}
-			parts := text.Wrap(joined, width)
-			for _, full := range parts[:len(parts)-1] {
-				add(full)
-			}
-			line = parts[len(parts)-1]
+		for _, line := range text.Wrap(strings.Join(strings.Fields(paragraph), " "), width) {
+			lines = append(lines, strings.TrimRight(lead+out.Paint(style, line), " "))
+			lead = strings.Repeat(" ", text.Width(lead))
 		}
-		add(line)
 	}
 	return lines
 }
@@ -128,6 +112,9 @@ func Added(say wording.Words, item app.AddedItem) string {
 	switch {
 	case item.Proposed:
 		return text.Line(say.F(`Proposed "%s". It runs once a person accepts it.`, "「%s」を提案しました。人が承認すると実行されます。", item.Title))
+	case item.LeftOut != "":
+		return text.Line(say.F("\"%s\" is there already, as %s, and would not run (%s); see `ledger review`.", "「%s」は %s として追加済みですが、実行されません（%s）。`ledger review` で確認してください。",
+			item.Title, wording.ShortID(item.ID), say.Reason(item.LeftOut)))
 	case item.Existed:
 		return text.Line(say.F(`"%s" is queued already, as %s.`, "「%s」は %s として追加済みです。", item.Title, wording.ShortID(item.ID)))
 	}

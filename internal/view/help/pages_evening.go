@@ -16,7 +16,7 @@ var eveningPages = []page{
 			{"after", "the `ID` of an item that must be done first; may be repeated", "先に終わっている必要がある項目の ID（複数回指定できる）"},
 			{"body", "more `text` for the agent", "エージェントに渡す補足の文章"},
 			{"check", "a shell `command` that fails now, and must pass afterwards", "今は失敗し、作業後には通るはずのシェルコマンド"},
-			{"workdir", "the `folder` to work in (default night.workdir)", "作業フォルダ（既定は night.workdir）"},
+			{"workdir", "the `folder` to work in (default: the project that you are in, or night.workdir)", "作業フォルダ（既定は、いまいるプロジェクトか night.workdir）"},
 		},
 	},
 	{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -20,7 +21,7 @@ type addInput struct {
 	Title   string   `json:"title" jsonschema:"what is to be done, in one line"`
 	Body    string   `json:"body,omitempty" jsonschema:"all that an agent without this conversation needs to do it"`
 	Check   string   `json:"check,omitempty" jsonschema:"a shell command that fails now and must pass afterwards; it proves the work"`
-	Workdir string   `json:"workdir,omitempty" jsonschema:"the absolute path of the project's folder; without it, the item runs in the night's default folder"`
+	Workdir string   `json:"workdir,omitempty" jsonschema:"the absolute path of the project's folder; without it, the item runs in the project where this server was started, or else in the night's default folder"`
 	After   []string `json:"after,omitempty" jsonschema:"the ids or titles of queued items that must be done first"`
 }
 
@@ -32,8 +33,9 @@ type addResult struct {
 }
 
 func add(ctx context.Context, c call, in addInput) (addResult, error) {
+	from, _ := os.Getwd()
 	item, err := app.Add(ctx, c.Workspace, app.AddOptions{
-		Title: in.Title, Body: in.Body, Check: in.Check, Workdir: in.Workdir, After: in.After, ProposedBy: app.CallingItem(ctx, c.Workspace),
+		Title: in.Title, Body: in.Body, Check: in.Check, Workdir: in.Workdir, From: from, After: in.After, ProposedBy: app.CallingItem(ctx, c.Workspace),
 	})
 	if err != nil {
 		return addResult{}, err
@@ -44,11 +46,13 @@ func add(ctx context.Context, c call, in addInput) (addResult, error) {
 	case item.Proposed:
 		message += say.F(" While one of ledger's own agents runs, every item from an agent is a proposal; `ledger review` shows it.",
 			"ledger のエージェントが動いている間は、エージェントからの項目はすべて提案になります。`ledger review` で確認できます。")
+	case item.LeftOut != "":
 	case outlook.Killswitch:
 		message += " " + say.Killswitch(c.Home.Killswitch())
 	case !outlook.Installed || outlook.NextNight == nil:
 		message += say.F(" No night is scheduled, so it runs at the next `ledger run`.", "夜間の実行は予定されていないため、次の `ledger run` で実行します。")
 	}
+	message = strings.Join(append([]string{message}, item.Warnings...), "\n")
 	return addResult{item.ID, c.field(item.Workdir), item.Proposed, c.clip(message, longestLine)}, nil
 }
 
@@ -66,6 +70,7 @@ type delegateResult struct {
 	Agent   string        `json:"agent,omitempty"`
 	Summary string        `json:"summary,omitempty" jsonschema:"the agent's summary or answer; the logs tool has all of a long one"`
 	Detail  string        `json:"detail,omitempty"`
+	Refused string        `json:"refused,omitempty" jsonschema:"the permissions that the agent asked for and did not get"`
 	Until   *time.Time    `json:"until,omitempty" jsonschema:"when deferred work can be tried again"`
 }
 
@@ -95,7 +100,10 @@ func (s *server) delegate(ctx context.Context, c call, in delegateInput) (result
 		// The tool's inputs are named as the command's flags are.
 		return result, errors.New(strings.TrimPrefix(c.Config.Lang.Error(err), "--"))
 	}
-	result = delegateResult{Status: ended.Status, Reason: ended.Reason, Agent: ended.Agent, Summary: c.clip(ended.Summary, longestAnswer), Detail: c.clip(ended.Detail, longestError)}
+	result = delegateResult{
+		Status: ended.Status, Reason: ended.Reason, Agent: ended.Agent,
+		Summary: c.clip(ended.Summary, longestAnswer), Detail: c.clip(ended.Detail, longestError), Refused: c.clip(ended.Refused, longestError),
+	}
 	if ended.Until != nil {
 		result.Until = &ended.Until.Time
 	}

@@ -113,7 +113,7 @@ func add(ctx context.Context, f sentForm) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []string{console.Added(f.say, item)}, nil
+	return append([]string{console.Added(f.say, item)}, item.Warnings...), nil
 }
 
 func drop(ctx context.Context, f sentForm) ([]string, error) {
