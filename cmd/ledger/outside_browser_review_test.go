@@ -49,8 +49,10 @@ func TestOutsideChromiumTakesEachDecisionByKeyboard(t *testing.T) {
 
 	stale.press(a+".primary", kb.Enter)
 	stale.seeOutcome("status", `accepted "Add a" as`)
+	b.press("article[id^=question] textarea", "Bl")
 	b.press(a+".primary", kb.Enter)
 	b.seeOutcome("status", `"Add a" is accepted already`)
+	b.see(`document.querySelector("article[id^=question] textarea").value == "Bl"`)
 	if content, _ := os.ReadFile(filepath.Join(s.home, "app", "a")); string(content) != "alpha" || s.inApp("log", "--format=%s") != "Add a\nby hand" {
 		t.Errorf("the checkout has %q, and:\n%s", content, s.inApp("log"))
 	}
@@ -60,10 +62,11 @@ func TestOutsideChromiumTakesEachDecisionByKeyboard(t *testing.T) {
 	stale.press(second+".primary", kb.Enter)
 	stale.seeOutcome("alert", `"Add b" is rejected already`)
 
-	b.press("article[id^=question] textarea", "Blue"+kb.Tab+kb.Enter)
+	b.press("article[id^=question] textarea", kb.End+"ue"+kb.Tab+kb.Enter)
 	b.seeOutcome("status", `The next run of "Paint it" gets it`)
 	stale.press("article[id^=question] textarea", "Red"+kb.Tab+kb.Enter)
 	stale.seeOutcome("alert", "answered already")
+	stale.seeOutcome("alert", "Red")
 
 	s.write("app/notes", "mine")
 	s.commitApp()

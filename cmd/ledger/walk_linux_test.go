@@ -107,3 +107,18 @@ func TestTheWalkTakesOneKeyForEachDecision(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWalkTakesAlongOnlyWorkThatItShowed(t *testing.T) {
+	t.Parallel()
+	s := newRepoSite(t, "", nil)
+	s.write("todo.md", chainTodo)
+	s.ledger("run")
+	term := s.atTerminal("review")
+	term.after("[q]", "p")
+	term.after("[2/2]", "")
+	s.ledger("run", "--only", "Add a")
+	term.after("[q]", "a")
+	term.after("nothing was accepted", "")
+	term.after("[q]", "q")
+	term.after("Accepted 0", "")
+}

@@ -182,7 +182,7 @@ func TestADecisionCountsOnceAndARefusalChangesNothing(t *testing.T) {
 		tabs.Wait()
 		return strings.Join(banners, "")
 	}
-	s.shows(d.decide("/review/accept-all", a, ""), "has come since you opened the page")
+	s.shows(d.decide("/review/accept-all", a, ""), "has come since you opened the review")
 	s.shows(atOnce("/review/accept", a, ""), `accepted "Add a" as`, `"Add a" is accepted already`, "!✕")
 	s.shows(d.decide("/review/reject", a, "too late"), `✕ "Add a" is accepted already`)
 
@@ -338,6 +338,9 @@ func TestARenameAndABinaryFileAreNamedInTheReport(t *testing.T) {
 	s.ledger("run")
 	s.shows(s.ledger("report", "-o", "-"), "2 files", "before → after renamed", "logo.png deleted, binary", "!+0 −0", "More commits")
 	s.must(os.RemoveAll(filepath.Join(s.home, "app")))
+	s.shows(s.ledger("report", "-o", "-"), "no longer a git repository", "after")
+	s.must(os.Mkdir(filepath.Join(s.home, "app"), 0o700))
+	s.inApp("init", "-q")
 	s.shows(s.ledger("report", "-o", "-"), "no longer has these commits", "after")
 }
 

@@ -7,6 +7,7 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
+	"nightledger.example/ledger/projectors/verdict"
 )
 
 // deadJobs returns the jobs that began in a night, and whose process is gone without
@@ -43,4 +44,17 @@ func deadJobs(ctx context.Context, w *workspace.Workspace, name string, read []e
 	}
 	slices.Sort(dead)
 	return dead
+}
+
+// FailedJobs returns what a night's verdict will say of the jobs and tasks that have failed in it, or
+// were missed. It reads only that night, unless a job is dead.
+func FailedJobs(ctx context.Context, w *workspace.Workspace, name string) []events.Note {
+	all := w.Decisive(w.Log.Skim(ctx, w.Config.Host, name, events.TypeSpawn, events.TypeExit, events.TypeMissed))
+	if len(all) == 0 {
+		return nil
+	}
+	probe := w.Recorder(name).Event(events.Probe{Dead: deadJobs(ctx, w, name, all)})
+	return slices.DeleteFunc(verdict.Judge(append(slices.Clip(all), probe), w.Now()).Evidence, func(n events.Note) bool {
+		return n.Topic != events.TopicJobFailed && n.Topic != events.TopicJobMissed
+	})
 }

@@ -20,6 +20,8 @@ type AcceptOptions struct {
 	// Items are the starts of IDs or titles. All takes what has no flag, besides those.
 	Items []string
 	All   bool
+	// Shown, if set, is all that the person has seen.
+	Shown *Shown
 	// Checking, if set, is called before each check, with its command.
 	Checking func(command string)
 }
@@ -34,6 +36,8 @@ type acceptance struct {
 	named   []string
 	leftOut []review.Work
 	waiting []review.Work
+	// rejected is the work that was rejected lately.
+	rejected []review.Work
 }
 
 // Accept puts one commit for each piece of work on the branch that is checked out. It first makes
@@ -129,12 +133,17 @@ func (a *acceptance) choose(state *review.Review) (chosen []review.Work, err err
 		}
 	}
 	a.waiting = state.Waiting()
+	a.rejected = slices.DeleteFunc(slices.Clone(state.Works), func(work review.Work) bool { return work.Decision != events.Rejected })
 	isNamed := func(work review.Work) bool { return slices.Contains(a.named, work.Attempt) }
 	needed := review.Closure(a.waiting, isNamed)
 	for _, work := range review.Closure(a.waiting, func(work review.Work) bool { return a.All || isNamed(work) }) {
 		switch why := a.objection(work, isNamed(work)); {
+		case !a.Shown.has(work):
+			return nil, a.refusal(errors.New(a.say.F(`new work of "%s" has come since you opened the review; read that first`, "レビューを開いた後に「%s」の新しい作業が加わりました。先にそちらを確認してください", work.Offer.Title)))
 		case why == "":
 			chosen = append(chosen, work)
+		case isNamed(work):
+			return nil, a.refusal(errors.New(a.say.F(`"%s" cannot be taken, as %s`, "「%s」は取り込めません。%s", work.Offer.Title, why)))
 		case hasWork(needed, work):
 			return nil, a.refusal(errors.New(a.say.F(`"%s" is needed, but %s`, "「%s」が必要ですが、%s", work.Offer.Title, why)))
 		default:
@@ -150,6 +159,9 @@ func (a *acceptance) choose(state *review.Review) (chosen []review.Work, err err
 // objection returns why some work is not taken, or "". Flagged work is taken only by name.
 func (a *acceptance) objection(work review.Work, named bool) string {
 	id := wording.ShortID(work.Item)
+	if work.LacksOwn() {
+		return a.say.F("it builds on an earlier run of the item, which was rejected; run the item again, or reject this too", "土台になったこの項目の前回の作業が却下されています。項目を再実行するか、こちらも却下してください")
+	}
 	if len(work.Lacks) > 0 {
 		return a.say.F(`it comes after "%s", which was rejected; have that done again, or reject this too`, "先行する「%s」が却下されています。そちらをやり直すか、こちらも却下してください", work.Lacks[0].Title)
 	}

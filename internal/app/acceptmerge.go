@@ -47,6 +47,10 @@ func (a *acceptance) prepareAll(ctx context.Context, works []review.Work) (merge
 func (a *acceptance) prepare(ctx context.Context, repo landing.Repo, works []review.Work) (m merge, err error) {
 	m.repo = repo
 	m.head, err = repo.Head(ctx)
+	if err == nil && !a.Shown.leadsTo(repo.Path, m.head.Branch) {
+		err = errors.New(a.say.F("%s has %s checked out now, which is not the branch that the page named; switch back, or accept again to add the work there",
+			"%s では現在 %s がチェックアウトされており、ページに表示していたブランチと異なります。元に戻すか、このブランチに取り込むならもう一度承認してください", repo.Path, m.head.Branch))
+	}
 	if err == nil {
 		works, err = repo.Amended(ctx, works)
 	}
@@ -105,12 +109,22 @@ func (a *acceptance) findUnfit(ctx context.Context, m merge) error {
 		case at >= 0:
 			return errors.New(a.say.F(`"%s" builds on "%s"; accept that first, or with it`, "「%s」は「%s」の上に作られています。そちらを先に、または一緒に承認してください", out.Offer.Title, others[at].Offer.Title))
 		case !hasWork(m.Works, out.Work):
-			return errors.New(a.say.F("\"%s\" conflicts with %s in %s; merge %s by hand, or have it done again with `ledger reject %s --why TEXT`",
+			return errors.New(a.rejectedUnder(ctx, m, out) + a.say.F("\"%s\" conflicts with %s in %s; merge %s by hand, or have it done again with `ledger reject %s --why TEXT`",
 				"「%s」は %s と %s で衝突します。%s を手作業でマージするか、`ledger reject %s --why TEXT` でやり直してください",
 				out.Offer.Title, m.head.Branch, landing.Files(out.Conflicts), out.Offer.Branch, wording.ShortID(out.Item)))
 		}
 	}
 	return nil
+}
+
+// rejectedUnder returns the start of a refusal for work whose conflict is with rejected work that it was written on, or "".
+func (a *acceptance) rejectedUnder(ctx context.Context, m merge, out landing.LeftOut) string {
+	for _, under := range a.rejected {
+		if out.Reworks(under, out.Conflicts) && m.repo.IsAncestor(ctx, under.Offer.Commit, out.Offer.Parent) {
+			return a.say.F(`it builds on "%s", which was rejected, so `, "土台の「%s」が却下されたため、", under.Offer.Title)
+		}
+	}
+	return ""
 }
 
 // check runs the check of each project and folder that has work in a merge, on its result.

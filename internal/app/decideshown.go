@@ -15,13 +15,32 @@ import (
 	"nightledger.example/ledger/projectors/review"
 )
 
-// A page may be hours old when a person decides on it. So each function here takes the exact work or
-// question that the page showed, and changes nothing if that no longer waits.
+// A page or a walk may be hours old when a person decides. So each function here takes the exact work or
+// question that it showed, and changes nothing if that no longer waits.
 
-// AcceptShown is [Accept] for the work of one attempt.
-func AcceptShown(ctx context.Context, w *workspace.Workspace, attempt string, checking func(command string)) (Decided, error) {
+// Shown is what a person saw before an accept. [Accept] compares it once it has its turn.
+type Shown struct {
+	// Attempts are the work that may be taken.
+	Attempts []string
+	// Targets has each [ReviewItem.Target]. It is empty if no branch was named, as in the terminal.
+	Targets []string
+}
+
+func (s *Shown) has(work review.Work) bool {
+	return s == nil || slices.Contains(s.Attempts, work.Attempt)
+}
+
+func (s *Shown) leadsTo(repo, branch string) bool {
+	return s == nil || len(s.Targets) == 0 || slices.Contains(s.Targets, keyOf(repo, branch))
+}
+
+// Target tells apart the repository and the branch that an accept would move.
+func (i ReviewItem) Target() string { return keyOf(i.Repo, i.Onto) }
+
+// AcceptShown is [Accept] for the work of one attempt, with what it comes after.
+func AcceptShown(ctx context.Context, w *workspace.Workspace, attempt string, shown Shown, checking func(command string)) (Decided, error) {
 	return decideShown(ctx, w, attempt, events.Accepted, func() (Decided, error) {
-		return Accept(ctx, w, AcceptOptions{Items: []string{attempt}, Checking: checking})
+		return Accept(ctx, w, AcceptOptions{Items: []string{attempt}, Shown: &shown, Checking: checking})
 	})
 }
 
@@ -57,16 +76,6 @@ func decideShown(ctx context.Context, w *workspace.Workspace, attempt string, de
 		return Decided{}, errors.New(already)
 	}
 	return Decided{Notes: []string{already}}, nil
-}
-
-// AcceptAllShown is [Accept] with All, unless some work waits whose attempt is not among those shown.
-func AcceptAllShown(ctx context.Context, w *workspace.Workspace, shown []string, checking func(command string)) (Decided, error) {
-	for _, work := range landing.Preview(ctx, w).Review.Waiting() {
-		if !slices.Contains(shown, work.Attempt) {
-			return Decided{}, errors.New(words(w).F(`Nothing was accepted, as "%s" has come since you opened the page.`, "ページを開いた後に「%s」が加わったため、何も承認していません。", work.Offer.Title))
-		}
-	}
-	return Accept(ctx, w, AcceptOptions{All: true, Checking: checking})
 }
 
 // Key tells a question apart from other items' questions, and from its own item's later ones.

@@ -80,8 +80,11 @@ func newPatch(ctx context.Context, w *workspace.Workspace, root string, changes 
 }
 
 func commitsGone(w *workspace.Workspace, root string) error {
-	return errors.New(words(w).F("%s no longer has the commits of that change; they go with retention.days, or if the repository is moved",
-		"%s にはその変更のコミットがもうありません（retention.days を過ぎたか、リポジトリが移動されています）", root))
+	if err := landing.In(w, root).Moved(); err != nil && root != "" {
+		return err
+	}
+	return errors.New(words(w).F("%s no longer has the commits of that change; they go with retention.days, or if it is cloned anew",
+		"%s にはその変更のコミットがもうありません（retention.days を過ぎたか、clone し直されています）", root))
 }
 
 // Write writes the patch. With binary, it holds binary files too, so that `git apply` takes it.

@@ -35,6 +35,9 @@ type JudgedNight struct {
 	Verdict events.Verdict
 	// Events leaves out a rehearsal, if the night has a real run.
 	Events []events.Event
+
+	// answers are those that a person has given since.
+	answers []events.Answer
 }
 
 // latestNight returns the night that [Status] reports: the running one, or else the latest that is due.

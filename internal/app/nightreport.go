@@ -65,6 +65,7 @@ func (h *HostNights) Night(ctx context.Context, night string) (NightReport, bool
 	if !ok {
 		return NightReport{}, false
 	}
+	judged.readAnswers(ctx, h.w, func() []string { return h.w.Log.Nights(ctx, h.Name(), events.TypeAnswer) })
 	report := newNightReport(h.w, judged, slices.Concat(judged.Events, h.lateExits(ctx, judged)), h.liveness(judged))
 	report.readFates(ctx, h.w)
 	if h.other == nil {

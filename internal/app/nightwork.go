@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/landing"
 	"nightledger.example/ledger/internal/transcript"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/projectors/night"
@@ -21,6 +22,8 @@ type Work struct {
 	ElapsedMS int64
 	// Results has an element for each time that it ran and left a change or a branch.
 	Results []*Result
+	// Answer is what a person has since answered to its question.
+	Answer string
 }
 
 // Attempt is one round of a [Work], or the review of one.
@@ -37,9 +40,10 @@ type Attempt struct {
 // Result is what an attempt left in a repository.
 type Result struct {
 	events.Exit
-	// Files is nil if the repository was not read. Gone means that it no longer has the commits.
-	Files *FileList
-	Gone  bool
+	// Files is nil if the repository was not read. Gone means that it no longer has the commits, and
+	// Moved that the reason is that it has left its folder.
+	Files       *FileList
+	Gone, Moved bool
 	// Fate is empty for work that was not offered for review. Decision is set if it was decided.
 	Fate     Fate
 	Decision *events.Reviewed
@@ -60,6 +64,9 @@ func newNightReport(w *workspace.Workspace, judged JudgedNight, all []events.Eve
 	folded, items := night.Fold(all), map[string]*Work{}
 	for _, outcome := range judged.Verdict.Items {
 		items[outcome.ID] = &Work{Outcome: outcome, Findings: folded.Findings(outcome.ID)}
+		if outcome.Question != "" {
+			items[outcome.ID].Answer = judged.answerTo(outcome.ID, outcome.Question)
+		}
 		r.Items = append(r.Items, items[outcome.ID])
 	}
 	for _, a := range r.Runs.Attempts {
@@ -118,6 +125,7 @@ func (r *NightReport) readFiles(ctx context.Context, w *workspace.Workspace) {
 	for _, result := range changed[:min(len(changed), maxReportChanges)] {
 		files, err := recordedChange(w, result.Exit).files(ctx)
 		result.Gone = err != nil
+		result.Moved = result.Gone && landing.In(w, result.Repo).Moved() != nil
 		if err == nil {
 			result.Files = new(listFiles(files, 1, maxReportFiles))
 		}

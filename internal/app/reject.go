@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"nightledger.example/ledger/events"
@@ -53,10 +54,14 @@ func Reject(ctx context.Context, w *workspace.Workspace, item, why string) (resu
 			return result, err
 		}
 		result.Decisions = append(result.Decisions, decision)
-		for _, other := range d.Review.Waiting() {
-			if other.Item != work.Item && other.Needs(work) {
-				result.Notes = append(result.Notes, say.F(`"%s" comes after it, and cannot be accepted until it is done again.`, "「%s」はこの項目の後続のため、やり直されるまで承認できません。", other.Offer.Title))
-			}
+	}
+	for _, other := range d.Review.Waiting() {
+		switch {
+		case !slices.ContainsFunc(works, other.Needs):
+		case other.Item == works[0].Item:
+			result.Notes = append(result.Notes, say.F(`A later run of "%s" builds on it, and cannot be accepted. Run the item again, or reject that too.`, "「%s」の後の実行はこの作業を土台にしているため、承認できません。項目を再実行するか、そちらも却下してください。", other.Offer.Title))
+		default:
+			result.Notes = append(result.Notes, say.F(`"%s" comes after it, and cannot be accepted until it is done again.`, "「%s」はこの項目の後続のため、やり直されるまで承認できません。", other.Offer.Title))
 		}
 	}
 	return result, nil

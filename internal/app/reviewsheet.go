@@ -29,8 +29,8 @@ type ReviewItem struct {
 	WaitingItem
 	// Tries are its rounds and their reviews, without output.
 	Tries []Round
-	// Needs has the titles of the waiting work that it comes after, and Lacks those of the rejected.
-	Needs, Lacks []string
+	// Needs is the work that it comes after, directly or not, and that is not accepted yet.
+	Needs []Need
 	// Unflagged means that its flags could not be read.
 	Unflagged bool
 	// Uncommitted and Others are as in [events.Branch].
@@ -41,6 +41,33 @@ type ReviewItem struct {
 	// Diff has no files if DiffError says why.
 	Diff      AttemptDiff
 	DiffError string
+}
+
+// Need is work that other work comes after.
+type Need struct {
+	// Attempt is empty for work that was rejected.
+	Attempt, Title string
+	// Earlier means that it is an earlier run of the same item, and ByName that no other accept takes it along.
+	Earlier, ByName bool
+}
+
+// Blocked reports whether an accept is refused for what the work comes after.
+func (i ReviewItem) Blocked() bool {
+	return slices.ContainsFunc(i.Needs, func(n Need) bool { return n.ByName || n.Attempt == "" })
+}
+
+func needsOf(waiting []review.Work, work review.Work) (needs []Need) {
+	for _, under := range review.Closure(waiting, func(other review.Work) bool { return other.Attempt == work.Attempt }) {
+		for _, lacking := range under.Lacks {
+			if need := (Need{Title: lacking.Title, Earlier: lacking.ID == work.Item}); !slices.Contains(needs, need) {
+				needs = append(needs, need)
+			}
+		}
+		if under.Attempt != work.Attempt {
+			needs = append(needs, Need{under.Attempt, under.Offer.Title, under.Item == work.Item, under.Flags != "" || under.Offer.Held})
+		}
+	}
+	return needs
 }
 
 // ReadReviewSheet returns what waits, with the details of one page of it: the one that has an
@@ -61,14 +88,7 @@ func ReadReviewSheet(ctx context.Context, w *workspace.Workspace, attempt string
 			WaitingItem: listed, Tries: triesOf(ctx, w, work), Unflagged: work.Offer.Held && work.Flags == "", Uncommitted: work.Branch.Uncommitted, Others: work.Branch.Others,
 			Diff: AttemptDiff{Night: work.Night, Attempt: work.Attempt, Title: listed.Title, Repo: work.Repo},
 		}
-		for _, other := range waiting {
-			if work.Needs(other) {
-				item.Needs = append(item.Needs, other.Offer.Title)
-			}
-		}
-		for _, lacking := range work.Lacks {
-			item.Lacks = append(item.Lacks, lacking.Title)
-		}
+		item.Needs = needsOf(waiting, work)
 		c := waitingChange(ctx, w, work)
 		if _, known := onto[work.Repo]; !known {
 			onto[work.Repo] = ""

@@ -6,8 +6,10 @@ import (
 	"sync"
 	"time"
 
+	"nightledger.example/ledger/deploy/verifier"
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/landing"
+	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/notifier"
@@ -27,6 +29,9 @@ type StatusReport struct {
 	NextTask *NextTask `json:"next_task,omitempty"`
 	// Verdict is null in a home that has never run or judged a night, and while a run prepares.
 	Verdict *wording.Report `json:"verdict"`
+	// FailedSince has a line for each job or task that has failed, or was missed, after the night of
+	// Verdict. It is left out if none has.
+	FailedSince []string `json:"failed_since,omitempty"`
 	// Channels are those that would be notified now.
 	Channels  []string            `json:"channels"`
 	Owed      []OwedVerdict       `json:"owed"`
@@ -88,7 +93,14 @@ func Status(ctx context.Context, w *workspace.Workspace) StatusReport {
 	s.NextTask = outlook.nextTask()
 	s.Running = runningLock(w)
 	s.Latest = judgeLatest(ctx, w, latestNight(ctx, w))
+	tonight := w.Tonight()
+	if tonight > s.Latest.Night || s.Latest.State != NightJudged {
+		for _, note := range verifier.FailedJobs(ctx, w, tonight) {
+			s.FailedSince = append(s.FailedSince, text.Line(words(w).Note(note)))
+		}
+	}
 	if s.Latest.State == NightJudged {
+		s.Latest.readAnswers(ctx, w, func() []string { return []string{tonight} })
 		s.Verdict = new(words(w).Report(w.Config.Host, s.Latest.Night, s.Latest.Verdict))
 	}
 	s.Channels = notifier.Channels(w)

@@ -15,7 +15,7 @@ type TrendsReport struct {
 	Days          int
 	Total         stats.Figures
 	Agents, Kinds []stats.Group
-	// Nights has an element for each of Days nights, oldest first, and for each later one with work.
+	// Nights has an element for each of Days nights, oldest first, and for each later one in which an agent has worked.
 	Nights []stats.Group
 	// Waiting counts the work of all nights that waits for review. It is 0 for another host, whose
 	// repositories cannot be seen.
@@ -48,7 +48,7 @@ func (h *HostNights) trends(ctx context.Context, days int) TrendsReport {
 	}
 	report.Total, report.Agents, report.Kinds = fold.whole.Total(), fold.whole.ByAgent(), fold.whole.ByKind()
 	for i, name := range slices.Sorted(maps.Keys(fold.nights)) {
-		if figures := fold.nights[name].Total(); i < days || figures != (stats.Figures{}) {
+		if figures := fold.nights[name].Total(); i < days || figures.Attempts+figures.Deferred > 0 || figures.CostUSD > 0 {
 			report.Nights = append(report.Nights, stats.Group{Name: name, Figures: figures})
 		}
 	}

@@ -18,12 +18,20 @@ import (
 // Head is the branch that the user has checked out, and its commit.
 type Head struct{ Branch, Commit string }
 
+// Moved returns an error if the repository is no longer at its path.
+func (r Repo) Moved() error {
+	if git.Root(r.Path) == r.Path {
+		return nil
+	}
+	return errors.New(r.w.Config.Lang.F("%s is no longer a git repository; move it back, or reject its work",
+		"%s は git リポジトリではなくなっています。元の場所に戻すか、その作業を却下してください", r.Path))
+}
+
 // Head returns what is checked out, or why no work can be put there.
 func (r Repo) Head(ctx context.Context) (Head, error) {
 	lang := r.w.Config.Lang
-	if git.Root(r.Path) != r.Path {
-		return Head{}, errors.New(lang.F("%s is no longer a git repository; move it back, or reject its work",
-			"%s は git リポジトリではなくなっています。元の場所に戻すか、その作業を却下してください", r.Path))
+	if err := r.Moved(); err != nil {
+		return Head{}, err
 	}
 	if err := r.CheckVersion(ctx); err != nil {
 		return Head{}, err

@@ -58,7 +58,7 @@ func (w Words) data(e events.Event) string {
 	case events.DeadlineCut:
 		return w.F("too near the deadline %s; %d left", "締切 %s が近いため打ち切り。未消化%d件", clockTime(&d.Deadline), d.Unprocessed)
 	case events.BatchEnd:
-		return cmp.Or(string(d.Reason), w.F("every item was processed", "全項目を処理"))
+		return cmp.Or(w.Reason(d.Reason), w.F("every item was processed", "全項目を処理"))
 	case events.Progress:
 		return d.Message
 	case events.Probe:

@@ -82,6 +82,11 @@ func (w Words) proofNote(n events.Note) string {
 		return w.F(`❓ "%s" asks: %s — %s`, "❓ 「%s」からの質問: %s — %s", n.Subject, n.Detail, answerCommand(n.Item))
 	case events.TopicUnanswered:
 		return w.F(`❓ "%s" still waits for an answer: %s — %s`, "❓ 「%s」は回答待ちです: %s — %s", n.Subject, n.Detail, answerCommand(n.Item))
+	case topicAnswered:
+		if n.Detail == "" {
+			return w.F(`• "%s" was parked, and has your hint: %s`, "• 保留中だった「%s」にヒントを渡しました: %s", n.Subject, n.Path)
+		}
+		return w.F(`• "%s" asked: %s — you answered: %s`, "• 「%s」からの質問: %s — 回答済み: %s", n.Subject, n.Detail, n.Path)
 	case events.TopicFlag:
 		return strings.TrimSuffix(w.F(`🚩 %s: "%s" — %s`, "🚩 %s: 「%s」 — %s", n.Flag, n.Subject, w.flagCause(n)), " — ")
 	case events.TopicClaimed:
@@ -205,7 +210,7 @@ func (w Words) proofEvent(data events.Data) string {
 // nextCommand returns the command for the first thing that needs the reader.
 func (w Words) nextCommand(v events.Verdict) (lines []string) {
 	next := func(command string) []string { return []string{w.F("Next: %s", "次の操作: %s", command)} }
-	if item := asks(v); item != "" {
+	if item := Asks(v); item != "" {
 		return next(answerCommand(item))
 	}
 	if hasReview(v) {
@@ -227,10 +232,28 @@ func (w Words) nextCommand(v events.Verdict) (lines []string) {
 	return nil
 }
 
-// asks returns the first item that waits for an answer or a hint, or "".
-func asks(v events.Verdict) string {
+// topicAnswered is a note that asked for an answer or a hint, which is now its Path. It is never recorded.
+const topicAnswered events.Topic = "answered"
+
+// Answered returns a verdict for a view, which no longer asks for what has an answer.
+func Answered(v events.Verdict, answerTo func(item, question string) string) events.Verdict {
+	v.Evidence = slices.Clone(v.Evidence)
+	for i, n := range v.Evidence {
+		if answer := answerTo(n.Item, n.Detail); answer != "" && asks(n) {
+			v.Evidence[i].Topic, v.Evidence[i].Path = topicAnswered, text.Head(answer, 200)
+		}
+	}
+	return v
+}
+
+func asks(n events.Note) bool {
+	return n.Topic == events.TopicQuestion || n.Topic == events.TopicUnanswered || n.Topic == events.TopicParked
+}
+
+// Asks returns the first item that waits for an answer or a hint, or "".
+func Asks(v events.Verdict) string {
 	for _, n := range v.Evidence {
-		if n.Topic == events.TopicQuestion || n.Topic == events.TopicUnanswered || n.Topic == events.TopicParked {
+		if asks(n) {
 			return n.Item
 		}
 	}

@@ -93,7 +93,7 @@ func (w Words) sourceEvent(data events.Data) string {
 // Linked returns a report that ends in the address of the review, if something waits there.
 // address is web.url, and may be empty.
 func (w Words) Linked(r Report, v events.Verdict, address string) Report {
-	if address != "" && (asks(v) != "" || hasReview(v)) {
+	if address != "" && (Asks(v) != "" || hasReview(v)) {
 		r.add(RankAlways, w.F("Review: %s/review", "レビュー: %s/review", address))
 	}
 	return r

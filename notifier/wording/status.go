@@ -25,7 +25,7 @@ var statuses = map[events.Status]string{
 	events.StatusRunning: "実行中", events.StatusUnprocessed: "未消化",
 }
 
-// Reason describes why an attempt failed or waits, or why a line was dropped.
+// Reason describes why an attempt failed or waits, why a line was dropped, or why a batch ended.
 func (w Words) Reason(reason events.Reason) string {
 	switch pair, known := reasons[reason]; {
 	case !known:
@@ -70,4 +70,17 @@ var reasons = map[events.Reason][2]string{
 	events.ReasonSkipped:                    {"skipped", "スキップ"},
 	events.ReasonRejected:                   {"rejected", "却下済み"},
 	events.ReasonFinished:                   {"finished", "成功済み"},
+	events.ReasonDeadline:                   {"deadline", "締切"},
+	events.ReasonLate:                       {"late", "締切後の開始"},
+	events.ReasonSignal:                     {"signal", "シグナルで停止"},
+	events.ReasonKillswitch:                 {"killswitch", "キルスイッチ"},
+	events.ReasonPaused:                     {"paused", "一時停止中"},
+	events.ReasonMaxWaiting:                 {"max-waiting", "レビュー待ちの上限"},
+	events.ReasonLauncherDied:               {"launcher-died", "ランチャーの異常終了"},
+	events.ReasonBatchDied:                  {"batch-died", "バッチの異常終了"},
+}
+
+// FailedSince heads the jobs and tasks that failed after the night of the latest verdict.
+func (w Words) FailedSince() string {
+	return w.F("A job or a task has failed since the last verdict", "前回の判定の後に、ジョブまたはタスクが失敗しています")
 }

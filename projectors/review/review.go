@@ -29,6 +29,7 @@ type Work struct {
 	Decision  events.Decision `json:"decision,omitempty"`
 	DecidedIn string          `json:"decided_in,omitempty"`
 	// Lacks are the items that it depends on, whose work was rejected and has not been done again.
+	// Its own item is among them if it extends a run that was rejected.
 	Lacks []events.Item `json:"lacks,omitempty"`
 }
 
@@ -42,6 +43,11 @@ func (w Work) Decide(decision events.Decision) events.Reviewed {
 // Needs reports whether the work depends on another.
 func (w Work) Needs(other Work) bool {
 	return w.Repo == other.Repo && (slices.Contains(w.Offer.After, other.Item) || slices.Contains(w.Offer.Extends, other.Attempt))
+}
+
+// LacksOwn reports whether the work extends a run of its item that was rejected.
+func (w Work) LacksOwn() bool {
+	return slices.ContainsFunc(w.Lacks, func(item events.Item) bool { return item.ID == w.Item })
 }
 
 // Reworks reports whether the work may have been written on top of another, which changed one of some paths.
@@ -114,7 +120,7 @@ func (r *Review) decide(night string, d events.Reviewed) {
 		return
 	}
 	for i, w := range r.Works {
-		if w.Item != d.Item && w.Needs(r.Works[at]) {
+		if (w.Item != d.Item || w.Decision == "") && w.Needs(r.Works[at]) {
 			r.Works[i].Lacks = append(w.Lacks, events.Item{ID: d.Item, Title: d.Title})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/app"
 	"nightledger.example/ledger/internal/text"
 	"nightledger.example/ledger/internal/view/term"
@@ -21,7 +22,15 @@ func Status(w *workspace.Workspace, s app.StatusReport) []string {
 	} else if s.Running != nil {
 		last = say.F("The run is preparing, and has no plan yet.", "準備中です。計画はまだ記録されていません。")
 	}
-	return slices.Concat(term.Table(StatusRows(w, s)), []string{"", last})
+	return slices.Concat(term.Table(StatusRows(w, s)), []string{"", last}, failedSince(say, s))
+}
+
+// failedSince returns the lines that follow the verdict, if a job or a task has failed since.
+func failedSince(say wording.Words, s app.StatusReport) []string {
+	if len(s.FailedSince) == 0 {
+		return nil
+	}
+	return append([]string{"", wording.Icon(events.LevelWarn) + " " + say.FailedSince()}, s.FailedSince...)
 }
 
 // StatusRows returns the facts above the verdict, each as a label and a text.

@@ -22,6 +22,8 @@ type walk struct {
 	out *term.Out
 	// interruptible returns a context that Ctrl-C ends, for a step that may take long.
 	interruptible func(context.Context) (context.Context, context.CancelFunc)
+	// shown holds the work that the walk has printed.
+	shown app.Shown
 	// decided holds the attempts that have had a decision. An accept may take several.
 	decided                      []string
 	accepted, rejected, answered int
@@ -47,6 +49,7 @@ func Walk(ctx context.Context, w *workspace.Workspace, in *term.In, out *term.Ou
 			goOn = k.question(ctx, q)
 		} else if item := list.Items[i]; !slices.Contains(k.decided, item.Attempt) {
 			out.Print(waitingItem(k.say, out, item, i+1, total)...)
+			k.shown.Attempts = append(k.shown.Attempts, item.Attempt)
 			goOn = k.item(ctx, item)
 		}
 		out.Print("")
@@ -104,7 +107,7 @@ func (k *walk) diff(ctx context.Context, item app.WaitingItem) error {
 func (k *walk) accept(ctx context.Context, item app.WaitingItem) error {
 	ctx, stop := k.interruptible(ctx)
 	defer stop()
-	result, err := app.Accept(ctx, k.w, app.AcceptOptions{Items: []string{item.Attempt}, Checking: func(command string) { k.print(term.Dim, Checking(k.say, command)) }})
+	result, err := app.AcceptShown(ctx, k.w, item.Attempt, k.shown, func(command string) { k.print(term.Dim, Checking(k.say, command)) })
 	k.accepted += len(result.Decisions)
 	return k.show(item, result, err)
 }
@@ -158,7 +161,7 @@ func (k *walk) question(ctx context.Context, q app.Question) bool {
 		if answer == "" {
 			continue
 		}
-		if _, err := app.Answer(ctx, k.w, app.AnswerOptions{Item: q.ID, Text: answer}); err != nil {
+		if _, err := app.AnswerShown(ctx, k.w, q.Key(), answer); err != nil {
 			k.print(term.Red, err.Error())
 			continue
 		}
@@ -179,7 +182,7 @@ func (k *walk) proposal(ctx context.Context, p app.ProposedItem) bool {
 		default:
 			return key != term.Quit
 		}
-		result, err := app.DecideProposal(ctx, k.w, p.ID, decision)
+		result, err := app.DecideProposalShown(ctx, k.w, p.Key(), decision)
 		if err != nil {
 			k.print(term.Red, err.Error())
 			continue

@@ -52,7 +52,7 @@ type itemOutcome struct {
 
 func status(ctx context.Context, c call, from From) (statusResult, error) {
 	s := app.Status(ctx, c.Workspace)
-	result := statusResult{Waiting: len(s.Waiting), Running: s.Running != nil, Killswitch: s.Killswitch, Now: c.notes(term.Table(console.StatusRows(c.Workspace, s)), c.field)}
+	result := statusResult{Waiting: len(s.Waiting), Running: s.Running != nil, Killswitch: s.Killswitch, Now: c.notes(append(term.Table(console.StatusRows(c.Workspace, s)), s.FailedSince...), c.field)}
 	if c.Broken != nil {
 		result.Broken = c.clip(c.Config.Lang.Error(c.Broken), longestError)
 	}

@@ -89,7 +89,7 @@ func (x *exposition) review(work app.TrendsReport) {
 	x.gauge("review_waiting_items", "The work that waits for review, of all nights.", number(work.Waiting))
 	x.gauge("review_decided_items", "The work that was accepted or rejected in "+window+".",
 		number(work.Total.Accepted, label{"decision", string(events.Accepted)}), number(work.Total.Rejected, label{"decision", string(events.Rejected)}))
-	if work.Total.Accepted > 0 {
+	if work.Total.CostPerAcceptedUSD > 0 {
 		x.gauge("cost_per_accepted_usd", "What "+window+" cost in US dollars, for each accepted item.", number(work.Total.CostPerAcceptedUSD))
 	}
 }

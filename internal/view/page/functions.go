@@ -61,6 +61,7 @@ func (p Page) functions() template.FuncMap {
 		"finding":     say.Finding,
 		"reviewed":    say.Reviewed,
 		"standing":    say.Standing,
+		"failedSince": say.FailedSince,
 		"count":       say.Count,
 		"flags":       func(flags events.Flags) string { return flagList(say, flags) },
 		"flag":        func(flag events.Flag) string { return nameOf(say, flagNames, flag) },

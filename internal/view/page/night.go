@@ -155,10 +155,17 @@ func (n *Night) readEvents(say wording.Words, all []events.Event) {
 	}
 }
 
-// describe words an event. A verdict reads as its heading does.
+// describe words an event. A verdict reads as its heading does, and each flag has its name on the page.
 func describe(say wording.Words, e events.Event) string {
 	if v, ok := e.Data.(events.Verdict); ok {
 		return heading(say, say.Headline(e.Night, v))
+	}
+	if flagged, ok := e.Data.(events.Flagged); ok {
+		flagged.Findings = slices.Clone(flagged.Findings)
+		for i, f := range flagged.Findings {
+			flagged.Findings[i].Flag = events.Flag(nameOf(say, flagNames, f.Flag))
+		}
+		e.Data = flagged
 	}
 	return withoutEmoji(say, say.Event(e))
 }

@@ -15,6 +15,8 @@ type Home struct {
 	// Latest is nil if no night has run.
 	Latest  *Verdict
 	Running bool
+	// FailedSince is as in the status.
+	FailedSince []string
 	// Review and Facts are empty for another host. Each fact is a label and a text.
 	Review app.ReviewList
 	Facts  [][]string
@@ -32,7 +34,7 @@ type Day struct {
 
 // NewHome lays out a status and a calendar.
 func NewHome(say wording.Words, status app.StatusReport, calendar app.Calendar) *Home {
-	h := &Home{Calendar: calendar, Running: status.Running != nil}
+	h := &Home{Calendar: calendar, Running: status.Running != nil, FailedSince: status.FailedSince}
 	if status.Latest.State != app.NightUnused {
 		h.Latest = Word(say, status.Latest)
 	}

@@ -63,6 +63,14 @@ func (p Page) typed(id, field string) string {
 	return p.Outcome.Fields.Get(field)
 }
 
+// Unplaced returns the answer or the reason of a refused form that is no longer on the page.
+func (p Page) Unplaced() string {
+	if review, _ := p.Body.(Review); p.Outcome != nil && !review.hasField(p.Outcome.Fields.Get("id")) {
+		return p.Outcome.Fields.Get("text")
+	}
+	return ""
+}
+
 // Body is a page's main content.
 type Body interface{ template() string }
 
@@ -71,6 +79,8 @@ type Notice struct {
 	Heading, Text, Command string
 	// TokenFor, if set, adds a form that opens this path with a token.
 	TokenFor string
+	// Typed is the text of a form that was refused.
+	Typed string
 }
 
 func (Notice) template() string { return "notice" }

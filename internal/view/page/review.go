@@ -28,6 +28,12 @@ func (r Review) refused(outcome *Outcome) string {
 	return ""
 }
 
+// hasField reports whether the page has a text field for the work or the question with an ID.
+func (r Review) hasField(id string) bool {
+	return slices.ContainsFunc(r.Details, func(item app.ReviewItem) bool { return item.Attempt == id }) ||
+		r.Page == 1 && slices.ContainsFunc(r.Questions, func(q app.Question) bool { return q.Key() == id })
+}
+
 // Queue is the added items, and the form for another.
 type Queue struct{ app.Queue }
 

@@ -77,6 +77,9 @@ func (t Trends) plot(amounts func(stats.Figures) []amount) (p plot) {
 	return p
 }
 
+// Ahead reports whether there is a column after the nights, for the work since the last of them.
+func (t Trends) Ahead() bool { return len(t.Nights) > t.Days }
+
 // First and Last are the names of the first and the last night.
 func (t Trends) First() string { return t.Nights[0].Name }
 func (t Trends) Last() string  { return t.Nights[len(t.Nights)-1].Name }

@@ -63,12 +63,12 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		default:
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, r, say, http.StatusUnauthorized, tokenNotice(r, say))
+			refuse(w, r, say, http.StatusUnauthorized, tokenNotice(w, r, say))
 		}
 	})
 }
 
-func tokenNotice(r *http.Request, say wording.Words) page.Notice {
+func tokenNotice(w http.ResponseWriter, r *http.Request, say wording.Words) page.Notice {
 	notice := page.Notice{
 		Heading: say.F("This needs the token", "トークンが必要です"), TokenFor: "/",
 		Text: say.F("Open the whole address that `ledger web` printed, or enter its token. It makes a new one at each start, unless LEDGER_WEB_TOKEN is set.",
@@ -81,6 +81,14 @@ func tokenNotice(r *http.Request, say wording.Words) page.Notice {
 		notice.TokenFor = ownPath(r)
 	} else {
 		notice.Heading = say.F("Nothing changed, as this needs the token", "トークンが必要なため、何も変更していません")
+	}
+	if f, isForm := forms[r.URL.Path]; isForm {
+		notice.TokenFor = f.back
+		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+		_ = r.ParseForm() // A form that cannot be read has nothing to hand back.
+		for _, field := range []string{"text", "title", "body", "check", "workdir", "after"} {
+			notice.Typed = strings.TrimSpace(notice.Typed + "\n" + r.PostForm.Get(field))
+		}
 	}
 	return notice
 }

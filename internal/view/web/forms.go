@@ -2,7 +2,9 @@ package web
 
 import (
 	"context"
+	"errors"
 	"net/url"
+	"slices"
 	"strings"
 
 	"nightledger.example/ledger/events"
@@ -49,6 +51,10 @@ var forms = map[string]form{
 
 func (f sentForm) checking(command string) { f.progress(console.Checking(f.say, command)) }
 
+func (f sentForm) shown() app.Shown {
+	return app.Shown{Attempts: slices.Concat(f.fields["id"], f.fields["with"]), Targets: f.fields["onto"]}
+}
+
 func (f sentForm) describe(result app.Decided) (lines []string) {
 	for _, decision := range result.Decisions {
 		lines = append(lines, f.say.Reviewed(decision))
@@ -64,19 +70,23 @@ func (f sentForm) sync(ctx context.Context, d app.Direction) []string {
 
 func accept(ctx context.Context, f sentForm) ([]string, error) {
 	news := f.sync(ctx, app.ReadReplies)
-	result, err := app.AcceptShown(ctx, f.w, f.fields.Get("id"), f.checking)
+	result, err := app.AcceptShown(ctx, f.w, f.fields.Get("id"), f.shown(), f.checking)
 	return append(news, f.describe(result)...), err
 }
 
 func acceptAll(ctx context.Context, f sentForm) ([]string, error) {
 	news := f.sync(ctx, app.ReadReplies)
-	result, err := app.AcceptAllShown(ctx, f.w, f.fields["id"], f.checking)
+	result, err := app.Accept(ctx, f.w, app.AcceptOptions{All: true, Shown: new(f.shown()), Checking: f.checking})
 	return append(news, f.describe(result)...), err
 }
 
 func reject(ctx context.Context, f sentForm) ([]string, error) {
 	result, err := app.RejectShown(ctx, f.w, f.fields.Get("id"), f.fields.Get("text"))
 	if len(result.Decisions) == 0 {
+		// A reason that was not recorded is a refusal, so that the page hands it back.
+		if err == nil && f.fields.Get("text") != "" {
+			return nil, errors.New(strings.Join(result.Notes, " "))
+		}
 		return f.describe(result), err
 	}
 	news := f.sync(ctx, app.PostOwed)

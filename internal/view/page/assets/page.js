@@ -55,3 +55,12 @@ if (document.getElementById("outcome")) {
   address.searchParams.delete("outcome");
   history.replaceState(null, "", address);
 }
+
+// An answer or a reason that is not sent yet outlasts a decision on another card.
+for (const field of document.querySelectorAll("textarea[name=text]")) {
+  const key = field.form.elements.id.value;
+  field.value ||= sessionStorage.getItem(key) ?? "";
+  if (field.value) field.closest("details")?.setAttribute("open", "");
+  field.addEventListener("input", () => sessionStorage.setItem(key, field.value));
+  field.form.addEventListener("submit", () => sessionStorage.removeItem(key));
+}
