@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"nightledger.example/ledger/events"
+	"nightledger.example/ledger/internal/redact"
 	"nightledger.example/ledger/internal/text"
+	"nightledger.example/ledger/internal/transcript"
 	"nightledger.example/ledger/internal/workspace"
 )
 
@@ -46,6 +48,18 @@ type Round struct {
 	Exit    *events.Exit
 	Checks  []events.Checked
 	Streams []workspace.Stream
+	masker  *redact.Masker
+}
+
+// Transcript returns the entries of the agent's output. They are masked again, since decoding and joining can bring out a secret.
+func (r Round) Transcript() (entries []transcript.Entry) {
+	if at := slices.IndexFunc(r.Streams, func(s workspace.Stream) bool { return s.Name == "stdout" }); at >= 0 {
+		entries = transcript.Read(r.Streams[at].Text)
+	}
+	for i := range entries {
+		entries[i].Text = r.masker.Text(entries[i].Text)
+	}
+	return entries
 }
 
 // Logs returns what an item's latest attempt printed.
@@ -67,7 +81,11 @@ func Logs(ctx context.Context, w *workspace.Workspace, o LogsOptions) (Output, e
 		}
 		if spawn := findSpawn(all, o.Item); spawn != nil {
 			output := w.Output(night)
-			return Output{night, spawn, output.Read(spawn.Attempt, maxOutput), roundsUpTo(*spawn, all, output)}, nil
+			rounds := roundsUpTo(*spawn, all, output)
+			for i := range rounds {
+				rounds[i].masker = w.Masker
+			}
+			return Output{night, spawn, output.Read(spawn.Attempt, maxOutput), rounds}, nil
 		}
 	}
 	if o.Item == "" {

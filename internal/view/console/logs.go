@@ -40,7 +40,7 @@ func Transcript(out *term.Out, say wording.Words, rounds []app.Round) {
 		v.plain("setup.stdout", "setup.stderr")
 		v.checks(events.StageBaseline, events.StageOwnBefore)
 		said := ""
-		for _, entry := range transcript.Read(v.stream("stdout")) {
+		for _, entry := range round.Transcript() {
 			v.entry(entry)
 			if entry.Kind == transcript.Said {
 				said = entry.Text

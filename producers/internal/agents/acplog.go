@@ -3,6 +3,7 @@ package agents
 import (
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/coder/acp-go-sdk"
@@ -11,15 +12,24 @@ import (
 	"nightledger.example/ledger/internal/transcript"
 )
 
-// acpLog writes an agent's messages to its stored output. It joins the chunks of a text first,
+// acpLog writes an agent's messages to its stored output. It joins the chunks of each text first,
 // because the masker would not find a secret that is split between two lines.
 type acpLog struct {
 	masker *redact.Masker
 	file   io.Writer
-	// kind is the update whose chunks are in text, and cut is true once they have passed maxReplySize.
-	kind string
-	text strings.Builder
-	cut  bool
+	texts  [len(chunkKinds)]acpText
+}
+
+// chunkKinds are the updates that bring a text in chunks. The chunks of two texts may alternate.
+var chunkKinds = [...]string{"user_message_chunk", "agent_thought_chunk", "agent_message_chunk"}
+
+// acpText holds the chunks of one kind since the last step.
+type acpText struct {
+	chunks strings.Builder
+	// cut is true once the chunks have passed maxReplySize.
+	cut bool
+	// stored masks a secret that a step has split.
+	stored redact.Pieces
 }
 
 // notification is a line that ledger adds to the stored output.
@@ -47,35 +57,42 @@ func (l *acpLog) addRefusal(refusal transcript.Refusal) {
 }
 
 func (l *acpLog) addChunk(kind, chunk string) {
-	if kind != l.kind {
-		l.flush()
+	at := slices.Index(chunkKinds[:], kind)
+	if at < 0 {
+		return
 	}
-	l.kind = kind
-	l.cut = l.cut || l.text.Len() > maxReplySize
-	if !l.cut {
-		l.text.WriteString(chunk)
+	t := &l.texts[at]
+	t.cut = t.cut || t.chunks.Len() > maxReplySize
+	if !t.cut {
+		t.chunks.WriteString(chunk)
 	}
 }
 
-// flush writes the text so far as one chunk.
+// flush writes each text so far as one chunk.
 func (l *acpLog) flush() {
-	if l.text.Len() == 0 {
+	for at, kind := range chunkKinds {
+		l.flushText(kind, &l.texts[at])
+	}
+}
+
+func (l *acpLog) flushText(kind string, t *acpText) {
+	if t.chunks.Len() == 0 {
 		return
 	}
-	joined := l.text.String()
-	if l.cut {
+	joined := t.chunks.String()
+	if t.cut {
 		joined = cutAtLineBreak(joined)
 	}
-	l.text.Reset()
-	l.cut = false
+	t.chunks.Reset()
+	t.cut = false
 	var params struct {
 		Update struct {
 			Kind    string      `json:"sessionUpdate"`
 			Content acpTextPart `json:"content"`
 		} `json:"update"`
 	}
-	params.Update.Kind = l.kind
-	params.Update.Content = acpTextPart{"text", l.masker.Text(joined)}
+	params.Update.Kind = kind
+	params.Update.Content = acpTextPart{"text", t.stored.Mask(l.masker, joined)}
 	writeNotification(l.file, acp.ClientMethodSessionUpdate, params)
 }
 

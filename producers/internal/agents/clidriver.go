@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,6 +63,9 @@ func (c *cliRun) start(ctx context.Context) (err error) {
 		if err := c.addPolicy(policy); err != nil {
 			return err
 		}
+	}
+	if c.agent.Kind == config.KindGemini {
+		r.Child.Rewrite = func(file io.Writer) io.WriteCloser { return &geminiLog{masker: r.Child.Masker, file: file} }
 	}
 	watch := outputWatch{run: c}
 	c.child, err = r.Child.Run(ctx, proc.Spec{
