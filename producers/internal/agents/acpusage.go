@@ -41,5 +41,5 @@ func (c *acpRun) usage() Usage {
 	}
 	reported := t.over && (u.InputTokens+u.OutputTokens > 0 || u.CostUSD > 0)
 	u.Incomplete = !reported && (t.out.Worked || t.prompted && !t.overInTime)
-	return u
+	return u.plausible()
 }

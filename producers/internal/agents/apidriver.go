@@ -41,7 +41,7 @@ func (d apiDriver) Run(ctx context.Context, r Request) (Result, error) {
 	defer cancel()
 	// The prompt leaves the machine, so it is masked like a message.
 	answer := Ask(bounded, d.agent, masker.Text(r.Prompt), masker, clock.Now().In(d.settings.Zone))
-	result := Result{Code: 1, Elapsed: clock.Awake() - began, Usage: Usage{InputTokens: answer.InputTokens, OutputTokens: answer.OutputTokens}}
+	result := Result{Code: 1, Elapsed: clock.Awake() - began, Usage: Usage{InputTokens: answer.InputTokens, OutputTokens: answer.OutputTokens}.plausible()}
 	switch {
 	case answer.Failure == nil:
 		result.Code = 0

@@ -22,6 +22,7 @@ func (c *cliRun) result(ctx context.Context) Result {
 		Usage: out.usageSince(c.request.Session),
 	}
 	r.Usage.Incomplete = !out.UsageKnown() && (out.Worked || cutShort)
+	r.Usage = r.Usage.plausible()
 	switch {
 	// A shutdown signals the child too, which may exit before the context ends.
 	case ctx.Err() != nil && (c.child.Code != 0 || out.Error != ""):

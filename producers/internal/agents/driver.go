@@ -132,15 +132,6 @@ type Result struct {
 	Mentions []string
 }
 
-// Usage is what a run used.
-type Usage struct {
-	InputTokens, OutputTokens int64
-	CostUSD                   float64
-	Turns                     int
-	// Incomplete is true if the agent worked, and did not report all that it used.
-	Incomplete bool
-}
-
 // drivers holds the constructors by kind. Each driver's file adds its own in init.
 var drivers = map[string]func(config.Agent, *config.Config) Driver{}
 
