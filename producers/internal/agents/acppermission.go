@@ -27,32 +27,6 @@ type acpToolCall struct {
 	RawInput *acpInput
 }
 
-// acpInput is a tool's arguments. Their names are each agent's own.
-type acpInput struct {
-	command string
-	paths   []string
-}
-
-// pathArgument matches the names of the arguments that hold a path.
-var pathArgument = text.Pattern(`(?i)(?:path|file|filename|dir|directory|folder|root)s?$|^(?:cwd|source|destination|dest)$`)
-
-func (in *acpInput) UnmarshalJSON(raw []byte) error {
-	var arguments map[string]json.RawMessage
-	decode(raw, &arguments)
-	decode(arguments["command"], &in.command)
-	for name, value := range arguments {
-		if pathArgument().MatchString(name) {
-			var one string
-			var many []string
-			decode(value, &one)
-			decode(value, &many)
-			in.paths = slices.Concat(in.paths, many, []string{one})
-		}
-	}
-	slices.Sort(in.paths)
-	return nil
-}
-
 func (call *acpToolCall) merge(update acpToolCall) {
 	call.Title = cmp.Or(update.Title, call.Title)
 	call.Kind = cmp.Or(update.Kind, call.Kind)
@@ -65,16 +39,14 @@ func (call *acpToolCall) merge(update acpToolCall) {
 	}
 }
 
-// paths returns the paths that a call declares, and those in its arguments.
-func (call acpToolCall) paths() (declared, arguments []string) {
+// paths returns the paths that a call declares.
+func (call acpToolCall) paths() (declared []string) {
 	for _, named := range slices.Concat(call.Locations, call.Content) {
-		declared = append(declared, named.Path)
+		if named.Path != "" {
+			declared = append(declared, named.Path)
+		}
 	}
-	if call.RawInput != nil {
-		arguments = slices.Clone(call.RawInput.paths)
-	}
-	empty := func(path string) bool { return path == "" }
-	return slices.DeleteFunc(declared, empty), slices.DeleteFunc(arguments, empty)
+	return declared
 }
 
 // acpRefusal is a permission that ledger refused.
@@ -97,9 +69,14 @@ func (c *acpRun) judgeCall(call acpToolCall) *acpRefusal {
 	if slices.Contains(c.agent.Allow, string(kind)) {
 		return nil
 	}
-	declared, arguments := call.paths()
-	for _, path := range slices.Concat(declared, arguments) {
-		if !c.inside(path) {
+	input, declared := cmp.Or(call.RawInput, &acpInput{}), call.paths()
+	arguments, possible := input.paths(kind)
+	for _, path := range slices.Concat(declared, arguments, possible) {
+		spellings := []string{path}
+		if kind != acp.ToolKindEdit && strings.ContainsAny(path, "*{") {
+			spellings = globbed(path)
+		}
+		if slices.ContainsFunc(spellings, func(spelling string) bool { return !c.inside(spelling) }) {
 			return &acpRefusal{kind: kind, subject: path, outside: true}
 		}
 	}
@@ -108,8 +85,9 @@ func (c *acpRun) judgeCall(call acpToolCall) *acpRefusal {
 	switch kind {
 	case acp.ToolKindExecute:
 		// A command can reach anything, whatever it names. ledger itself runs the checks in this folder.
-		subject = cmp.Or(cmp.Or(call.RawInput, &acpInput{}).command, call.Title)
-		granted = slices.Contains(slices.Concat(c.request.Checks, lines(strings.Join(c.request.Checks, "\n"))), strings.TrimSpace(subject))
+		// The title stands for the command only if the call has no arguments, as with Gemini CLI.
+		subject = cmp.Or(input.command, call.Title)
+		granted = (input.command != "" || !input.given) && slices.Contains(slices.Concat(c.request.Checks, lines(strings.Join(c.request.Checks, "\n"))), strings.TrimSpace(subject))
 	case acp.ToolKindFetch, acp.ToolKindSwitchMode:
 	// Without a path, a search is of the working folder.
 	case acp.ToolKindThink, acp.ToolKindSearch:
@@ -126,10 +104,12 @@ func (c *acpRun) judgeCall(call acpToolCall) *acpRefusal {
 	return &acpRefusal{kind: kind, subject: subject}
 }
 
+// expandable matches a path that an agent may take for another: a home folder, a variable, a URL, or one that it trims.
+var expandable = text.Pattern(`^(?:~[\w.+-]*|\$\{?[A-Z_]+\}?|%\w+%)(?:$|[/\\])|^(?i:file:)|://|^\s`)
+
 // inside reports whether a path of the agent's lies in its working folder, or beside its result file.
 func (c *acpRun) inside(theirs string) bool {
-	// An agent may expand "~", and take a URL for a file.
-	if theirs == "~" || strings.HasPrefix(theirs, "~/") || strings.HasPrefix(theirs, `~\`) || strings.Contains(theirs, "://") {
+	if expandable().MatchString(theirs) {
 		return false
 	}
 	// In a sandbox, ".." leads out of a mount to another place than it does here.
@@ -186,8 +166,6 @@ func (c *acpRun) serve(_ context.Context, method string, params json.RawMessage)
 		return answer, nil
 	}
 	call := t.describeCall(request.ToolCall)
-	// An agent need not say how a call ended that only waited for this answer.
-	t.out.closeCall(request.ToolCall.ID)
 	refusal := c.judgeCall(call)
 	if refusal == nil {
 		// After "always" the agent would no longer ask, so that is the last resort.
@@ -196,6 +174,8 @@ func (c *acpRun) serve(_ context.Context, method string, params json.RawMessage)
 		}
 		refusal = &acpRefusal{kind: cmp.Or(call.Kind, acp.ToolKindOther), subject: call.Title}
 	}
+	// An agent need not say how a refused call ended.
+	t.out.closeCall(request.ToolCall.ID)
 	if len(t.refusals) < maxOpenCalls && !slices.Contains(t.refusals, *refusal) {
 		t.refusals = append(t.refusals, *refusal)
 	}
