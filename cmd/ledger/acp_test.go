@@ -76,36 +76,47 @@ func (s acpSite) needsGit() {
 func TestACPEndings(t *testing.T) {
 	t.Parallel()
 	const open = `do update "sessionUpdate":"tool_call","toolCallId":"x","title":"Build","status":"in_progress"`
+	const stray, unread = `do print {"jsonrpc":"2.0","id":999,"result":{}}`, `do print {"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error"}}`
 	for name, c := range map[string]struct{ night, agent, item, want, detail string }{
-		"a result file":           {item: "do result", want: "success/"},
-		"no work":                 {item: "do spell Done", want: "empty/"},
-		"a question":              {item: `do result {"completed": false, "question": "Which?"}`, want: "incomplete/question"},
-		"max_tokens":              {item: "do result | do stop max_tokens", want: "incomplete/unfinished", detail: "max_tokens"},
-		"max_turn_requests":       {item: "do result | do stop max_turn_requests", want: "incomplete/unfinished", detail: "max_turn_requests"},
-		"cancelled by itself":     {item: "do result | do stop cancelled", want: "incomplete/unfinished", detail: "cancelled"},
-		"a refusal":               {item: "do result | do spell No. | do stop refusal", want: "failure/error", detail: "No. (the model declined"},
-		"an unknown stop reason":  {item: "do result | do stop tired", want: "failure/error", detail: `"tired"`},
-		"an open tool call":       {item: "do result | " + open, want: "incomplete/unfinished", detail: "before a tool call had returned"},
-		"no capability":           {item: "do read-through-client a.txt | do result", want: "success/"},
-		"a process that lingers":  {agent: "args = ['lingers']", item: "do result", want: "success/"},
-		"an error's data":         {item: `do error {"code":-32603,"message":"Internal error","data":{"details":"the index is corrupt"}}`, want: "failure/error", detail: "the index is corrupt"},
-		"its own limit pattern":   {agent: "limit_pattern = 'out of juice'", item: `do error {"code":1,"message":"Out of juice"}`, want: "deferred/limit"},
-		"a limit in a reply":      {agent: "limit_pattern = 'out of juice'", item: "do spell Out of juice", want: "deferred/limit"},
-		"a banner":                {agent: "args = ['banner']", item: "do result", want: "failure/error", detail: `"Welcome to the agent!" on stdout`},
-		"noise in its turn":       {item: "do print npm WARN old | do result", want: "failure/error", detail: `"npm WARN old" on stdout`},
-		"JSON that is no message": {item: `do print {"type":"result"} | do result`, want: "failure/error", detail: "not a JSON-RPC message"},
-		"a huge line":             {item: "do flood | do result", want: "failure/error", detail: "over 10 MiB"},
-		"a death in mid-turn":     {item: "do result | do die out of memory", want: "failure/error", detail: "out of memory (it exited in the middle of its turn: exit status 3)"},
-		"a death at the start":    {agent: "args = ['bad-flag']", want: "failure/error", detail: "unknown option --acp (it exited before it answered initialize"},
-		"no answer at all":        {night: "timeout = '2s'", agent: "args = ['mute']", want: "failure/error", detail: "did not answer initialize"},
-		"no answer to the prompt": {night: "timeout = '5s'", item: "do hang", want: "timeout/", detail: "did not answer session/prompt"},
-		"a stall":                 {night: "stall = '5s'", item: "do result | do await-cancel", want: "timeout/stalled"},
-		"a login":                 {agent: "args = ['logged-out']", want: "failure/auth", detail: "Authentication required"},
-		"a login on stdout":       {night: "timeout = '2s'", agent: "args = ['wants-login']", want: "failure/auth", detail: "Not logged in"},
-		"another version":         {agent: "args = ['version-2']", want: "failure/error", detail: "protocol version 2"},
-		"another protocol":        {agent: "args = ['not-acp']", want: "failure/error", detail: "it refused initialize; check that agents.mine.command"},
-		"no session":              {agent: "args = ['no-id']", want: "failure/error", detail: "no usable sessionId"},
-		"a mode that it lacks":    {agent: "args = ['one-mode']\nmode = 'yolo'", want: "failure/error", detail: "agents.mine.mode; its modes are: ask, code"},
+		"a result file":            {item: "do result", want: "success/"},
+		"no work":                  {item: "do spell Done", want: "empty/"},
+		"a question":               {item: `do result {"completed": false, "question": "Which?"}`, want: "incomplete/question"},
+		"max_tokens":               {item: "do result | do stop max_tokens", want: "incomplete/unfinished", detail: "max_tokens"},
+		"max_turn_requests":        {item: "do result | do stop max_turn_requests", want: "incomplete/unfinished", detail: "max_turn_requests"},
+		"cancelled by itself":      {item: "do result | do stop cancelled", want: "incomplete/unfinished", detail: "cancelled"},
+		"a refusal":                {item: "do result | do spell No. | do stop refusal", want: "failure/error", detail: "No. (the model declined"},
+		"an unknown stop reason":   {item: "do result | do stop tired", want: "failure/error", detail: `"tired"`},
+		"an open tool call":        {item: "do result | " + open, want: "incomplete/unfinished", detail: "before a tool call had returned"},
+		"a call without a status":  {item: `do result | do update "sessionUpdate":"tool_call","toolCallId":"x"`, want: "incomplete/unfinished"},
+		"an open granted call":     {item: "do result | " + open + ` | do ask "kind":"think"`, want: "incomplete/unfinished"},
+		"an open refused call":     {item: "do result | " + open + ` | do ask "kind":"fetch"`, want: "success/"},
+		"a request without a call": {item: `do result | do ask "kind":"think","status":"pending"`, want: "success/"},
+		"a stray answer":           {item: stray + " | do result | " + open, want: "incomplete/unfinished"},
+		"a wrong ID":               {night: "timeout = '2s'", agent: "args = ['wrong-id']", want: "failure/error", detail: "the ID 999, but the request has the ID 1 (it did not answer initialize"},
+		"an unread request":        {agent: "args = ['cannot-parse']", want: "failure/error", detail: "Parse error (it refused initialize"},
+		"an unread message later":  {item: "do result | " + unread, want: "success/"},
+		"a login's URL":            {agent: "args = ['login-url']", want: "failure/auth", detail: "to authorize the application:\"; log in to it by hand"},
+		"a login on stderr":        {agent: "args = ['login-on-stderr']", want: "failure/auth", detail: "Please sign in first"},
+		"no capability":            {item: "do read-through-client a.txt | do result", want: "success/"},
+		"a process that lingers":   {agent: "args = ['lingers']", item: "do result", want: "success/"},
+		"an error's data":          {item: `do error {"code":-32603,"message":"Internal error","data":{"details":"the index is corrupt"}}`, want: "failure/error", detail: "the index is corrupt"},
+		"its own limit pattern":    {agent: "limit_pattern = 'out of juice'", item: `do error {"code":1,"message":"Out of juice"}`, want: "deferred/limit"},
+		"a limit in a reply":       {agent: "limit_pattern = 'out of juice'", item: "do spell Out of juice", want: "deferred/limit"},
+		"a banner":                 {agent: "args = ['banner']", item: "do result", want: "failure/error", detail: `"Welcome to the agent!" on stdout`},
+		"noise in its turn":        {item: "do print npm WARN old | do result", want: "failure/error", detail: `"npm WARN old" on stdout`},
+		"JSON that is no message":  {item: `do print {"type":"result"} | do result`, want: "failure/error", detail: "not a JSON-RPC message"},
+		"a huge line":              {item: "do flood | do result", want: "failure/error", detail: "over 10 MiB"},
+		"a death in mid-turn":      {item: "do result | do die out of memory", want: "failure/error", detail: "out of memory (it exited in the middle of its turn: exit status 3)"},
+		"a death at the start":     {agent: "args = ['bad-flag']", want: "failure/error", detail: "unknown option --acp (it exited before it answered initialize"},
+		"no answer at all":         {night: "timeout = '2s'", agent: "args = ['mute']", want: "failure/error", detail: "did not answer initialize"},
+		"no answer to the prompt":  {night: "timeout = '5s'", item: "do hang", want: "timeout/", detail: "did not answer session/prompt"},
+		"a stall":                  {night: "stall = '5s'", item: "do result | do await-cancel", want: "timeout/stalled"},
+		"a login":                  {agent: "args = ['logged-out']", want: "failure/auth", detail: "Authentication required"},
+		"a login on stdout":        {night: "timeout = '2s'", agent: "args = ['wants-login']", want: "failure/auth", detail: "Not logged in"},
+		"another version":          {agent: "args = ['version-2']", want: "failure/error", detail: "protocol version 2"},
+		"another protocol":         {agent: "args = ['not-acp']", want: "failure/error", detail: "it refused initialize; check that agents.mine.command"},
+		"no session":               {agent: "args = ['no-id']", want: "failure/error", detail: "no usable sessionId"},
+		"a mode that it lacks":     {agent: "args = ['one-mode']\nmode = 'yolo'", want: "failure/error", detail: "agents.mine.mode; its modes are: ask, code"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newACPSite(t, c.night, c.agent)
@@ -132,6 +143,22 @@ func TestACPUsageModelAndTranscript(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestACPSecretInPiecesIsNeitherStoredNorShown(t *testing.T) {
+	s := newACPSite(t, "", "env = { MY_TOKEN = 'plumtree-4711-orchard' }")
+	s.night(`do say A plumtree-47 | do update "sessionUpdate":"agent_thought_chunk","content":{"text":"hm"} | do say 11-orchard, B plumtree-47 | do result | do say 11-orchard.`)
+	s.has("the transcript", s.ledger("logs", "--transcript"), "A [masked], B [masked]\n> edit")
+	if stored := s.ledger("logs", "--raw"); strings.Contains(stored, "plumtree") || strings.Contains(stored, "orchard") {
+		t.Errorf("got %s", stored)
+	}
+}
+
+func TestACPAbsurdUsageIsEstimated(t *testing.T) {
+	s := newACPSite(t, "[budget]\nnight_usd = 5", "usd_per_million_in = 1\nusd_per_million_out = 1")
+	if e := s.night(`do result | do cost 1e308 | do usage {"inputTokens":4611686018427387904}`)[0]; e.CostUSD != 0 || e.InputTokens != 0 || e.EstimatedUSD != 1 {
+		t.Errorf("got %+v", e)
+	}
 }
 
 func TestACPRefusalsAreEvidenceEvenAfterASuccess(t *testing.T) {

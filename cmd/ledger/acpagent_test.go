@@ -60,6 +60,11 @@ func acpAgent() {
 		fmt.Println("Welcome to the agent!")
 	case is("wants-login"):
 		fmt.Print("Not logged in. Password: ")
+	case is("login-url"):
+		fmt.Print("Welcome!\nPlease visit the following URL to authorize the application:\n")
+	case is("login-on-stderr"):
+		fmt.Fprintln(os.Stderr, "Please sign in first")
+		os.Exit(1)
 	case is("bad-flag"):
 		fmt.Fprintln(os.Stderr, "unknown option --acp")
 		os.Exit(2)
@@ -67,6 +72,10 @@ func acpAgent() {
 	for call, open := p.read(); open; call, open = p.read() {
 		switch {
 		case call.ID == nil, is("mute"), is("wants-login"):
+		case is("wrong-id"):
+			p.answer(acpCall{ID: []byte("999")}, `"result":{"protocolVersion":1}`)
+		case is("cannot-parse"):
+			p.answer(acpCall{ID: []byte("null")}, `"error":{"code":-32700,"message":"Parse error"}`)
 		case is("not-acp"):
 			p.answer(call, `"error":{"code":-32601,"message":"Method not found"}`)
 		case call.Method == "initialize" && is("version-2"):
@@ -180,8 +189,12 @@ func (p *acpPeer) work(prompt string) string {
 				p.say(string(letter))
 				p.update(`"sessionUpdate":"usage_update","used":1,"size":9`)
 			}
+		case "say":
+			p.say(arg)
 		case "update":
 			p.update(arg)
+		case "ask":
+			p.request("session/request_permission", `{"toolCall":{"toolCallId":"x",`+arg+`},"options":[{"optionId":"c","kind":"allow_once"}]}`)
 		case "cost":
 			p.update(`"sessionUpdate":"usage_update","used":1,"size":9,"cost":{"currency":"USD","amount":` + arg + `}`)
 		case "usage":

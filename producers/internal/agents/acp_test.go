@@ -2,6 +2,8 @@ package agents
 
 import (
 	"encoding/json"
+	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -38,6 +40,41 @@ func TestWhatAnACPAgentIsGranted(t *testing.T) {
 		{plain, `"kind":"execute","title":"make test; make deploy"`, false},
 		{plain, `"kind":"execute","title":"make test","rawInput":{"command":"make deploy"}`, false},
 		{plain, `"kind":"execute","rawInput":{"command":"make test","cwd":".."}`, false},
+		{plain, `"kind":"move","rawInput":{"source":"a","target":"/outside/x"}`, false},
+		{plain, `"kind":"move","rawInput":{"path":"a","dst":"../x"}`, false},
+		{plain, `"kind":"move","locations":[{"path":"a"}],"rawInput":{"from":"a","to":"/outside/x"}`, false},
+		{plain, `"kind":"move","locations":[{"path":"a"}],"rawInput":{"old":"a","new":"/outside/x"}`, false},
+		{plain, `"kind":"move","rawInput":{"from":"a","to":"b/c"}`, true},
+		{plain, `"kind":"edit","locations":[{"path":"a"}],"rawInput":{"from":"a","to":"/outside/x"}`, false},
+		{plain, `"kind":"edit","rawInput":{"path":"a","saveAs":"/outside/x"}`, false},
+		{plain, `"kind":"edit","rawInput":{"edits":[{"path":"a"},{"path":"/outside/x"}]}`, false},
+		{plain, `"kind":"edit","locations":[{"path":"a"}],"rawInput":{"changes":{"DIR/a":{"update":{"move_path":"/outside/x"}}}}`, false},
+		{plain, `"kind":"edit","locations":[{"path":"a"}],"rawInput":{"changes":{"/outside/x":{"add":{"content":"x"}}}}`, false},
+		{plain, `"kind":"edit","locations":[{"path":"a"}],"rawInput":{"changes":{"DIR/a":{"update":{"unified_diff":"/x","move_path":null}}}}`, true},
+		{plain, `"kind":"edit","rawInput":{"file_path":"a","content":"/usr/bin/env","edits":[{"old_string":"../x","new_string":"~/x"}]}`, true},
+		{plain, `"kind":"edit","rawInput":{"path":"a","from":"/api/v1","to":"/api/v2","pattern":"/api/*","link":"https://example.com/"}`, true},
+		{plain, `"kind":"edit","rawInput":{"path":"a","content":{"root":"/"},"cells":[{"source":"// a note"},{"source":"/a\n/b"}]}`, true},
+		{plain, `"kind":"edit","locations":[{"path":"~$a.docx"},{"path":"routes/$id/{a,b}.ts"}]`, true},
+		{plain, `"kind":"edit","locations":[{"path":"file:/outside/x"}]`, false},
+		{plain, `"kind":"edit","locations":[{"path":"~root/x"}]`, false},
+		{plain, `"kind":"edit","locations":[{"path":"$HOME/x"}]`, false},
+		{plain, `"kind":"edit","locations":[{"path":" /outside/x"}]`, false},
+		{plain, `"kind":"search","rawInput":{"pattern":"/outside/**"}`, false},
+		{plain, `"kind":"search","rawInput":{"glob":"../../**"}`, false},
+		{plain, `"kind":"search","rawInput":{"glob":"**/../*"}`, false},
+		{plain, `"kind":"search","rawInput":{"pattern":"{src,/outside}/*.go"}`, false},
+		{plain, `"kind":"search","rawInput":{"pattern":"DIR/src/**/*.{go,md}"}`, true},
+		{plain, `"kind":"search","rawInput":{"pattern":"/api/.*","path":"src","glob":"*.go"}`, true},
+		{plain, `"kind":"search","rawInput":{"pattern":"/* TODO","query":"../x"}`, true},
+		{plain, `"kind":"execute","title":"make test","rawInput":{"command":["sh","-c","make deploy"]}`, false},
+		{plain, `"kind":"execute","title":"make test","rawInput":{"cmd":"make deploy"}`, false},
+		{plain, `"kind":"execute","title":"make test","rawInput":{"script":"make deploy"}`, false},
+		{plain, `"kind":"execute","title":"make test","rawInput":"make deploy"`, false},
+		{plain, `"kind":"execute","rawInput":{"command":"make test","args":["deploy"]}`, false},
+		{plain, `"kind":"execute","rawInput":{"command":["./sh","-c","make test"]}`, false},
+		{plain, `"kind":"execute","title":"make test","rawInput":{}`, true},
+		{plain, `"kind":"execute","title":"Run","rawInput":{"command":["make","test"]}`, true},
+		{plain, `"kind":"execute","title":"Run","rawInput":{"command":["/bin/bash","-lc","make test"],"cwd":"DIR"}`, true},
 		{config.Agent{Allow: []string{"execute"}}, `"kind":"execute","title":"make deploy"`, true},
 		{config.Agent{Allow: []string{"other"}}, `"kind":"newly_invented"`, true},
 		{config.Agent{Allow: []string{"read"}}, `"kind":"read","locations":[{"path":"../b"}]`, true},
@@ -54,6 +91,41 @@ func TestWhatAnACPAgentIsGranted(t *testing.T) {
 		}
 		if refusal := run.judgeCall(call); (refusal == nil) != c.want {
 			t.Errorf("%s, with %v allowed: got the refusal %+v", c.call, c.agent.Allow, refusal)
+		}
+	}
+}
+
+func TestWhichACPUpdatesAreProgress(t *testing.T) {
+	turn := &acpTurn{log: acpLog{file: io.Discard}}
+	turn.prompted = true
+	for _, c := range []struct {
+		update string
+		want   int
+	}{
+		{`"plan","entries":[{"content":"a"}]`, 1},
+		{`"plan","entries":[{"content":"b"}]`, 2},
+		{`"usage_update","used":1`, 3},
+		{`"usage_update","used":1`, 3},
+		{`"session_info_update","updatedAt":"now"`, 3},
+	} {
+		_, _ = fmt.Fprintf(&acpStream{turn: turn}, `{"method":"session/update","params":{"update":{"sessionUpdate":%s}}}`+"\n", c.update)
+		if turn.progress != c.want {
+			t.Errorf("%s: got %d", c.update, turn.progress)
+		}
+	}
+}
+
+func TestLoginPrompts(t *testing.T) {
+	for line, want := range map[string]bool{
+		"Please log in. Enter code:": true,
+		"Opening authentication page in your browser. Do you want to continue?": true,
+		"Enter your API key:":        true,
+		"Loaded cached credentials.": false,
+		"Logged in as someone":       false,
+		"Usage: agent [login|run]":   false,
+	} {
+		if loginPrompt().MatchString(line) != want {
+			t.Errorf("%q: want %t", line, want)
 		}
 	}
 }

@@ -103,9 +103,17 @@ func (c *acpRun) refusalFix() string {
 // silence says what is known of a turn that did not end.
 func (c *acpRun) silence() string {
 	if c.turn.out.Worked || c.turn.out.Notice != "" {
-		return c.turn.out.Notice
+		return cmp.Or(c.turn.out.Notice, c.strayAnswer())
 	}
-	return c.settings.Lang.F("it did not answer %s", "%s に応答しませんでした", acp.AgentMethodSessionPrompt)
+	return child.Explain(c.strayAnswer(), c.settings.Lang.F("it did not answer %s", "%s に応答しませんでした", acp.AgentMethodSessionPrompt))
+}
+
+// strayAnswer names an answer that may have been meant for the open request, or returns "".
+func (c *acpRun) strayAnswer() string {
+	if c.turn.strayID == "" {
+		return ""
+	}
+	return c.settings.Lang.F("it sent an answer with the ID %s, but the request has the ID %d", "ID %s の応答が届きましたが、要求の ID は %d です", c.quote(c.turn.strayID), c.turn.request)
 }
 
 // quote returns the start of an agent's text for a message.
@@ -118,24 +126,31 @@ func (c *acpRun) checkCommand() string {
 	return c.settings.Lang.F("check that agents.%s.command starts it for ACP", "agents.%s.command が ACP 用の起動コマンドか確認してください", c.agent.Name)
 }
 
+// loginPrompt matches what a program prints when it waits for a person to log in.
+var loginPrompt = text.Pattern(`(?i)\b(?:please|must|need to|to continue,?) (?:log ?in|sign ?in|authenticate)\b|\b(?:log ?in|sign[ -]?in|authentication|authorization) (?:is )?(?:required|page|code|url)` +
+	`|\b(?:visit|open|go to|press)\b.*\bto (?:authori[sz]e|authenticate|log ?in|sign ?in)\b|\b(?:enter|paste) .*\b(?:api key|password|(?:device|verification|one-time) code)|ログイン(?:してください|が必要)`)
+
 func (c *acpRun) brokeProtocol() *Failure {
 	lang := c.settings.Lang
 	if c.turn.overlong {
 		return &Failure{Reason: events.ReasonError, Text: lang.F("it sent a line of over %d MiB, which is too long for a message", "メッセージの上限 %d MiB を超える行を送ってきました", maxACPLine>>20)}
 	}
-	f := &Failure{Reason: events.ReasonError, Unusable: !c.turn.prompted, Text: lang.F(
-		"it printed %q on stdout, which is not a JSON-RPC message; %s", "標準出力に JSON-RPC ではない %q を出力しました。%s", c.quote(c.turn.noise), c.checkCommand())}
-	// Before its prompt, the line cannot be the model's prose or a tool's output.
-	if said := c.classify(ParsedOutput{Error: c.turn.noise}); !c.turn.prompted && said.Reason == events.ReasonAuth {
-		f.Reason = said.Reason
+	// Before the model's first step, the line cannot be its prose or a tool's output.
+	if noise := c.turn.noise; !c.turn.out.Worked && (loginPrompt().MatchString(noise) || c.classify(ParsedOutput{Error: noise}).Reason == events.ReasonAuth) {
+		return &Failure{Reason: events.ReasonAuth, Text: lang.F("it asked for a login with %q; log in to it by hand, or give it a key in agents.%s.env",
+			"ログインを求められました（%q）。手動でログインするか、agents.%s.env でキーを渡してください", c.quote(noise), c.agent.Name)}
 	}
-	return f
+	return &Failure{Reason: events.ReasonError, Unusable: !c.turn.prompted, Text: lang.F(
+		"it printed %q on stdout, which is not a JSON-RPC message; %s", "標準出力に JSON-RPC ではない %q を出力しました。%s", c.quote(c.turn.noise), c.checkCommand())}
 }
 
 // noAnswer explains a request that the agent left open, by its silence or by its exit.
 func (c *acpRun) noAnswer(silent bool) *Failure {
 	lang, method := c.settings.Lang, c.outcome.method
 	f := c.classify(ParsedOutput{Structured: true, Notice: c.turn.out.Notice})
+	if f.Reason == events.ReasonError && !c.turn.prompted && loginPrompt().MatchString(f.Text) {
+		f.Reason = events.ReasonAuth
+	}
 	var cause string
 	switch {
 	case silent:
@@ -149,7 +164,7 @@ func (c *acpRun) noAnswer(silent bool) *Failure {
 		cause += lang.F("; ", "。") + c.checkCommand()
 		f.Unusable = true
 	}
-	f.Text = child.Explain(f.Text, cause)
+	f.Text = child.Explain(cmp.Or(f.Text, c.strayAnswer()), cause)
 	return f
 }
 

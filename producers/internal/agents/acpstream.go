@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"strconv"
 
 	"github.com/coder/acp-go-sdk"
 )
@@ -23,8 +24,9 @@ type acpMessage struct {
 
 func (m acpMessage) hasID() bool { return m.ID != nil && string(m.ID) != "null" }
 
+// isAnswer is also true for an error without an ID, which says that a message could not be read.
 func (m acpMessage) isAnswer() bool {
-	return m.Method == "" && m.hasID() && (m.Result != nil || m.Error != nil)
+	return m.Method == "" && (m.hasID() && m.Result != nil || m.Error != nil && (m.hasID() || m.Version != ""))
 }
 
 // acpStream takes an agent's standard output. It gives every line to the turn, and only requests
@@ -66,9 +68,24 @@ func (s *acpStream) endLine() {
 		s.turn.tookNoise(line)
 		return
 	}
+	if message.isAnswer() {
+		s.passAnswer(message, line)
+		return
+	}
 	s.turn.took(message, line)
 	if message.hasID() {
 		_, _ = s.connection.Write(append(line, '\n'))
+	}
+}
+
+// passAnswer gives the SDK the answer to the open request, under that request's ID.
+func (s *acpStream) passAnswer(message acpMessage, line []byte) {
+	id := s.turn.tookAnswer(message, line)
+	if id != 0 {
+		message.ID = []byte(strconv.Itoa(id))
+		encoder := json.NewEncoder(s.connection)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(message)
 	}
 }
 

@@ -14,16 +14,19 @@ import (
 
 // acpState is how far the exchange with an agent has come.
 type acpState struct {
-	// progress counts the agent's messages, without its notices of a retry.
+	// progress counts the agent's messages, without its heartbeats and its notices of a retry.
 	progress int
-	// answered is true if the agent has answered the latest request.
+	// request is the ID of the latest request. The SDK counts them from 1.
+	request int
+	// answered is true if the agent has answered that request, and strayID is the ID of an answer to none since it was sent.
 	answered bool
+	strayID  string
 	// prompted is true once the prompt is sent in session, and over once the agent has answered it.
 	prompted, over bool
 	session        string
 	// stopping is true once ledger has asked the agent to stop. overInTime means that the turn was over before that.
 	stopping, overInTime bool
-	// noise is the first line that was no message. overlong is true after a line that passed maxACPLine.
+	// noise is the first line that was no message, or the first that asks for a login. overlong is true after a line that passed maxACPLine.
 	noise    string
 	overlong bool
 }
@@ -40,6 +43,8 @@ type acpTurn struct {
 	// calls holds what is known of each tool call that has not ended.
 	calls    map[string]*acpToolCall
 	refusals []acpRefusal
+	// lastAside is the latest update that was neither a chunk nor about a tool call.
+	lastAside string
 	// costUSD is the session's cost so far, and costBeforeUSD what it was before the prompt. Each is nil unless the agent said it.
 	costUSD, costBeforeUSD *float64
 }
@@ -66,7 +71,9 @@ func (t *acpTurn) ask(method, session string) bool {
 	if t.stopping || t.broken() {
 		return false
 	}
+	t.request++
 	t.answered = false
+	t.strayID = ""
 	t.prompted = method == acp.AgentMethodSessionPrompt
 	t.session = session
 	return true
@@ -92,7 +99,7 @@ func (t *acpTurn) tookNoise(line []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.log.addLine(line)
-	if !t.over && !t.broken() {
+	if !t.over && (!t.broken() || loginPrompt().Match(line) && !loginPrompt().MatchString(t.noise)) {
 		t.noise = text.Decode(line)
 	}
 }
@@ -103,7 +110,7 @@ func (t *acpTurn) tookOverlongLine() {
 	t.overlong = t.overlong || !t.over
 }
 
-// took takes in a message.
+// took takes in a request or a notification.
 func (t *acpTurn) took(message acpMessage, line []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -116,15 +123,33 @@ func (t *acpTurn) took(message acpMessage, line []byte) {
 		return
 	}
 	t.log.addLine(line)
-	if t.over {
-		return
+	if !t.over {
+		t.progress++
 	}
-	t.progress++
-	if message.isAnswer() {
+}
+
+// tookAnswer takes in an answer. It returns the ID of the open request, or 0 if it does not answer that.
+func (t *acpTurn) tookAnswer(message acpMessage, line []byte) int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.log.addLine(line)
+	var id float64
+	decode(message.ID, &id)
+	switch {
+	case t.answered:
+	// An agent that is at work has read its prompt, so its error is about another message.
+	case !message.hasID() && t.out.Worked:
+		t.out.Notice = errorText(message.Error)
+	case message.hasID() && id != float64(t.request):
+		t.strayID = string(message.ID)
+	default:
+		t.progress++
 		t.answered = true
 		t.over = t.prompted
 		t.overInTime = t.over && !t.stopping
+		return t.request
 	}
+	return 0
 }
 
 func (t *acpTurn) tookUpdate(params json.RawMessage, line []byte) {
@@ -149,6 +174,11 @@ func (t *acpTurn) tookUpdate(params json.RawMessage, line []byte) {
 		t.tookToolCall(call.Update, update.Kind == "tool_call", line)
 	default:
 		t.log.addAside(line)
+		// A repeated update is a heartbeat, and a session's title or time is no work.
+		if !t.over && t.lastAside != string(line) && update.Kind != "session_info_update" {
+			t.progress++
+			t.lastAside = string(line)
+		}
 	}
 }
 
@@ -199,7 +229,8 @@ func (t *acpTurn) tookToolCall(update acpToolCall, first bool, line []byte) {
 		delete(t.calls, update.ID)
 		t.out.closeCall(update.ID)
 		t.out.replying = false
-	case update.Status != "" && !slices.Contains(t.out.openCalls, update.ID):
+	// A new call without a status is pending.
+	case (first || update.Status != "") && !slices.Contains(t.out.openCalls, update.ID):
 		t.out.openCall(update.ID)
 	}
 }
