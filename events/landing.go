@@ -75,6 +75,8 @@ const (
 	ReasonConflict Reason = "conflict"
 	// ReasonDependency withholds an item that comes after one which did not succeed. The Detail is that one's title.
 	ReasonDependency Reason = "dependency"
+	// ReasonUnusableWork withholds an item that comes after work which it cannot be built on yet. The Detail says what to do.
+	ReasonUnusableWork Reason = "unusable-work"
 	// ReasonSkipped is for an attempt that `ledger skip` interrupted.
 	ReasonSkipped Reason = "skipped"
 	// ReasonMaxWaiting and ReasonWeekBudget end a batch. The Detail is night.max_waiting, or budget.week_usd.
@@ -106,7 +108,7 @@ const (
 	TopicLanded     Topic = "landed"      // Number items landed on the branch Subject of the repository Path
 	TopicTaskWork   Topic = "task-work"   // the task Subject left work for review on the branch Detail
 	TopicGitWarning Topic = "git-warning" // Reason, Subject and Detail of the GitWarning in Path; a notice
-	TopicDependency Topic = "dependency"  // Item comes after Detail; a notice
+	TopicDependency Topic = "dependency"  // Item was withheld with Reason and Detail; a notice
 	TopicMaxWaiting Topic = "max-waiting" // Detail is night.max_waiting
 	TopicWeekBudget Topic = "week-budget" // Detail is budget.week_usd
 	TopicOff        Topic = "off"         // Reason of the Off, and its Until as Detail

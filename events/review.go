@@ -9,6 +9,10 @@ const (
 	Rejected Decision = "rejected"
 )
 
+// Reopened takes back a rejection, since the work's pull request is open again. The work waits, in
+// place of any other of its item.
+const Reopened Decision = "reopened"
+
 // ReasonRejected drops an item whose work was rejected without a reason.
 const ReasonRejected Reason = "rejected"
 

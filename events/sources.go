@@ -26,6 +26,8 @@ type Approved struct {
 type Removed struct {
 	Item  string `json:"item"`
 	Title string `json:"title"`
+	// Followers are the titles of the first ten added items that come after it.
+	Followers []string `json:"followers,omitempty"`
 }
 
 // Issue ties an attempt to the issue that it works on.

@@ -31,6 +31,7 @@ type people interface {
 	pulls() []pullSeen
 	merge(pullSeen)
 	close(number int)
+	reopen(number int)
 	isOpen(number int) bool
 }
 
@@ -404,4 +405,18 @@ func TestAnItemThatIsDroppedDuringTheNightDoesNotStart(t *testing.T) {
 	if v := s.verdict(); v.Code != events.CodeComplete || v.Items[1].Reason != events.ReasonDropped {
 		t.Errorf("got %+v", v)
 	}
+}
+
+func TestWhatComesAfterADroppedItemWaits(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, t.TempDir())
+	s.ledger("add", "Migrate")
+	s.ledger("add", "Delete old table", "--after", "Migrate", "--body", "do write deleted\ndo succeed")
+	s.has(s.ledger("drop", "Migrate"), "Delete old table")
+	s.ledger("add", "Migrate the docs", "--body", "do succeed")
+	s.has(fmt.Sprint(s.plan().Warnings), `"Migrate", which was dropped`)
+	s.has(s.runOn(1), `It comes after "Migrate", which`)
+	s.same(s.exists("deleted")(), "false")
+	s.ledger("add", "Migrate", "--body", "do succeed")
+	s.has(s.runOn(2), "success 2")
 }

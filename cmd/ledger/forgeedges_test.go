@@ -174,9 +174,15 @@ func TestASecretIsNotPushedWithALaterIssue(t *testing.T) {
 			s.onDay(day + 1)
 			s.has(s.ledger("run"), `comes after "Leak"`)
 		}
+		s.has(s.verdict().Text(), "Accept that work and push it to origin/main")
+		s.ledger("accept", "Leak")
+		s.has(s.runOn(3), "is accepted", "Push it to origin/main")
+		s.same(s.verdict().Items[0].Status, "unprocessed")
 		if pushed := s.git(f.bare, "branch", "--list", "nightledger/*"); pushed != "" || len(f.comments(later)) > 0 {
 			s.Errorf("got the branches %q, and the comments %q", pushed, f.comments(later))
 		}
+		s.git(s.home, "-C", "app", "push", "-q", "origin", "main")
+		s.has(s.runOn(4), "success 1")
 	})
 }
 
@@ -220,4 +226,36 @@ func TestAWriteInDoubtIsWaitedForHoweverLongAgoItsPostBegan(t *testing.T) {
 	if said := f.comments(issue); len(said) != 1 {
 		t.Errorf("got %q", said)
 	}
+}
+
+func TestAnIssueBuildsOnOneThatLostItsLabel(t *testing.T) {
+	for _, pulls := range []string{"true", "false"} {
+		t.Run(pulls, func(t *testing.T) {
+			t.Parallel()
+			s := newSite(t, t.TempDir())
+			f := newMockForge(s, "github")
+			s.settings(strings.Replace(s.join(f), "pull_requests = true", "pull_requests = "+pulls, 1))
+			f.open("member", "Add a", "do write a\ndo succeed")
+			s.runOn(1)
+			f.mu.Lock()
+			f.threads[0].label = "day"
+			f.mu.Unlock()
+			f.open("member", "Use a", "After: #1 (needs a)\nif a do write $LEDGER_HOME/saw-a\ndo write b\ndo succeed")
+			s.has(s.runOn(2), "success 1")
+			s.read("saw-a")
+			f.open("member", "Use b", "after: issue #1")
+			s.has(fmt.Sprint(s.plan().Warnings), `"after: issue #1" is not obeyed`)
+		})
+	}
+}
+
+func TestAPlanSaysThatItsHostIsCutOff(t *testing.T) {
+	h, s := newHub(t), newSite(t, t.TempDir())
+	f := newMockForge(s, "github")
+	h.join(s, "one", s.join(f), "")
+	s.write("secrets.env", "NATS_TOKEN="+natsToken+"\nFORGE_TOKEN="+forgeToken)
+	f.open("member", "Add a", "")
+	s.has(fmt.Sprint(s.plan().Warnings), "!cut off")
+	h.down()
+	s.has(fmt.Sprint(s.plan().Warnings), "cut off from the cluster")
 }

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 )
 
@@ -26,6 +27,8 @@ type mockForge struct {
 	mu       sync.Mutex
 	threads  []*thread
 	requests []string
+	// now is the forge's clock. Each change moves it on.
+	now time.Time
 	// fault, if set, may answer a request in place of the forge.
 	fault func(http.ResponseWriter, *http.Request) (answered bool)
 }
@@ -35,7 +38,20 @@ type thread struct {
 	pullSeen
 	author, label string
 	merged        bool
-	said          [][2]string
+	said          []mockComment
+	reopened      []time.Time
+	updated       time.Time
+}
+
+type mockComment struct {
+	author, body string
+	at           time.Time
+}
+
+func (f *mockForge) touch(t *thread) time.Time {
+	f.now = f.now.Add(time.Second)
+	t.updated = f.now
+	return f.now
 }
 
 // mockUser and mockThread have the fields of both forges. A reply sets those of one.
@@ -50,6 +66,10 @@ type mockUser struct {
 }
 
 type mockThread struct {
+	ID          int       `json:"id,omitempty"`
+	Event       string    `json:"event,omitempty"`
+	CreatedAt   time.Time `json:"created_at,omitzero"`
+	UpdatedAt   time.Time `json:"updated_at,omitzero"`
 	Number      int       `json:"number,omitempty"`
 	IID         int       `json:"iid,omitempty"`
 	Title       string    `json:"title,omitempty"`
@@ -100,11 +120,11 @@ func (f *mockForge) render(t *thread) mockThread {
 		if t.merged {
 			state = "merged"
 		}
-		return mockThread{IID: t.Number, Title: t.Title, Description: t.Body, State: state, WebURL: url, Author: f.user(t.author), Labels: fmt.Appendf(nil, "[%q]", t.label)}
+		return mockThread{UpdatedAt: t.updated, IID: t.Number, Title: t.Title, Description: t.Body, State: state, WebURL: url, Author: f.user(t.author), Labels: fmt.Appendf(nil, "[%q]", t.label)}
 	}
 	rendered := mockThread{
 		Number: t.Number, Title: t.Title, Body: t.Body, State: map[bool]string{true: "open", false: "closed"}[t.Open], HTMLURL: url,
-		User: f.user(t.author), Labels: fmt.Appendf(nil, `[{"name": %q}]`, t.label), Merged: t.merged,
+		User: f.user(t.author), Labels: fmt.Appendf(nil, `[{"name": %q}]`, t.label), Merged: t.merged, UpdatedAt: t.updated,
 	}
 	if t.Head != "" {
 		rendered.PullRequest = &struct{}{}
@@ -153,7 +173,7 @@ func (f *mockForge) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// Each forge has its own names.
-	names := map[string][]string{"github": {"pulls", "comments"}, "gitlab": {"merge_requests", "notes"}}[f.kind]
+	names := map[string][]string{"github": {"pulls", "comments", "events"}, "gitlab": {"merge_requests", "notes", "resource_state_events"}}[f.kind]
 	parts := append(strings.Split(strings.TrimPrefix(path, "/"), "/"), "", "")
 	number, _ := strconv.Atoi(parts[1])
 	var sent mockThread
@@ -162,7 +182,7 @@ func (f *mockForge) serve(w http.ResponseWriter, r *http.Request) {
 	switch what := parts[0]; {
 	case !found:
 	case path == "":
-		_, _ = fmt.Fprint(w, `{"default_branch": "main", "permissions": {"push": true, "project_access": {"access_level": 30}, "group_access": null}}`)
+		_, _ = fmt.Fprint(w, `{"id": 1, "default_branch": "main", "permissions": {"push": true, "project_access": {"access_level": 30}, "group_access": null}}`)
 		return
 	case f.kind == "github" && path == "/labels/night":
 		_, _ = fmt.Fprint(w, `{"name": "night"}`)
@@ -175,7 +195,7 @@ func (f *mockForge) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	case f.kind == "gitlab" && what == "members" && parts[2] != "":
 		if id, _ := strconv.Atoi(parts[2]); id%2 == 0 {
-			_ = reply.Encode(mockUser{AccessLevel: 30})
+			_ = reply.Encode(mockUser{ID: id, AccessLevel: 30})
 			return
 		}
 	case f.kind == "github" && path == "/collaborators", f.kind == "gitlab" && path == "/members/all":
@@ -199,12 +219,25 @@ func (f *mockForge) serve(w http.ResponseWriter, r *http.Request) {
 		_ = reply.Encode(f.render(t))
 		return
 	case f.kind == "github" && what == "pulls":
-		_, _ = fmt.Fprint(w, `[{"state": "PENDING", "body": "not submitted", "user": {"login": "member"}}]`)
+		_, _ = fmt.Fprint(w, `[{"id": 1, "state": "PENDING", "body": "not submitted", "user": {"login": "member"}}]`)
 		return
 	case parts[2] == names[1] && r.Method == http.MethodPost:
-		f.threads[number-1].said = append(f.threads[number-1].said, [2]string{"member", sent.Body})
+		t := f.threads[number-1]
+		t.said = append(t.said, mockComment{"member", sent.Body, f.touch(t)})
+		sent.ID = len(t.said)
 		w.WriteHeader(http.StatusCreated)
 		_ = reply.Encode(sent)
+		return
+	case parts[2] == names[2]:
+		var history []mockThread
+		for _, at := range f.threads[number-1].reopened {
+			if f.kind == "gitlab" {
+				history = append(history, mockThread{State: "closed", CreatedAt: at}, mockThread{State: "reopened", CreatedAt: at})
+			} else {
+				history = append(history, mockThread{Event: "closed", CreatedAt: at}, mockThread{Event: "reopened", CreatedAt: at})
+			}
+		}
+		sendPage(f, w, r, history)
 		return
 	case parts[2] == names[1]:
 		sendPage(f, w, r, f.notes(f.threads[number-1]))
@@ -241,12 +274,13 @@ func (f *mockForge) search(what string, r *http.Request) (found []mockThread) {
 }
 
 func (f *mockForge) notes(t *thread) (notes []mockThread) {
-	for _, said := range t.said {
+	for i, said := range t.said {
 		if f.kind == "gitlab" {
-			notes = append(notes, mockThread{Body: said[1], Author: f.user(said[0])}, mockThread{Body: "not submitted", Author: f.user("member"), System: true},
-				mockThread{Body: "not submitted", Author: f.user("member"), Internal: true})
+			notes = append(notes, mockThread{ID: 3*i + 1, CreatedAt: said.at, Body: said.body, Author: f.user(said.author)},
+				mockThread{ID: 3*i + 2, Body: "not submitted", Author: f.user("member"), System: true},
+				mockThread{ID: 3*i + 3, Body: "not submitted", Author: f.user("member"), Internal: true})
 		} else {
-			notes = append(notes, mockThread{Body: said[1], User: f.user(said[0])})
+			notes = append(notes, mockThread{ID: i + 1, CreatedAt: said.at, Body: said.body, User: f.user(said.author)})
 		}
 	}
 	return notes
@@ -283,14 +317,14 @@ func (f *mockForge) open(author, title, body string) int {
 func (f *mockForge) say(author string, number int, body string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.threads[number-1].said = append(f.threads[number-1].said, [2]string{author, body})
+	f.threads[number-1].said = append(f.threads[number-1].said, mockComment{author, body, f.touch(f.threads[number-1])})
 }
 
 func (f *mockForge) comments(number int) (bodies []string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, said := range f.threads[number-1].said {
-		bodies = append(bodies, said[1])
+		bodies = append(bodies, said.body)
 	}
 	return bodies
 }
@@ -322,6 +356,13 @@ func (f *mockForge) close(number int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.threads[number-1].Open = false
+}
+
+func (f *mockForge) reopen(number int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	t := f.threads[number-1]
+	t.Open, t.reopened = true, append(t.reopened, f.touch(t))
 }
 
 func (f *mockForge) isOpen(number int) bool {

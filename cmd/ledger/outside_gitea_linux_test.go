@@ -174,6 +174,12 @@ func (g *gitea) close(number int) {
 	g.api("member", "PATCH", fmt.Sprintf("%s/issues/%d", g.repo, number), `{"state": "closed"}`, nil)
 }
 
+func (g *gitea) reopen(number int) {
+	// Gitea's times are whole seconds.
+	time.Sleep(time.Second)
+	g.api("member", "PATCH", fmt.Sprintf("%s/issues/%d", g.repo, number), `{"state": "open"}`, nil)
+}
+
 func (g *gitea) isOpen(number int) bool {
 	var issue struct{ State string }
 	g.api("member", "GET", fmt.Sprintf("%s/issues/%d", g.repo, number), "", &issue)
@@ -183,11 +189,13 @@ func (g *gitea) isOpen(number int) bool {
 func TestOutsideGitea(t *testing.T) {
 	g := startGitea(t)
 	for name, test := range map[string]func(*site){
-		"issues come back":    func(s *site) { checkIssuesComeBack(s, g.newRepo(s, "member", "app")) },
-		"reviews and pages":   func(s *site) { checkGiteaReviewsAndPages(s, g.newRepo(s, "member", "pages")) },
-		"rights":              func(s *site) { checkGiteaRights(s, g.newRepo(s, "team", "rights")) },
-		"kills while posting": func(s *site) { checkKillsWhilePosting(s, g.newRepo(s, "member", "kills")) },
-		"two hosts":           func(s *site) { checkTwoHostsShareIssues(s, g.newRepo(s, "member", "shared")) },
+		"issues come back":      func(s *site) { checkIssuesComeBack(s, g.newRepo(s, "member", "app")) },
+		"reviews and pages":     func(s *site) { checkGiteaReviewsAndPages(s, g.newRepo(s, "member", "pages")) },
+		"reopened pull request": func(s *site) { checkAReopenedPullRequest(s, g.newRepo(s, "member", "pull")) },
+		"reopened issue":        func(s *site) { checkAReopenedIssue(s, g.newRepo(s, "member", "issue")) },
+		"rights":                func(s *site) { checkGiteaRights(s, g.newRepo(s, "team", "rights")) },
+		"kills while posting":   func(s *site) { checkKillsWhilePosting(s, g.newRepo(s, "member", "kills")) },
+		"two hosts":             func(s *site) { checkTwoHostsShareIssues(s, g.newRepo(s, "member", "shared")) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

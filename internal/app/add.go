@@ -160,7 +160,7 @@ func Drop(ctx context.Context, w *workspace.Workspace, typed string) (removed ev
 		if err != nil {
 			return err
 		}
-		removed = events.Removed{Item: item.Item, Title: item.Title}
+		removed = item.Removal(open)
 		return recordAbout(w, item, removed)
 	})
 	return removed, err

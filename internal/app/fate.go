@@ -35,11 +35,18 @@ func (r *NightReport) undecided() undecided {
 	return open
 }
 
-// apply takes an event's data. Only the first decision on some work counts.
+// apply takes an event's data. Only the first decision on some work counts, until its pull request is reopened.
 func (open undecided) apply(data events.Data) {
-	if decision, ok := data.(events.Reviewed); ok && open[decision.Attempt] != nil {
-		open[decision.Attempt].Fate, open[decision.Attempt].Decision = Fate(decision.Decision), &decision
-		delete(open, decision.Attempt)
+	decision, _ := data.(events.Reviewed)
+	switch result := open[decision.Attempt]; {
+	case result == nil:
+	case decision.Decision == events.Reopened:
+		result.Fate, result.Decision = FateUndecided, nil
+	case result.Decision == nil:
+		result.Fate, result.Decision = Fate(decision.Decision), &decision
+		if decision.Decision == events.Accepted || !result.Issue.WantsPull() {
+			delete(open, decision.Attempt)
+		}
 	}
 }
 

@@ -61,7 +61,7 @@ func DecideProposal(ctx context.Context, w *workspace.Workspace, id string, deci
 			result.Notes = []string{say.F("That proposal is decided already.", "その提案は判断済みです。")}
 			return nil
 		}
-		var data events.Data = events.Removed{Item: id, Title: open[at].Title}
+		var data events.Data = open[at].Removal(open)
 		if decision == events.Accepted {
 			data = events.Approved{Item: id, Title: open[at].Title}
 		}

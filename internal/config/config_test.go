@@ -117,3 +117,13 @@ func TestBrokenSettingsCanStillBeReported(t *testing.T) {
 		}
 	}
 }
+
+func TestABaseServesPullRequestsWithoutWorktrees(t *testing.T) {
+	const settings = "[night]\nbase = 'origin/next'\n[[source]]\nkind = 'github'\nrepo = 'o/r'\nlabel = 'night'\ntoken = 'abcdefgh12345678'\npull_requests = "
+	for pulls, warns := range map[string]bool{"true": false, "false": true} {
+		c, err := load(t, home.Dir(t.TempDir()), settings+pulls, "")
+		if err != nil || strings.Contains(strings.Join(c.Warnings, ""), "night.base") != warns {
+			t.Errorf("%s: got %q and %v", pulls, c.Warnings, err)
+		}
+	}
+}

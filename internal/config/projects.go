@@ -119,7 +119,8 @@ func (r *reader) landing(f file) {
 		r.fail("night.days", text.F("it is empty; remove it to run every night, or set night.enabled = false",
 			"空です。毎晩実行するならキーを削除し、実行しないなら night.enabled = false にしてください"))
 	}
-	if n.Base != "" && !n.Worktree {
+	// An issue with a pull request always has a worktree.
+	if n.Base != "" && !n.Worktree && !slices.ContainsFunc(f.Source, func(s sourceTable) bool { return s.PullRequests }) {
 		r.warn("night.base", text.F("items work in your checkout, whatever it is on; set night.land = true",
 			"項目は、チェックアウト中のブランチが何であれ、そこで作業します。night.land = true を設定してください"))
 	}

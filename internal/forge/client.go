@@ -53,6 +53,32 @@ func get[T any](ctx context.Context, c *client, path string) (result T, err erro
 	return result, err
 }
 
+// getAll reads a list that has no pages.
+func getAll[T any](ctx context.Context, c *client, path string) ([]T, error) {
+	return get[elements[T]](ctx, c, path)
+}
+
+// checked is a reply that can tell whether it is what was asked for. Any JSON object decodes into
+// any struct, such as a proxy's {"message": "maintenance"}.
+type checked interface{ valid() bool }
+
+func isInvalid(reply any) bool {
+	c, ok := reply.(checked)
+	return ok && !c.valid()
+}
+
+// elements is a list in a reply.
+type elements[T any] []T
+
+func (all elements[T]) valid() bool {
+	for _, element := range all {
+		if isInvalid(element) {
+			return false
+		}
+	}
+	return true
+}
+
 // send writes an object, and returns the reply.
 func send[T any](ctx context.Context, c *client, method, path string, payload any) (result T, err error) {
 	body, err := json.Marshal(payload)
@@ -110,7 +136,7 @@ func (c *client) once(ctx context.Context, method, path string, body []byte, int
 	case len(reply) > maxReply:
 		return nil, &Error{text: c.lang.F("a reply is over the limit of 32 MiB", "応答が上限の 32 MiB を超えています")}
 	}
-	if err := json.Unmarshal(reply, into); err != nil || string(bytes.TrimSpace(reply)) == "null" {
+	if err := json.Unmarshal(reply, into); err != nil || string(bytes.TrimSpace(reply)) == "null" || isInvalid(into) {
 		return nil, c.notJSON(reply)
 	}
 	return response.Header, nil
@@ -125,7 +151,7 @@ func list[T any](ctx context.Context, c *client, path string, query url.Values) 
 	seen := map[string]bool{}
 	for page := 1; ; page++ {
 		seen[query.Encode()] = true
-		var some []T
+		var some elements[T]
 		header, err := c.do(ctx, http.MethodGet, path+"?"+query.Encode(), nil, &some)
 		if err != nil {
 			return nil, err

@@ -84,6 +84,14 @@ func (c *client) notJSON(body []byte) *Error {
 		"%s が%sを返しました。%s.url と、途中のプロキシやログインページを確認してください", c.source.URL, what, c.source.Key)}
 }
 
+// closed returns the error of a request to close a pull request, given its reply.
+func (c *client) closed(pull Pull, err error) error {
+	if err == nil && !pull.Closed {
+		return &Error{text: c.lang.F("%s is still open; close it by hand", "%s がクローズされていません。手動でクローズしてください", pull.URL)}
+	}
+	return err
+}
+
 // statusError explains a reply that is no success.
 func (c *client) statusError(response *http.Response, body []byte) *Error {
 	lang, key, status := c.lang, c.source.Key, response.StatusCode

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/text"
@@ -25,6 +26,8 @@ type Forge interface {
 	// Comments returns an issue's comments, oldest first.
 	Comments(ctx context.Context, issue int) ([]Comment, error)
 	Comment(ctx context.Context, issue int, body string) error
+	// Reopened returns when an issue was last reopened, or the zero time.
+	Reopened(ctx context.Context, issue int) (time.Time, error)
 
 	// FindPull returns the pull request of a branch, open or not, or nil.
 	FindPull(ctx context.Context, base, head string) (*Pull, error)
@@ -54,6 +57,7 @@ type Issue struct {
 	Author           User
 	Labels           []string
 	Open             bool
+	Updated          time.Time
 }
 
 // Has reports whether the issue has a label, in any letter case.
@@ -65,6 +69,7 @@ func (i Issue) Has(label string) bool {
 type Comment struct {
 	Author     User
 	Body, Path string
+	At         time.Time
 }
 
 // Draft is a pull request to open.
@@ -95,6 +100,24 @@ func convert[From, To any](list []From, err error, to func(From) To) ([]To, erro
 		converted[i] = to(from)
 	}
 	return converted, err
+}
+
+// issueEvent is an entry of an issue's history. GitHub names it in Event, Gitea in Type, and GitLab in State.
+type issueEvent struct {
+	Event, Type, State string
+	At                 time.Time `json:"created_at"`
+}
+
+func (e issueEvent) valid() bool { return !e.At.IsZero() }
+
+// lastReopened is [Forge.Reopened] for a history that was read.
+func lastReopened(history []issueEvent, err error) (at time.Time, _ error) {
+	for _, e := range history {
+		if slices.Contains([]string{"reopen", "reopened", "opened"}, e.Event+e.Type+e.State) && e.At.After(at) {
+			at = e.At
+		}
+	}
+	return at, err
 }
 
 // filter returns the users for whom a request says yes. A user whom the forge does not know is a no.

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"nightledger.example/ledger/internal/config"
 )
@@ -24,14 +25,14 @@ type gitea struct{ github }
 
 // HasLabel also finds a label of the organization, which the repository's list leaves out.
 func (g gitea) HasLabel(ctx context.Context, label string) (bool, error) {
-	named := func(l githubLabel) bool { return strings.EqualFold(l.Name, label) }
-	labels, err := list[githubLabel](ctx, g.client, "/labels", g.pageSize)
+	named := func(l namedLabel) bool { return strings.EqualFold(l.Name, label) }
+	labels, err := list[namedLabel](ctx, g.client, "/labels", g.pageSize)
 	if err != nil || slices.ContainsFunc(labels, named) {
 		return err == nil, err
 	}
 	organization := *g.client
 	organization.root = g.source.URL + "/orgs/" + g.owner()
-	labels, err = list[githubLabel](ctx, &organization, "/labels", g.pageSize)
+	labels, err = list[namedLabel](ctx, &organization, "/labels", g.pageSize)
 	// A token may be allowed the repository alone. The label may then exist.
 	if IsForbidden(err) {
 		writers, err := g.assignees(ctx)
@@ -50,7 +51,7 @@ func (g gitea) owner() string {
 
 // assignees returns those who have write access. In an organization it also has teams that only read.
 func (g gitea) assignees(ctx context.Context) ([]User, error) {
-	users, err := get[[]githubUser](ctx, g.client, "/assignees")
+	users, err := getAll[githubUser](ctx, g.client, "/assignees")
 	return convert(users, err, githubUser.user)
 }
 
@@ -81,8 +82,13 @@ func (g gitea) Issues(ctx context.Context, label string) ([]Issue, error) {
 
 // Comments makes one request, since Gitea does not page this list.
 func (g gitea) Comments(ctx context.Context, issue int) ([]Comment, error) {
-	all, err := get[[]githubComment](ctx, g.client, issuePath(issue)+"/comments")
+	all, err := getAll[githubComment](ctx, g.client, issuePath(issue)+"/comments")
 	return convert(all, err, githubComment.comment)
+}
+
+// Reopened asks for no page, and so gets the whole list. Gitea does not say whether a page of it is the last.
+func (g gitea) Reopened(ctx context.Context, issue int) (time.Time, error) {
+	return lastReopened(getAll[issueEvent](ctx, g.client, issuePath(issue)+"/timeline"))
 }
 
 func (g gitea) FindPull(ctx context.Context, base, head string) (*Pull, error) {
@@ -109,7 +115,7 @@ func (g gitea) PullComments(ctx context.Context, number int) ([]Comment, error) 
 		if review.CommentsCount == 0 {
 			continue
 		}
-		onFiles, err := get[[]githubComment](ctx, g.client, fmt.Sprintf("%s/reviews/%d/comments", pullPath(number), review.ID))
+		onFiles, err := getAll[githubComment](ctx, g.client, fmt.Sprintf("%s/reviews/%d/comments", pullPath(number), review.ID))
 		if err != nil {
 			return nil, err
 		}

@@ -41,19 +41,37 @@ type githubUser struct {
 
 func (u githubUser) user() User { return User{u.ID, strings.ToLower(u.Login)} }
 
-type githubLabel struct{ Name string }
+func (u githubUser) valid() bool { return u.Login != "" }
+
+// namedLabel is the same on all three forges.
+type namedLabel struct{ Name string }
+
+func (l namedLabel) valid() bool { return l.Name != "" }
+
+type githubRepository struct {
+	ID            int64
+	DefaultBranch string `json:"default_branch"`
+	Permissions   *struct{ Push bool }
+}
+
+func (r githubRepository) valid() bool { return r.ID > 0 }
+
+type githubRight struct{ Permission string }
+
+func (r githubRight) valid() bool { return r.Permission != "" }
 
 type githubIssue struct {
 	Number             int
 	Title, Body, State string
 	URL                string `json:"html_url"`
 	User               githubUser
-	Labels             []githubLabel
+	Labels             []namedLabel
 	PullRequest        *struct{} `json:"pull_request"`
+	Updated            time.Time `json:"updated_at"`
 }
 
 func (i githubIssue) issue() Issue {
-	issue := Issue{Number: i.Number, Title: i.Title, Body: i.Body, URL: i.URL, Author: i.User.user(), Open: i.State != "closed"}
+	issue := Issue{Number: i.Number, Title: i.Title, Body: i.Body, URL: i.URL, Author: i.User.user(), Open: i.State != "closed", Updated: i.Updated}
 	for _, label := range i.Labels {
 		issue.Labels = append(issue.Labels, label.Name)
 	}
@@ -65,11 +83,14 @@ type githubComment struct {
 	ID                int64
 	Body, Path, State string
 	User              githubUser
+	At                time.Time `json:"created_at"`
 	// CommentsCount is Gitea's, for a review.
 	CommentsCount int `json:"comments_count"`
 }
 
-func (c githubComment) comment() Comment { return Comment{c.User.user(), c.Body, c.Path} }
+func (c githubComment) comment() Comment { return Comment{c.User.user(), c.Body, c.Path, c.At} }
+
+func (c githubComment) valid() bool { return c.ID > 0 }
 
 type githubPull struct {
 	Number   int
@@ -82,6 +103,8 @@ type githubPull struct {
 func (p githubPull) pull() Pull {
 	return Pull{Number: p.Number, URL: p.URL, Closed: p.State == "closed", Merged: p.Merged || p.MergedAt != ""}
 }
+
+func (p githubPull) valid() bool { return p.Number > 0 && p.State != "" }
 
 type githubDraft struct {
 	Title string `json:"title"`
@@ -109,16 +132,13 @@ func issuePath(number int) string { return "/issues/" + strconv.Itoa(number) }
 func pullPath(number int) string  { return "/pulls/" + strconv.Itoa(number) }
 
 func (g github) Repository(ctx context.Context) (Repository, error) {
-	repo, err := get[struct {
-		DefaultBranch string `json:"default_branch"`
-		Permissions   *struct{ Push bool }
-	}](ctx, g.client, "")
+	repo, err := get[githubRepository](ctx, g.client, "")
 	// An app's token is told no permissions. The push itself then shows them.
 	return Repository{repo.DefaultBranch, repo.Permissions == nil || repo.Permissions.Push}, err
 }
 
 func (g github) HasLabel(ctx context.Context, label string) (bool, error) {
-	_, err := get[githubLabel](ctx, g.client, "/labels/"+url.PathEscape(label))
+	_, err := get[namedLabel](ctx, g.client, "/labels/"+url.PathEscape(label))
 	if IsNotFound(err) {
 		return false, nil
 	}
@@ -135,7 +155,7 @@ func (g github) Writers(ctx context.Context, users []User) ([]User, error) {
 }
 
 func (g github) mayWrite(ctx context.Context, user User) (bool, error) {
-	reply, err := get[struct{ Permission string }](ctx, g.client, "/collaborators/"+url.PathEscape(user.Login)+"/permission")
+	reply, err := get[githubRight](ctx, g.client, "/collaborators/"+url.PathEscape(user.Login)+"/permission")
 	return slices.Contains([]string{"owner", "admin", "write"}, reply.Permission), err
 }
 
@@ -168,6 +188,10 @@ func isPending(review githubComment) bool { return review.State == "PENDING" }
 func (g github) Comment(ctx context.Context, issue int, body string) error {
 	_, err := send[githubComment](ctx, g.client, http.MethodPost, issuePath(issue)+"/comments", commentPayload{body})
 	return err
+}
+
+func (g github) Reopened(ctx context.Context, issue int) (time.Time, error) {
+	return lastReopened(list[issueEvent](ctx, g.client, issuePath(issue)+"/events", g.pageSize))
 }
 
 func (g github) FindPull(ctx context.Context, _, head string) (*Pull, error) {
@@ -207,8 +231,8 @@ func (g github) PullComments(ctx context.Context, number int) (all []Comment, er
 }
 
 func (g github) ClosePull(ctx context.Context, number int) error {
-	_, err := send[githubPull](ctx, g.client, http.MethodPatch, pullPath(number), struct {
+	pull, err := send[githubPull](ctx, g.client, http.MethodPatch, pullPath(number), struct {
 		State string `json:"state"`
 	}{"closed"})
-	return err
+	return g.closed(pull.pull(), err)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"nightledger.example/ledger/internal/config"
 )
@@ -34,19 +35,35 @@ type gitlabUser struct {
 
 func (u gitlabUser) user() User { return User{u.ID, strings.ToLower(u.Username)} }
 
+func (u gitlabUser) valid() bool { return u.ID > 0 }
+
+type gitlabProject struct {
+	ID            int64
+	DefaultBranch string `json:"default_branch"`
+	Permissions   struct {
+		Project gitlabUser `json:"project_access"`
+		Group   gitlabUser `json:"group_access"`
+	}
+}
+
+func (p gitlabProject) valid() bool { return p.ID > 0 }
+
 type gitlabIssue struct {
 	IID                       int
 	Title, Description, State string
 	URL                       string `json:"web_url"`
 	Author                    gitlabUser
 	Labels                    []string
+	Updated                   time.Time `json:"updated_at"`
 }
 
 func (i gitlabIssue) issue() Issue {
-	return Issue{Number: i.IID, Title: i.Title, Body: i.Description, URL: i.URL, Author: i.Author.user(), Labels: i.Labels, Open: i.State != "closed"}
+	return Issue{Number: i.IID, Title: i.Title, Body: i.Description, URL: i.URL, Author: i.Author.user(), Labels: i.Labels, Open: i.State != "closed", Updated: i.Updated}
 }
 
 type gitlabNote struct {
+	ID                             int64
+	At                             time.Time `json:"created_at"`
 	Body                           string
 	Author                         gitlabUser
 	System, Internal, Confidential bool
@@ -54,6 +71,8 @@ type gitlabNote struct {
 		NewPath string `json:"new_path"`
 	}
 }
+
+func (n gitlabNote) valid() bool { return n.ID > 0 }
 
 type gitlabMerge struct {
 	IID   int
@@ -65,24 +84,20 @@ func (m gitlabMerge) pull() Pull {
 	return Pull{Number: m.IID, URL: m.URL, Closed: m.State == "closed" || m.State == "merged", Merged: m.State == "merged"}
 }
 
+func (m gitlabMerge) valid() bool { return m.IID > 0 && m.State != "" }
+
 func mergePath(number int) string { return "/merge_requests/" + strconv.Itoa(number) }
 
 func (g gitlab) Repository(ctx context.Context) (Repository, error) {
-	project, err := get[struct {
-		DefaultBranch string `json:"default_branch"`
-		Permissions   struct {
-			Project gitlabUser `json:"project_access"`
-			Group   gitlabUser `json:"group_access"`
-		}
-	}](ctx, g.client, "")
+	project, err := get[gitlabProject](ctx, g.client, "")
 	// Access through a shared group is not told. The push itself then shows it.
 	level := cmp.Or(max(project.Permissions.Project.AccessLevel, project.Permissions.Group.AccessLevel), gitlabDeveloper)
 	return Repository{project.DefaultBranch, level >= gitlabDeveloper}, err
 }
 
 func (g gitlab) HasLabel(ctx context.Context, label string) (bool, error) {
-	labels, err := list[struct{ Name string }](ctx, g.client, "/labels", url.Values{"per_page": {"100"}, "search": {label}})
-	return slices.Contains(labels, struct{ Name string }{label}), err
+	labels, err := list[namedLabel](ctx, g.client, "/labels", url.Values{"per_page": {"100"}, "search": {label}})
+	return slices.Contains(labels, namedLabel{label}), err
 }
 
 func (g gitlab) Writers(ctx context.Context, users []User) ([]User, error) {
@@ -115,12 +130,16 @@ func (g gitlab) Comments(ctx context.Context, issue int) ([]Comment, error) {
 func (g gitlab) notes(ctx context.Context, path string) ([]Comment, error) {
 	all, err := list[gitlabNote](ctx, g.client, path+"/notes", url.Values{"per_page": {"100"}, "order_by": {"created_at"}, "sort": {"asc"}})
 	all = slices.DeleteFunc(all, func(n gitlabNote) bool { return n.System || n.Internal || n.Confidential })
-	return convert(all, err, func(n gitlabNote) Comment { return Comment{n.Author.user(), n.Body, n.Position.NewPath} })
+	return convert(all, err, func(n gitlabNote) Comment { return Comment{n.Author.user(), n.Body, n.Position.NewPath, n.At} })
 }
 
 func (g gitlab) Comment(ctx context.Context, issue int, body string) error {
 	_, err := send[gitlabNote](ctx, g.client, http.MethodPost, issuePath(issue)+"/notes", commentPayload{body})
 	return err
+}
+
+func (g gitlab) Reopened(ctx context.Context, issue int) (time.Time, error) {
+	return lastReopened(list[issueEvent](ctx, g.client, issuePath(issue)+"/resource_state_events", url.Values{"per_page": {"100"}}))
 }
 
 func (g gitlab) FindPull(ctx context.Context, _, head string) (*Pull, error) {
@@ -151,8 +170,8 @@ func (g gitlab) PullComments(ctx context.Context, number int) ([]Comment, error)
 }
 
 func (g gitlab) ClosePull(ctx context.Context, number int) error {
-	_, err := send[gitlabMerge](ctx, g.client, http.MethodPut, mergePath(number), struct {
+	merge, err := send[gitlabMerge](ctx, g.client, http.MethodPut, mergePath(number), struct {
 		Event string `json:"state_event"`
 	}{"close"})
-	return err
+	return g.closed(merge.pull(), err)
 }

@@ -29,7 +29,7 @@ const (
 )
 
 func readPosts(ctx context.Context, w *workspace.Workspace) *posts.Posts {
-	return workspace.Recall[posts.Posts](ctx, w, "posts-1", posts.Types()...)
+	return workspace.Recall[posts.Posts](ctx, w, "posts-2", posts.Types()...)
 }
 
 // Post sends what the forges are owed, and records each post. It leaves out the outcomes that are
@@ -63,14 +63,14 @@ func (all Trackers) Post(ctx context.Context, rec *workspace.Recorder, open func
 	return faults
 }
 
-// settle makes each post that an attempt is owed.
+// settle makes each post that an attempt is owed, and none twice.
 func (t *Tracker) settle(ctx context.Context, rec *workspace.Recorder, state *posts.Posts, attempt string) error {
-	for {
+	for _, post := range []events.Post{events.PostPull, events.PostComment, events.PostClose} {
 		o, kept := state.Of(attempt)
-		if !kept || o.Owed() == "" {
-			return nil
+		if !kept || o.Owed() != post {
+			continue
 		}
-		posted := events.Posted{Source: t.Name, Item: o.Item, Attempt: o.Attempt, Issue: o.Issue.Number, Post: o.Owed(), Pull: o.Pull, URL: o.URL}
+		posted := events.Posted{Source: t.Name, Item: o.Item, Attempt: o.Attempt, Issue: o.Issue.Number, Post: post, Pull: o.Pull, URL: o.URL}
 		err := t.writing(ctx, func() error { return t.post(ctx, o, &posted) })
 		if err != nil {
 			return err
@@ -80,6 +80,7 @@ func (t *Tracker) settle(ctx context.Context, rec *workspace.Recorder, state *po
 		own.NightName = max(rec.NightName, o.Night)
 		state.Apply(own.Record(posted))
 	}
+	return nil
 }
 
 // writing runs a write. If the last one was cut off, as by a kill, it first waits for the forge to
@@ -136,14 +137,10 @@ func (t *Tracker) openPull(ctx context.Context, o posts.Outcome) (forge.Pull, er
 	if err := t.push(ctx, o.Repo, o.Issue.Remote, o.Offer.Commit, draft.Head); err != nil {
 		return forge.Pull{}, err
 	}
-	opened, err := t.forge.OpenPull(ctx, draft)
-	if err == nil && opened.Number <= 0 {
-		err = errors.New(t.w.Config.Lang.F("the reply names no pull request", "応答にプルリクエストの番号がありません"))
-	}
-	return opened, err
+	return t.forge.OpenPull(ctx, draft)
 }
 
-// Pulls returns the address of each pull request that awaits a decision, by its attempt. It makes no request.
+// Pulls returns the address of each pull request that is not merged, by its attempt. It makes no request.
 func (all Trackers) Pulls(ctx context.Context) map[string]string {
 	pulls := map[string]string{}
 	if len(all) > 0 {

@@ -3,19 +3,25 @@ package issues
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/forge"
 	"nightledger.example/ledger/internal/issues/posts"
 	"nightledger.example/ledger/internal/landing"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/traces"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/projectors/history"
 )
 
+// mostWatched is how many closed pull requests of a source are read.
+const mostWatched = 20
+
 // Replies returns what people have done on the forges and the history lacks: a decision for each
-// pull request that was merged or closed, and an answer for each question with a trusted reply. It records nothing.
+// pull request that was merged, closed or reopened, and an answer for each question with a trusted
+// reply and for each late reason. It records nothing.
 func (all Trackers) Replies(ctx context.Context, past *history.History) (replies []events.Data, faults []events.SourceFault) {
 	if len(all) == 0 {
 		return nil, nil
@@ -23,64 +29,122 @@ func (all Trackers) Replies(ctx context.Context, past *history.History) (replies
 	outcomes := readPosts(ctx, all[0].w).Outcomes
 	ctx, cancel := context.WithTimeout(ctx, exchangeTime)
 	defer cancel()
-	for _, o := range outcomes {
+	ask := func(o posts.Outcome, read func(*Tracker, context.Context, posts.Outcome) ([]events.Data, error)) {
 		t := all.Find(o.Issue.TodoID)
 		if t == nil {
-			continue
+			return
 		}
-		var reply events.Data
+		var found []events.Data
 		err := t.read(ctx, func() (err error) {
-			switch record := past.Of(t.ID(), o.Item); {
-			case o.InReview() && past.Review.Waits(o.Attempt):
-				reply, err = t.decision(ctx, o)
-			case o.Asking && o.Commented && record.Question != "":
-				reply, err = t.answer(ctx, o, record)
-			}
+			found, err = read(t, ctx, o)
 			return err
 		})
-		if err != nil && !slices.ContainsFunc(faults, func(f events.SourceFault) bool { return f.Source == t.Name }) {
+		if err == nil {
+			replies = append(replies, found...)
+		} else if !slices.ContainsFunc(faults, func(f events.SourceFault) bool { return f.Source == t.Name }) {
 			faults = append(faults, t.Fault(events.ReasonReplies, err))
-		} else if err == nil && reply != nil {
-			replies = append(replies, reply)
+		}
+	}
+	for _, o := range outcomes {
+		switch record := past.Of(o.Issue.TodoID, o.Item); {
+		case o.InReview() && past.Review.Waits(o.Attempt):
+			ask(o, (*Tracker).decision)
+		case o.Asking && o.Commented && record.Question != "":
+			ask(o, func(t *Tracker, ctx context.Context, o posts.Outcome) ([]events.Data, error) {
+				return t.answer(ctx, o, record)
+			})
+		}
+	}
+	// The closed ones come last, so that reopening one does not replace work that was merged meanwhile.
+	order.By(outcomes, func(a, b posts.Outcome) int { return strings.Compare(b.ClosedIn, a.ClosedIn) })
+	watched := map[string]int{}
+	for _, o := range outcomes {
+		if o.ClosedIn >= all[0].w.Day(-posts.WatchedNights) && past.Review.MayReopen(o.Attempt) && watched[o.Issue.TodoID] < mostWatched {
+			watched[o.Issue.TodoID]++
+			ask(o, (*Tracker).secondThoughts)
 		}
 	}
 	return replies, faults
 }
 
-func (t *Tracker) decision(ctx context.Context, o posts.Outcome) (events.Data, error) {
+func decided(o posts.Outcome, decision events.Decision, why string) events.Data {
+	return events.Reviewed{
+		Source: o.Source, Item: o.Item, Attempt: o.Attempt, Agent: o.Agent, Kind: o.Kind, TodoID: o.Offer.TodoID, Title: o.Offer.Title,
+		Decision: decision, Noticed: true, Pull: o.Pull, Why: why,
+	}
+}
+
+// decision reads a pull request that was open.
+func (t *Tracker) decision(ctx context.Context, o posts.Outcome) ([]events.Data, error) {
 	pull, err := t.forge.Pull(ctx, o.Pull)
 	// A pull request that was deleted leaves the decision to `ledger review`.
 	if err != nil || !pull.Closed {
 		_, err = t.gone(ctx, err)
 		return nil, err
 	}
-	decision := events.Reviewed{
-		Source: o.Source, Item: o.Item, Attempt: o.Attempt, Agent: o.Agent, Kind: o.Kind, TodoID: o.Offer.TodoID, Title: o.Offer.Title,
-		Decision: events.Accepted, Noticed: true, Pull: o.Pull,
-	}
 	if pull.Merged {
-		return decision, nil
+		return []events.Data{decided(o, events.Accepted, "")}, nil
 	}
-	decision.Decision = events.Rejected
-	comments, err := t.forge.PullComments(ctx, o.Pull)
-	if err == nil {
-		decision.Why, err = t.trustedWords(ctx, comments)
-	}
-	return decision, err
+	why, err := t.reasons(ctx, o)
+	return []events.Data{decided(o, events.Rejected, why)}, err
 }
 
-func (t *Tracker) answer(ctx context.Context, o posts.Outcome, record history.Record) (events.Data, error) {
+// secondThoughts reads a pull request that was closed.
+func (t *Tracker) secondThoughts(ctx context.Context, o posts.Outcome) ([]events.Data, error) {
+	switch pull, err := t.forge.Pull(ctx, o.Pull); {
+	case err != nil:
+		_, err = t.gone(ctx, err)
+		return nil, err
+	case pull.Merged:
+		return []events.Data{decided(o, events.Reopened, ""), decided(o, events.Accepted, "")}, nil
+	case !pull.Closed:
+		return []events.Data{decided(o, events.Reopened, "")}, nil
+	case !o.Listening:
+		return nil, nil
+	}
+	why, err := t.reasons(ctx, o)
+	known := strings.Split(o.Why, "\n\n")
+	news := slices.DeleteFunc(strings.Split(why, "\n\n"), func(paragraph string) bool { return paragraph == "" || slices.Contains(known, paragraph) })
+	if len(news) == 0 {
+		return nil, err
+	}
+	return []events.Data{events.Answer{Item: o.Item, TodoID: t.ID(), Title: o.Offer.Title, Text: strings.Join(news, "\n\n"), Rejection: true}}, nil
+}
+
+// reasons returns what trusted people have said on a pull request, and on its issue since.
+func (t *Tracker) reasons(ctx context.Context, o posts.Outcome) (string, error) {
+	onPull, err := t.forge.PullComments(ctx, o.Pull)
+	if err != nil {
+		return "", err
+	}
+	onIssue, err := t.commentsBelow(ctx, o)
+	if err != nil {
+		return "", err
+	}
+	return t.trustedWords(ctx, append(onPull, onIssue...))
+}
+
+// commentsBelow returns the comments of an issue that follow the one for an outcome.
+func (t *Tracker) commentsBelow(ctx context.Context, o posts.Outcome) ([]forge.Comment, error) {
 	comments, err := t.forge.Comments(ctx, o.Issue.Number)
-	asked := slices.IndexFunc(comments, func(c forge.Comment) bool { return markerOf(c.Body) == o.Marker })
-	if err != nil || asked < 0 {
+	own := slices.IndexFunc(comments, func(c forge.Comment) bool { return markerOf(c.Body) == o.Marker })
+	if err != nil || own < 0 {
 		_, err = t.gone(ctx, err)
 		return nil, err
 	}
-	said, err := t.trustedWords(ctx, comments[asked+1:])
+	return comments[own+1:], nil
+}
+
+func (t *Tracker) answer(ctx context.Context, o posts.Outcome, record history.Record) ([]events.Data, error) {
+	comments, err := t.commentsBelow(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	said, err := t.trustedWords(ctx, comments)
 	if said == "" {
 		return nil, err
 	}
-	return events.Answer{Item: o.Item, TodoID: t.ID(), Title: record.Title, Question: record.Question, Text: said}, nil
+	return []events.Data{events.Answer{Item: o.Item, TodoID: t.ID(), Title: record.Title, Question: record.Question, Text: said}}, nil
 }
 
 // RecordReplies records the [Trackers.Replies], and returns those that it recorded.
@@ -92,21 +156,22 @@ func (all Trackers) RecordReplies(ctx context.Context, rec *workspace.Recorder) 
 	lock, _ := traces.Acquire(ctx, rec.Home, lockName, time.Minute)
 	defer lock.Release()
 	replies, faults := all.Replies(ctx, rec.History(ctx))
+	var decisions []events.Reviewed
 	for _, reply := range replies {
 		if decision, ok := reply.(events.Reviewed); ok {
-			reply = recordDecision(ctx, rec.Workspace, decision)
+			decisions = append(decisions, decision)
 		} else {
-			rec.Record(reply)
-		}
-		if reply != nil {
-			recorded = append(recorded, reply)
+			recorded = append(recorded, rec.Record(reply).Data)
 		}
 	}
-	return recorded, faults
+	return append(recorded, recordDecisions(ctx, rec.Workspace, decisions)...), faults
 }
 
-// recordDecision returns nil if the work no longer waits, or the decision is left for the next time.
-func recordDecision(ctx context.Context, w *workspace.Workspace, decision events.Reviewed) events.Data {
+// recordDecisions leaves out those that no longer apply, and any that must be left for the next time.
+func recordDecisions(ctx context.Context, w *workspace.Workspace, decisions []events.Reviewed) (recorded []events.Data) {
+	if len(decisions) == 0 {
+		return nil
+	}
 	// An accept may be running its check.
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
@@ -115,11 +180,14 @@ func recordDecision(ctx context.Context, w *workspace.Workspace, decision events
 		return nil
 	}
 	defer d.End()
-	if !d.Review.Waits(decision.Attempt) {
-		return nil
+	for _, decision := range decisions {
+		if !d.Review.Takes(decision) {
+			continue
+		}
+		if err := d.Record(decision); err != nil {
+			break
+		}
+		recorded = append(recorded, decision)
 	}
-	if err := d.Record(decision); err != nil {
-		return nil
-	}
-	return decision
+	return recorded
 }

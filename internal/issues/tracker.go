@@ -16,6 +16,7 @@ import (
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/forge"
+	"nightledger.example/ledger/internal/issues/posts"
 	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/workspace"
 )
@@ -215,6 +216,38 @@ func (t *Tracker) Standing(ctx context.Context, number int) (reason events.Reaso
 		return nil
 	})
 	return reason, err
+}
+
+// Reopened returns those of some issues that were reopened after the comment for their last outcome.
+// Both times are the forge's.
+func (t *Tracker) Reopened(ctx context.Context, numbers []int) (reopened []int, err error) {
+	outcomes := readPosts(ctx, t.w).Outcomes
+	for _, number := range numbers {
+		if slices.ContainsFunc(outcomes, func(o posts.Outcome) bool { return o.Item == t.ItemID(number) && !o.Commented }) {
+			continue
+		}
+		err = t.read(ctx, func() error {
+			at, err := t.forge.Reopened(ctx, number)
+			var comments []forge.Comment
+			if err == nil && !at.IsZero() {
+				comments, err = t.forge.Comments(ctx, number)
+			}
+			comments = slices.DeleteFunc(comments, func(c forge.Comment) bool { return markerOf(c.Body) == "" })
+			if err == nil && len(comments) > 0 && at.After(comments[len(comments)-1].At) {
+				reopened = append(reopened, number)
+			}
+			return err
+		})
+		if err != nil {
+			break
+		}
+	}
+	return reopened, err
+}
+
+// Succeeded reports whether this host has done an issue, and its work was not rejected. It makes no request.
+func (t *Tracker) Succeeded(ctx context.Context, number int) bool {
+	return t.w.Review(ctx).HasWaiting(t.ItemID(number)) || readPosts(ctx, t.w).Done[t.ItemID(number)]
 }
 
 // Discussion returns what trusted people have said on an issue, or "".

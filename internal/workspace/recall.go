@@ -98,7 +98,7 @@ func hurriedStart(sizes []store.Size) string {
 	return ""
 }
 
-const historyCheckpoint = "history-2"
+const historyCheckpoint = "history-3"
 
 // History returns what is known of the open items of each TODO file.
 func (w *Workspace) History(ctx context.Context) *history.History {

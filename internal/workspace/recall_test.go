@@ -131,7 +131,7 @@ func TestAHurriedFoldReadsTheNewestNightsAndIsRenewedLater(t *testing.T) {
 	r.want("a checkpoint of a partial fold", r.hasCheckpoint(), false)
 	r.RenewCheckpoints(t.Context())
 	r.want("hurried after the renewal", r.Hurried, false)
-	_, err := os.Stat(r.Checkpoint("history-2"))
+	_, err := os.Stat(r.Checkpoint("history-3"))
 	r.must(err)
 	r.Hurried = true
 	r.recalls("in a hurry, from the checkpoint", "abc", 1)

@@ -1,6 +1,8 @@
 package wording
 
 import (
+	"cmp"
+
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/text"
 )
@@ -25,7 +27,7 @@ func (w Words) landingNote(n events.Note) string {
 	case events.TopicGitWarning:
 		return w.gitWarning(events.GitWarning{Repo: n.Path, Reason: n.Reason, Subject: n.Subject, Detail: n.Detail})
 	case events.TopicDependency:
-		return w.F(`"%s" did not start. %s`, "「%s」は開始しませんでした。%s", n.Subject, w.whyWithheld(events.ReasonDependency, n.Detail))
+		return w.F(`"%s" did not start. %s`, "「%s」は開始しませんでした。%s", n.Subject, w.whyWithheld(cmp.Or(n.Reason, events.ReasonDependency), n.Detail))
 	case events.TopicMaxWaiting:
 		return w.F("The work that waits for review has reached night.max_waiting (%s). Decide on it with `ledger review`.",
 			"レビュー待ちの作業が night.max_waiting（%s）に達しました。`ledger review` で判断してください。", n.Detail)
@@ -70,6 +72,8 @@ func (w Words) gitWarning(g events.GitWarning) string {
 // Reviewed describes a decision.
 func (w Words) Reviewed(d events.Reviewed) string {
 	switch {
+	case d.Decision == events.Reopened:
+		return w.F(`the pull request of "%s" was reopened, which takes back its rejection`, "「%s」のプルリクエストが再オープンされたため、却下を取り消します", d.Title)
 	case d.Decision == events.Accepted && d.Noticed:
 		return w.F(`"%s" is merged, and counts as accepted`, "「%s」はマージ済みのため、承認として扱います", d.Title)
 	case d.Decision == events.Accepted && d.Commit == "":
@@ -79,7 +83,7 @@ func (w Words) Reviewed(d events.Reviewed) string {
 	case d.Pull > 0 && d.Why != "":
 		return w.F(`the pull request of "%s" is closed; its next run gets the comments: %s`, "「%s」のプルリクエストがクローズされました。次回の実行にコメントを渡します: %s", d.Title, text.Head(d.Why, 200))
 	case d.Pull > 0:
-		return w.F(`the pull request of "%s" is closed with no comment; it does not run again until its text changes`, "「%s」のプルリクエストがコメントなしでクローズされました。本文を書き換えるまで再実行しません", d.Title)
+		return w.F(`the pull request of "%s" is closed with no comment; it does not run again until it gets one, or its text changes`, "「%s」のプルリクエストがコメントなしでクローズされました。コメントするか本文を書き換えるまで再実行しません", d.Title)
 	case d.Noticed:
 		return w.F(`the branch of "%s" is deleted, so it counts as rejected`, "「%s」のブランチが削除されたため、却下として扱います", d.Title)
 	case d.Why != "":

@@ -130,6 +130,8 @@ func (w Words) whyWithheld(reason events.Reason, detail string) string {
 		return w.F("The checkout is in the middle of a git %s. Finish it, or abort it.", "チェックアウトが git %s の途中です。完了させるか、中止してください。", detail)
 	case events.ReasonDependency:
 		return w.F(`It comes after "%s", which has no work to build on.`, "先行する「%s」に、土台にできる成果がないためです。", detail)
+	case events.ReasonUnusableWork:
+		return detail
 	case events.ReasonDone, events.ReasonBlocked, events.ReasonPointer:
 		return w.F("Its source now marks it: %s.", "ソース側で「%s」になったためです。", w.Reason(reason))
 	case events.ReasonDropped:
@@ -202,6 +204,9 @@ func (w Words) proofEvent(data events.Data) string {
 	case events.Destroyed:
 		return w.F("work of yours was destroyed, and is saved as %s", "作業が失われました（%s に保存済み）", d.Ref)
 	case events.Answer:
+		if d.Rejection {
+			return w.F(`the next run of "%s" gets a reason for its rejection: %s`, "「%s」の次回の実行に却下の理由を渡します: %s", d.Title, d.Text)
+		}
 		return w.F(`the answer for "%s": %s`, "「%s」への回答: %s", d.Title, d.Text)
 	}
 	return ""

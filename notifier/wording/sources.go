@@ -71,6 +71,10 @@ func (w Words) sourceEvent(data events.Data) string {
 	case events.Approved:
 		return w.F(`The proposal "%s" is accepted, and runs in the next night.`, "提案「%s」を承認しました。次の夜に実行します。", d.Title)
 	case events.Removed:
+		if len(d.Followers) > 0 {
+			return w.F(`"%s" is dropped. What comes after it does not start without its work: "%s". Drop that too, or add "%[1]s" again.`,
+				"「%s」を取り下げました。後続の「%s」は、その成果がないと開始しません。後続も取り下げるか、「%[1]s」を追加し直してください。", d.Title, strings.Join(d.Followers, w.F(`", "`, "」「")))
+		}
 		return w.F(`"%s" is dropped.`, "「%s」を取り下げました。", d.Title)
 	case events.SourceFault:
 		return w.sourceFault(d)

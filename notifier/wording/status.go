@@ -66,6 +66,7 @@ var reasons = map[events.Reason][2]string{
 	events.ReasonMidMerge:                   {"unfinished merge", "マージの途中"},
 	events.ReasonLeftRed:                    {"broken checkout", "チェックが壊れたまま"},
 	events.ReasonConflict:                   {"conflict", "衝突"},
+	events.ReasonUnusableWork:               {"earlier work not usable", "先行する作業を使えず"},
 	events.ReasonDependency:                 {"dependency", "先行する項目が未完了"},
 	events.ReasonSkipped:                    {"skipped", "スキップ"},
 	events.ReasonRejected:                   {"rejected", "却下済み"},

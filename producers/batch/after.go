@@ -44,11 +44,13 @@ func readDependencies(run, listed []source.Item) dependencies {
 	}
 	for _, item := range run {
 		for _, earlier := range item.After {
-			// One that is no longer listed is done, unless an edit has given it another ID.
+			// One that is no longer listed is done, unless it was dropped, or an edit of its file has given it another ID.
 			named := source.Item{ID: earlier.ID, Title: earlier.Title, Dropped: events.ReasonDone, From: source.Origin{TodoID: earlier.TodoID}}
 			if at := slices.IndexFunc(listed, func(other source.Item) bool { return other.ID == earlier.ID }); at >= 0 {
 				named = listed[at]
-			} else if edited, found := byTitle(earlier.Title, item.ID); found && earlier.Title != "" && edited.From.TodoID == earlier.TodoID {
+			} else if slices.Contains(item.Lacks, earlier.ID) {
+				named.Dropped = events.ReasonDropped
+			} else if edited, found := byTitle(earlier.Title, item.ID); found && edited.From.File != "" && edited.From.TodoID == earlier.TodoID {
 				named = edited
 			}
 			d.after[item.ID] = append(d.after[item.ID], named)
@@ -179,6 +181,10 @@ func (p *Plan) link(w *workspace.Workspace, r Request, d dependencies, past *his
 			p.Warnings = append(p.Warnings, lang.F(`%s: "%s" names no one item, and stays text; for an order, write that item's title`,
 				"%s: 「%s」は1つの項目に定まらないため、本文として扱います。順序を指定するには、その項目の題を書いてください", item.Place(), text.Head(text.Line(w.Masker.Text(line)), 80)))
 		}
+		for _, line := range item.listed.Unclear {
+			p.Warnings = append(p.Warnings, lang.F(`%s: "%s" is not obeyed in full; for an order, write a line such as "after: #12, #13", with items of the same source`,
+				"%s: 「%s」には順序として扱えない部分があります。同じソースの項目を「after: #12, #13」のように書いてください", item.Place(), text.Head(text.Line(line), 80)))
+		}
 		if cycle := d.cycles[item.ID]; cycle != nil {
 			item.Fault = lang.F("%s: after: these items wait for each other: %s; remove one of their `after:` lines",
 				"%s: after: 次の項目が互いを待っています: %s。どれかの `after:` の行を削除してください", item.Place(), text.Head(strings.Join(cycle[:min(len(cycle), 5)], " → "), 300))
@@ -191,6 +197,12 @@ func (p *Plan) link(w *workspace.Workspace, r Request, d dependencies, past *his
 			item.After = append(item.After, id)
 			unread := slices.ContainsFunc(p.readings, func(rd *reading) bool { return rd.TodoID == earlier.From.TodoID && rd.err != nil })
 			open := earlier.ID != "" && earlier.Dropped != events.ReasonDone && !p.records[id].Finished
+			// A dropped item's work may still wait.
+			open = open && (earlier.Dropped != events.ReasonDropped || !past.Review.HasWaiting(id))
+			if open && earlier.Dropped == events.ReasonDropped {
+				p.Warnings = append(p.Warnings, lang.F(`"%s" will not start, since it comes after "%s", which was dropped; drop it too, or add that again`,
+					"「%s」は、先行する「%s」が取り下げられたため開始しません。こちらも取り下げるか、先行する項目を追加し直してください", item.Title, earlier.Title))
+			}
 			if item.Fault == "" && r.Only == "" && (planned[id] || open || unread && !past.Of(earlier.From.TodoID, id).Finished) {
 				item.awaits = append(item.awaits, id)
 				p.titles[id] = earlier.Title

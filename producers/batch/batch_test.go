@@ -254,7 +254,7 @@ func TestAStuckItemMovesToTheBackWithOrWithoutACheckpoint(t *testing.T) {
 	}
 	r.clock.Advance(10 * 24 * time.Hour)
 	r.want([]string{first(), first()}, []string{"new2", "new2"})
-	if _, err := os.Stat(r.w.Checkpoint("history-2")); err != nil {
+	if _, err := os.Stat(r.w.Checkpoint("history-3")); err != nil {
 		t.Fatal(err)
 	}
 	// A late event in a night that the checkpoint covers: a run found the file empty.
@@ -286,7 +286,7 @@ func TestAHurriedNightPlansFromTheNewestNights(t *testing.T) {
 	r.clock.Advance(5 * 24 * time.Hour)
 	for _, r.w.Hurried = range []bool{true, false} {
 		_, plan := r.plan("do:fail", "done")
-		_, err := os.Stat(r.w.Checkpoint("history-2"))
+		_, err := os.Stat(r.w.Checkpoint("history-3"))
 		r.want([]any{len(plan.Items), plan.Items[0].Tried, err != nil}, []any{1, 2, r.w.Hurried})
 	}
 }

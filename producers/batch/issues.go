@@ -9,9 +9,11 @@ import (
 	"nightledger.example/ledger/events"
 	"nightledger.example/ledger/internal/issues"
 	"nightledger.example/ledger/internal/issues/posts"
+	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/workspace"
 	"nightledger.example/ledger/producers/internal/item"
 	"nightledger.example/ledger/producers/internal/source"
+	"nightledger.example/ledger/projectors/history"
 )
 
 // claimMargin is added to the longest time of a try, for git and for the difference between two hosts' clocks.
@@ -29,6 +31,38 @@ func openTrackers(w *workspace.Workspace, r Request) issues.Trackers {
 		}
 	}
 	return trackers
+}
+
+// mostResting is how many issues of a source a plan asks about, of those that their history keeps from running.
+const mostResting = 10
+
+// restartReopened lets the issues run again that were closed and reopened with no run in between.
+// One that a run found closed has no history any more. Reopening changes an issue, so the latest
+// changes are enough to look at.
+func (p *Plan) restartReopened(ctx context.Context, r Request, past *history.History) {
+	ctx, cancel := context.WithTimeout(ctx, readTime)
+	defer cancel()
+	for _, tracker := range p.trackers {
+		var resting []source.Item
+		for _, listed := range p.listed {
+			if listed.From.TodoID == tracker.ID() && listed.Dropped == "" && r.rests(p.records[listed.ID]) != "" && !past.Review.HasWaiting(listed.ID) {
+				resting = append(resting, listed)
+			}
+		}
+		order.By(resting, func(a, b source.Item) int { return b.Updated.Compare(a.Updated) })
+		var numbers []int
+		for _, listed := range resting[:min(len(resting), mostResting)] {
+			numbers = append(numbers, listed.Line)
+		}
+		reopened, err := tracker.Reopened(ctx, numbers)
+		if err != nil {
+			p.Faults = append(p.Faults, tracker.Fault(events.ReasonReplies, err))
+		}
+		for _, number := range reopened {
+			id := tracker.ItemID(number)
+			p.records[id] = history.Record{Memory: p.records[id].Memory}
+		}
+	}
 }
 
 // admitIssue reads an issue again just before it starts, and claims it.
@@ -65,9 +99,9 @@ func (b *batch) readIssue(ctx context.Context, tracker *issues.Tracker, it *item
 	if err != nil || reason != "" {
 		return reason, "", err
 	}
-	// The queue orders the issues that are listed. Any other must be closed.
+	// The queue orders the issues that are listed. Any other must have succeeded, or be closed.
 	for _, number := range source.AfterIssues(it.Prompt) {
-		if b.request.Only != "" || slices.ContainsFunc(b.plan.listed, func(listed source.Item) bool { return listed.ID == tracker.ItemID(number) }) {
+		if b.request.Only != "" || slices.ContainsFunc(b.plan.listed, func(listed source.Item) bool { return listed.ID == tracker.ItemID(number) }) || tracker.Succeeded(ctx, number) {
 			continue
 		}
 		standing, err := tracker.Standing(ctx, number)

@@ -33,14 +33,8 @@ func (r Request) orderItems(night string, listed []source.Item, known func(id st
 			run = append(run, item)
 		case item.Dropped != "":
 			drop(item, item.Dropped)
-		case record.Finished && !r.Redo:
-			drop(item, events.ReasonFinished)
-		case record.Decision == events.Rejected:
-			drop(item, events.ReasonRejected)
-		case record.Question != "":
-			drop(item, events.ReasonQuestion)
-		case r.Settings.MaxTries > 0 && record.Tried >= r.Settings.MaxTries:
-			drop(item, events.ReasonParked)
+		case r.rests(record) != "":
+			drop(item, r.rests(record))
 		case r.Only != "":
 			drop(item, events.ReasonCount)
 		case record.Tried >= history.Patience:
@@ -64,4 +58,19 @@ func (r Request) orderItems(night string, listed []source.Item, known func(id st
 	}
 	order.By(dropped, func(a, b events.Dropped) int { return cmp.Or(first[a.TodoID]-first[b.TodoID], a.Line-b.Line) })
 	return run, dropped, after
+}
+
+// rests returns why its history keeps an item from running, or "".
+func (r Request) rests(record history.Record) events.Reason {
+	switch {
+	case record.Finished && !r.Redo:
+		return events.ReasonFinished
+	case record.Decision == events.Rejected:
+		return events.ReasonRejected
+	case record.Question != "":
+		return events.ReasonQuestion
+	case r.Settings.MaxTries > 0 && record.Tried >= r.Settings.MaxTries:
+		return events.ReasonParked
+	}
+	return ""
 }

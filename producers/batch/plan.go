@@ -160,10 +160,11 @@ func planWith(ctx context.Context, w *workspace.Workspace, r Request, trackers i
 	if abort := p.gather(w, r, past); abort != nil {
 		return Plan{}, abort
 	}
+	p.records = p.known(past)
 	if !r.Offline {
 		p.dropClaimed(ctx, w)
+		p.restartReopened(ctx, r, past)
 	}
-	p.records = p.known(past)
 	p.Night, p.Deadline = r.Times(w)
 	run, dropped, after := r.orderItems(p.Night, p.listed, func(id string) history.Record { return p.records[id] })
 	p.Items, p.Dropped = make([]Item, len(run)), append([]events.Dropped{}, dropped...)

@@ -137,13 +137,17 @@ func (p *Plan) gather(w *workspace.Workspace, r Request, past *history.History) 
 	return nil
 }
 
-// dropClaimed drops the issues that other hosts hold. If the cluster cannot answer, each issue is
-// withheld when its turn comes.
+// dropClaimed drops the issues that other hosts hold. If the cluster cannot answer, it warns, and
+// each issue is withheld when its turn comes.
 func (p *Plan) dropClaimed(ctx context.Context, w *workspace.Workspace) {
 	if len(p.trackers) == 0 {
 		return
 	}
-	holders, _ := p.claims.Holders(ctx)
+	holders, err := p.claims.Holders(ctx)
+	if err != nil {
+		p.Warnings = append(p.Warnings, w.Config.Lang.F("this host is cut off from the cluster, and starts no issue until it is back; other hosts may have those that are listed (%s)",
+			"クラスタに接続できないため、復旧するまで issue は開始しません。一覧の issue は別のホストが担当している場合があります（%s）", w.Masker.Text(err.Error())))
+	}
 	for i, item := range p.listed {
 		if item.Dropped == "" && holders.Other(item.ID, w.Config.Host, w.Now()) != "" {
 			p.listed[i].Dropped = events.ReasonClaimed

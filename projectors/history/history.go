@@ -109,7 +109,7 @@ func (h *History) Apply(e events.Event) {
 	case events.Answer:
 		h.answer(data)
 	case events.Reviewed:
-		if h.Review.Waits(data.Attempt) {
+		if h.Review.Takes(data) {
 			h.update(data.TodoID, data.Item, func(r Record) Record { return r.reviewed(data) })
 		}
 	}
@@ -153,6 +153,8 @@ func (r Record) reviewed(d events.Reviewed) Record {
 	switch {
 	case d.Decision == events.Accepted:
 		return Record{Finished: true, Decision: d.Decision}
+	case d.Decision == events.Reopened:
+		return Record{Finished: true, Memory: r.Memory}
 	case d.Why == "":
 		return Record{Decision: d.Decision, Memory: r.Memory}
 	}

@@ -84,6 +84,7 @@ func (r *Review) offer(work Work) {
 		work.Number = r.Works[len(r.Works)-1].Number + 1
 	}
 	oldest := night.AddDate(0, 0, -keptNights).Format(time.DateOnly)
+	r.setAside(work.Night, work.Item, func(w Work) bool { return w.Issue.WantsPull() })
 	r.Works = slices.DeleteFunc(r.Works, func(w Work) bool {
 		if w.Decision != "" {
 			return w.DecidedIn < oldest
@@ -91,11 +92,19 @@ func (r *Review) offer(work Work) {
 		// Each occurrence of a task is work of its own.
 		return w.Item == work.Item && work.Source == events.SourceNight && !slices.Contains(work.Offer.Extends, w.Attempt)
 	})
-	for i := range r.Works {
-		r.Works[i].Lacks = slices.DeleteFunc(r.Works[i].Lacks, func(item events.Item) bool { return item.ID == work.Item })
-	}
 	delete(r.Objections, work.Item)
 	r.Works = append(r.Works, work)
+}
+
+// setAside makes room for other work of an item, which then no work lacks. The chosen of its waiting
+// works count as rejected, and are kept, since their pull requests may be reopened.
+func (r *Review) setAside(night, item string, chosen func(Work) bool) {
+	for i, w := range r.Works {
+		if w.Item == item && w.Decision == "" && chosen(w) {
+			r.Works[i].Decision, r.Works[i].DecidedIn = events.Rejected, night
+		}
+		r.Works[i].Lacks = slices.DeleteFunc(w.Lacks, func(lacked events.Item) bool { return lacked.ID == item })
+	}
 }
 
 // HasWaiting reports whether some work of an item waits.
@@ -103,18 +112,43 @@ func (r *Review) HasWaiting(item string) bool {
 	return slices.ContainsFunc(r.Works, func(w Work) bool { return w.Item == item && w.Decision == "" })
 }
 
-// Waits reports whether the work of an attempt waits. Only the first decision on it counts.
+// Waits reports whether the work of an attempt waits.
 func (r *Review) Waits(attempt string) bool { return r.waitingAt(attempt) >= 0 }
 
 func (r *Review) waitingAt(attempt string) int {
 	return slices.IndexFunc(r.Works, func(w Work) bool { return w.Attempt == attempt && w.Decision == "" })
 }
 
+func (r *Review) index(attempt string) int {
+	return slices.IndexFunc(r.Works, func(w Work) bool { return w.Attempt == attempt })
+}
+
+// MayReopen reports whether the work of an attempt is rejected, and no later work of its item is accepted.
+func (r *Review) MayReopen(attempt string) bool {
+	at := r.index(attempt)
+	return at >= 0 && r.Works[at].Decision == events.Rejected &&
+		!slices.ContainsFunc(r.Works[at:], func(w Work) bool { return w.Item == r.Works[at].Item && w.Decision == events.Accepted })
+}
+
+// Takes reports whether a decision counts. Only the first on some work does, until that is reopened.
+func (r *Review) Takes(d events.Reviewed) bool {
+	if d.Decision == events.Reopened {
+		return r.MayReopen(d.Attempt)
+	}
+	return r.Waits(d.Attempt)
+}
+
 func (r *Review) decide(night string, d events.Reviewed) {
-	at := r.waitingAt(d.Attempt)
-	if at < 0 {
+	if !r.Takes(d) {
 		return
 	}
+	if d.Decision == events.Reopened {
+		r.setAside(night, d.Item, func(Work) bool { return true })
+		work := &r.Works[r.index(d.Attempt)]
+		work.Decision, work.DecidedIn = "", ""
+		return
+	}
+	at := r.waitingAt(d.Attempt)
 	r.Works[at].Decision, r.Works[at].DecidedIn = d.Decision, night
 	if d.Decision != events.Rejected {
 		return

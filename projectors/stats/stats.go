@@ -84,6 +84,8 @@ type Group struct {
 
 // Stats is the fold's state. Its zero value is ready for use.
 type Stats struct {
+	// rejected holds the attempts whose rejection is counted, since reopening takes that back.
+	rejected      map[string]bool
 	all           tally
 	agents, kinds map[string]*tally
 }
@@ -106,12 +108,19 @@ func (s *Stats) Apply(e events.Event) {
 		}
 	case events.Reviewed:
 		for _, t := range s.tallies(data.Source, data.Agent, data.Kind) {
-			if data.Decision == events.Accepted {
+			switch {
+			case data.Decision == events.Accepted:
 				t.Accepted++
-			} else {
+			case data.Decision == events.Rejected:
 				t.Rejected++
+			case s.rejected[data.Attempt]:
+				t.Rejected--
 			}
 		}
+		if s.rejected == nil {
+			s.rejected = map[string]bool{}
+		}
+		s.rejected[data.Attempt] = data.Decision == events.Rejected
 	}
 }
 

@@ -127,8 +127,8 @@ func (j judge) withheld() (notes []events.Note, count int) {
 		if slices.Contains([]events.Reason{events.ReasonDone, events.ReasonBlocked, events.ReasonPointer, events.ReasonDropped, events.ReasonClaimed}, item.Reason) {
 			continue
 		}
-		if item.Reason == events.ReasonDependency {
-			notes = append(notes, events.Note{Topic: events.TopicDependency, Item: item.ID, Subject: item.Title, Detail: item.Detail})
+		if item.Reason == events.ReasonDependency || item.Reason == events.ReasonUnusableWork {
+			notes = append(notes, events.Note{Topic: events.TopicDependency, Reason: item.Reason, Item: item.ID, Subject: item.Title, Detail: item.Detail})
 			continue
 		}
 		at := slices.IndexFunc(notes, func(n events.Note) bool { return n.Path == item.Folder && n.Reason == item.Reason })

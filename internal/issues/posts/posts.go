@@ -10,8 +10,10 @@ import (
 
 // Posts is the fold's state. It can be saved as JSON.
 type Posts struct {
-	// Outcomes are oldest first. Each is still owed a post, or awaits a person.
+	// Outcomes are oldest first. Each is still owed a post, awaits a person, or has a pull request that is not merged.
 	Outcomes []Outcome `json:"outcomes,omitempty"`
+	// Done says of each issue's item whether its last outcome is a success that was accepted, or left nothing to review.
+	Done map[string]bool `json:"done,omitempty"`
 }
 
 // Outcome is how a run's work on an issue ended. Its Issue is never nil.
@@ -24,9 +26,13 @@ type Outcome struct {
 	// Pull and URL are set once its pull request is open.
 	Pull int    `json:"pull,omitempty"`
 	URL  string `json:"url,omitempty"`
-	// Commented and Closed are set once the forge has the comment, and once the pull request is closed.
-	Commented bool `json:"commented,omitempty"`
-	Closed    bool `json:"closed,omitempty"`
+	// Commented is set once the forge has the comment. ClosedIn is the night in which the pull request was known to be closed.
+	Commented bool   `json:"commented,omitempty"`
+	ClosedIn  string `json:"closed_in,omitempty"`
+	// Listening is set from when a person closes the pull request until the issue's next outcome.
+	// Why holds the reasons that were given for the close.
+	Listening bool   `json:"listening,omitempty"`
+	Why       string `json:"why,omitempty"`
 	// Decision is that on its work. Work that later work replaced counts as rejected.
 	Decision events.Decision `json:"decision,omitempty"`
 	// Asking is set while its question has no answer.
@@ -49,7 +55,7 @@ func (o Outcome) Owed() events.Post {
 		return events.PostPull
 	case !o.Commented:
 		return events.PostComment
-	case o.Pull > 0 && !o.Closed && o.Decision == events.Rejected:
+	case o.Pull > 0 && o.ClosedIn == "" && o.Decision == events.Rejected:
 		return events.PostClose
 	}
 	return ""
@@ -58,8 +64,17 @@ func (o Outcome) Owed() events.Post {
 // InReview reports whether its pull request awaits a decision.
 func (o Outcome) InReview() bool { return o.Pull > 0 && o.Decision == "" }
 
-// keptNights is how long an outcome without an open pull request is kept.
-const keptNights = 90
+// unmerged reports whether it has a pull request that is open, or could be reopened.
+func (o Outcome) unmerged() bool {
+	return o.Pull > 0 && (o.ClosedIn == "" || o.Decision != events.Accepted)
+}
+
+const (
+	// WatchedNights is how long a closed pull request is still read.
+	WatchedNights = 14
+	// keptNights is how long an outcome is kept, unless its pull request awaits a decision.
+	keptNights = 90
+)
 
 // Types returns the types of event that the fold takes.
 func Types() []events.Type {
@@ -75,19 +90,23 @@ func (p *Posts) Apply(e events.Event) {
 		}
 		p.add(Outcome{Exit: data, Marker: e.ID, Night: e.Night, Run: e.Run, Asking: data.Question != ""})
 	case events.Posted:
-		p.update(data.Item, func(o *Outcome) { o.posted(data) })
+		p.update(data.Item, func(o *Outcome) { o.posted(e.Night, data) })
 	case events.Reviewed:
+		p.update(data.Item, func(o *Outcome) { o.reviewed(e.Night, data) })
+		if _, known := p.Done[data.Item]; known && data.Decision == events.Accepted {
+			p.Done[data.Item] = true
+		}
+	case events.Answer:
 		p.update(data.Item, func(o *Outcome) {
-			if o.Attempt == data.Attempt && o.Decision == "" {
-				o.Decision, o.Closed = data.Decision, data.Pull > 0
+			o.Asking = false
+			if o.Listening && data.Rejection {
+				o.Why += "\n\n" + data.Text
 			}
 		})
-	case events.Answer:
-		p.update(data.Item, func(o *Outcome) { o.Asking = false })
 	default:
 		return
 	}
-	p.Outcomes = slices.DeleteFunc(p.Outcomes, func(o Outcome) bool { return o.Owed() == "" && !o.InReview() && !o.Asking })
+	p.Outcomes = slices.DeleteFunc(p.Outcomes, func(o Outcome) bool { return o.Owed() == "" && !o.unmerged() && !o.Asking })
 }
 
 func (p *Posts) add(next Outcome) {
@@ -96,14 +115,22 @@ func (p *Posts) add(next Outcome) {
 	p.Outcomes = slices.DeleteFunc(p.Outcomes, func(o Outcome) bool {
 		// Another agent took the item over in the same run, and the outcome is that one's.
 		handedOver := o.Item == next.Item && o.Run == next.Run && !o.Commented
-		return handedOver || o.Night < oldest && !o.InReview()
+		return handedOver || max(o.Night, o.ClosedIn) < oldest && !o.InReview()
 	})
 	p.update(next.Item, func(o *Outcome) {
-		o.Asking = false
-		if next.Offer != nil && o.Offer != nil && o.Decision == "" {
+		o.Asking, o.Listening, o.Why = false, false, ""
+		if next.Offer != nil && o.Offer != nil && (o.Decision == "" || o.unmerged()) {
 			o.Decision = events.Rejected
 		}
+		// A pull request that is no longer read may be open again.
+		if next.MayPush() && o.ClosedIn < night.AddDate(0, 0, -WatchedNights).Format(time.DateOnly) {
+			o.ClosedIn = ""
+		}
 	})
+	if p.Done == nil {
+		p.Done = map[string]bool{}
+	}
+	p.Done[next.Item] = next.Status == events.StatusSuccess && next.Offer == nil
 	p.Outcomes = append(p.Outcomes, next)
 }
 
@@ -115,7 +142,25 @@ func (p *Posts) update(item string, change func(*Outcome)) {
 	}
 }
 
-func (o *Outcome) posted(post events.Posted) {
+// reviewed takes a decision on any work of the outcome's issue.
+func (o *Outcome) reviewed(night string, d events.Reviewed) {
+	switch own := o.Attempt == d.Attempt; {
+	case d.Decision == events.Reopened:
+		o.Asking, o.Listening, o.Why = false, false, ""
+		if own {
+			o.Decision, o.ClosedIn = "", ""
+		} else if o.Offer != nil && o.Decision == "" {
+			o.Decision = events.Rejected
+		}
+	case own && o.Decision == "":
+		o.Decision = d.Decision
+		if d.Pull > 0 {
+			o.ClosedIn, o.Listening, o.Why = night, true, d.Why
+		}
+	}
+}
+
+func (o *Outcome) posted(night string, post events.Posted) {
 	switch {
 	case post.Attempt != o.Attempt:
 	case post.Post == events.PostPull:
@@ -123,7 +168,7 @@ func (o *Outcome) posted(post events.Posted) {
 	case post.Post == events.PostComment:
 		o.Commented = true
 	case post.Post == events.PostClose:
-		o.Closed = true
+		o.ClosedIn = night
 	}
 }
 

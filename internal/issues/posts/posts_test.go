@@ -34,11 +34,13 @@ func TestWhatIsOwedFollowsTheEvents(t *testing.T) {
 		{"1", posted("c", events.PostPull), "c:comment "},
 		{"1", posted("c", events.PostComment), "c: "},
 		{"2", exit("d", events.StatusSuccess, &events.Offer{Held: true}), "c:close d:comment "},
-		{"2", posted("c", events.PostClose), "d:comment "},
-		{"3", exit("e", events.StatusSuccess, &events.Offer{}), "d:comment e:pull "},
-		{"3", events.Reviewed{Item: "i", Attempt: "e", Decision: events.Rejected}, "d:comment e:comment "},
-		{"3", posted("d", events.PostComment), "e:comment "},
-		{"3", posted("e", events.PostComment), ""},
+		{"2", posted("c", events.PostClose), "c: d:comment "},
+		{"3", exit("e", events.StatusSuccess, &events.Offer{}), "c: d:comment e:pull "},
+		{"3", events.Reviewed{Item: "i", Attempt: "e", Decision: events.Rejected}, "c: d:comment e:comment "},
+		{"3", posted("d", events.PostComment), "c: e:comment "},
+		{"3", posted("e", events.PostComment), "c: "},
+		{"4", events.Reviewed{Item: "i", Attempt: "c", Decision: events.Reopened, Pull: 7}, "c: "},
+		{"4", events.Reviewed{Item: "i", Attempt: "c", Decision: events.Accepted, Pull: 7}, ""},
 	} {
 		p.Apply(events.Event{ID: events.NewID(), Night: "2026-01-01", Run: step.run, Data: step.data})
 		saved, _ := json.Marshal(p)

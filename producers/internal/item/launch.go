@@ -3,6 +3,7 @@ package item
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"nightledger.example/ledger/events"
@@ -50,6 +51,10 @@ func (n *run) start(ctx context.Context, decision queue.Decision) {
 	if it.InWorktree && it.needsAgent() && n.missing[agent.Name] == nil && agents.DriverOf(agent, n.rec.Config).Capabilities().Tools {
 		it.Fault = n.findStart(ctx, it, &work)
 		if ctx.Err() != nil {
+			return
+		}
+		if why, ok := errors.AsType[unusableWorkError](it.Fault); ok {
+			n.withhold(events.Withheld{Item: it.ID, Reason: events.ReasonUnusableWork, Folder: it.Dir, Detail: string(why)})
 			return
 		}
 	}

@@ -80,18 +80,30 @@ func (n *run) stackFor(ctx context.Context, repo landing.Repo, state *review.Rev
 		lacking := !slices.ContainsFunc(stack.Works, func(held review.Work) bool { return held.Attempt == work.Attempt })
 		// With a pull request, such work would be pushed along with this item's.
 		held := work.Offer.Held || work.Flags.Has(events.FlagSecret)
+		lang, title := n.rec.Config.Lang, work.Offer.Title
 		switch missing := work.Decision == "" && lacking; {
 		case err != nil:
-		case held && (missing || it.Issue.WantsPull()):
-			err = errors.New(n.rec.Config.Lang.F("it comes after \"%s\", whose flags keep its work from landing or being pushed; accept or reject that work",
-				"先行する「%s」の作業は、フラグのため着地も push もできません。その作業を承認するか却下してください", work.Offer.Title))
+		case held && it.Issue.WantsPull() && work.Decision == events.Accepted:
+			err = unusableWorkError(lang.F(`It comes after "%s", whose work is accepted, but is flagged and so is not pushed for you. Push it to %s.`,
+				"先行する「%s」の作業は承認済みですが、フラグがあるため自動では push しません。%s に push してください。", title, it.Settings.Base))
+		case held && it.Issue.WantsPull():
+			err = unusableWorkError(lang.F(`It comes after "%s", whose flags keep its work from being pushed. Accept that work and push it to %s, or reject it with a reason.`,
+				"先行する「%s」の作業は、フラグのため push できません。承認して %s に push するか、理由を付けて却下してください。", title, it.Settings.Base))
+		case held && missing:
+			err = unusableWorkError(lang.F(`It comes after "%s", whose flags keep its work from landing. Accept or reject that work.`,
+				"先行する「%s」の作業は、フラグのため着地できません。その作業を承認するか却下してください。", title))
 		case missing:
-			err = errors.New(n.rec.Config.Lang.F("it comes after \"%s\", whose work conflicts with the base or may not land; accept or reject that work",
-				"先行する「%s」の作業がベースと衝突するか、着地できません。その作業を承認するか却下してください", work.Offer.Title))
+			err = unusableWorkError(lang.F(`It comes after "%s", whose work conflicts with the base or may not land. Accept or reject that work.`,
+				"先行する「%s」の作業がベースと衝突するか、着地できません。その作業を承認するか却下してください。", title))
 		}
 	}
 	return stack, err
 }
+
+// unusableWorkError says why an item cannot be built on the work that it comes after. That is no failure of the item.
+type unusableWorkError string
+
+func (e unusableWorkError) Error() string { return string(e) }
 
 // nameWorktree names the branch and the folder. An item goes on in those that it has tonight,
 // unless their work has landed or been decided on. Each occurrence of a task has its own.

@@ -19,7 +19,7 @@ func (all Added) Items(context.Context) (listing Listing, err error) {
 	for _, added := range all {
 		item := Item{
 			ID: added.Item, Title: added.Title, Text: strings.TrimSpace(added.Title + "\n" + added.Body), Version: added.Item,
-			Literal: added.ProposedBy != "", Check: added.Check, Workdir: added.Workdir, After: added.After,
+			Literal: added.ProposedBy != "", Check: added.Check, Workdir: added.Workdir, After: added.After, Lacks: added.Lacks,
 		}
 		if added.Proposed {
 			item.Dropped = events.ReasonProposed

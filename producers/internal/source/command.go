@@ -75,7 +75,9 @@ func (c Command) Items(ctx context.Context) (listing Listing, err error) {
 			return Listing{}, errors.New(lang.F("element %d of its list lacks an id or a title; have it print %s", "リストの%d件目に id か title がありません。%s の形で出力してください", i+1, form))
 		}
 		item := outsideItem(masker, itemID(ref), e.Title, cmp.Or(e.Body, e.Description))
-		for _, earlier := range afterRefs(item.Text) {
+		var refs []string
+		refs, item.Unclear = afterRefs(item.Text, commandRef())
+		for _, earlier := range refs {
 			item.After = append(item.After, events.Item{ID: itemID(earlier), TodoID: c.ID()})
 		}
 		listing.Items = append(listing.Items, item)

@@ -26,7 +26,8 @@ func (f Forge) Items(ctx context.Context) (listing Listing, err error) {
 		if issue.Trusted {
 			item = outsideItem(f.Masker, f.ItemID(issue.Number), issue.Title, issue.Body)
 		}
-		item.Line, item.URL = issue.Number, issue.URL
+		item.Line, item.URL, item.Updated = issue.Number, issue.URL, issue.Updated
+		_, item.Unclear = afterRefs(item.Text, issueRef())
 		for _, number := range AfterIssues(item.Text) {
 			item.After = append(item.After, events.Item{ID: f.ItemID(number), TodoID: f.ID()})
 		}
@@ -37,10 +38,10 @@ func (f Forge) Items(ctx context.Context) (listing Listing, err error) {
 
 // AfterIssues returns the numbers of the issues that an issue's text says it comes after.
 func AfterIssues(whole string) (numbers []int) {
-	for _, ref := range afterRefs(whole) {
-		if number, err := strconv.Atoi(ref); err == nil && number > 0 {
-			numbers = append(numbers, number)
-		}
+	refs, _ := afterRefs(whole, issueRef())
+	for _, ref := range refs {
+		number, _ := strconv.Atoi(ref)
+		numbers = append(numbers, number)
 	}
 	return numbers
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,19 +28,32 @@ func outsideItem(masker *redact.Masker, id, title, body string) Item {
 	return Item{ID: id, Title: text.Head(title, longestTitle), Text: whole, Literal: true, Version: hash(strings.Join(strings.Fields(ticked.Replace(whole)), " "))}
 }
 
-// afterRefs returns the references in the lines `after: #12` of a text from outside, without their
-// "#". A line with any other word stays text.
-func afterRefs(whole string) (refs []string) {
+// issueRef and commandRef match a reference such as #12, and mention any other way to name an issue.
+var (
+	issueRef   = text.Pattern(`\B#([1-9]\d{0,8})\b`)
+	commandRef = text.Pattern(`\B#([^\s,、;()]*[^\s,、;().。:])`)
+	mention    = text.Pattern(`#\d|/issues/\d|^\d[\d, ]*$`)
+)
+
+// afterRefs returns the references, without their "#", in the `after:` lines of a text from outside
+// that begin with one. It also returns the lines that seem to name a further item. Any other line is prose.
+func afterRefs(whole string, ref *regexp.Regexp) (refs, unclear []string) {
 	for _, line := range todo.Overrides(whole) {
-		words := strings.FieldsFunc(text.Fold(line.Value), func(r rune) bool { return strings.ContainsRune(" \t,、", r) })
-		if line.Key != "after" || slices.ContainsFunc(words, func(word string) bool { return !strings.HasPrefix(word, "#") }) {
+		if line.Key != "after" {
 			continue
 		}
-		for _, word := range words {
-			refs = append(refs, word[1:])
+		value := text.Fold(line.Value)
+		if strings.HasPrefix(value, "#") {
+			for _, match := range ref.FindAllStringSubmatch(value, -1) {
+				refs = append(refs, match[1])
+			}
+			value = ref.ReplaceAllString(value, "#")
+		}
+		if mention().MatchString(value) {
+			unclear = append(unclear, line.Line)
 		}
 	}
-	return refs
+	return refs, unclear
 }
 
 // Remembered is a [Source] as its last plan listed it, without the items' texts. It serves a

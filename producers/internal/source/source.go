@@ -5,6 +5,7 @@ package source
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"nightledger.example/ledger/events"
 )
@@ -45,11 +46,15 @@ type Item struct {
 	From Origin
 	// Version is as in [events.Item]. URL is an issue's page, and Line then its number.
 	Version, URL string
+	// Updated is when an issue last changed in any way.
+	Updated time.Time
 	// Literal means that no line of Text is a setting, since it is from outside or from an agent.
 	Literal bool
 	// Check, Workdir and After are settings that the source gives apart from the text.
 	Check, Workdir string
 	After          []events.Item
+	// Lacks holds the IDs of those in After that were dropped. Unclear holds the `after:` lines that are not obeyed in full.
+	Lacks, Unclear []string
 	// Dropped says why the source rules the item out. It is empty for an item to run.
 	Dropped events.Reason
 }
