@@ -64,6 +64,8 @@ func (u Unknown) Type() Type { return u.Name }
 func NewID() string { return ulid.Make().String() }
 
 // Real returns the events that were recorded on the real clock.
+//
+//go:noinline
 func Real(all []Event) []Event {
 	kept := make([]Event, 0, len(all))
 	for _, e := range all {

@@ -64,6 +64,8 @@ type Home struct {
 const TopicOtherHome Topic = "other-home"
 
 // OwnVerdict returns the verdict that an event holds, unless that is about another host.
+//
+//go:noinline
 func (e Event) OwnVerdict() (Verdict, bool) {
 	v, ok := e.Data.(Verdict)
 	return v, ok && (v.Host == "" || v.Host == e.Host)

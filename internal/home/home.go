@@ -56,6 +56,7 @@ func (d Dir) Resolve(path string) string {
 	return d.join(path)
 }
 
+//go:noinline
 func (d Dir) join(names ...string) string {
 	return filepath.Join(append([]string{string(d)}, names...)...)
 }

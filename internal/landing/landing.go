@@ -39,6 +39,8 @@ type Repo struct {
 }
 
 // In returns the checkout whose top folder is root.
+//
+//go:noinline
 func In(w *workspace.Workspace, root string) Repo {
 	// Nobody is there to type a password.
 	return Repo{git.Dir{Path: root, Env: append(w.Config.Environ(), "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")}, w}

@@ -42,6 +42,8 @@ func Line(s string) string {
 }
 
 // Head returns at most n characters of s, with an ellipsis as the last if s was cut.
+//
+//go:noinline
 func Head(s string, n int) string {
 	if utf8.RuneCountInString(s) <= n {
 		return s

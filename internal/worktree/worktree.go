@@ -202,6 +202,8 @@ func (t *Tree) repo() git.Dir { return git.Dir{Path: t.state.Repo, Env: t.env} }
 
 // git runs git on the worktree. It names both folders, since an agent may have removed
 // or replaced the .git file.
+//
+//go:noinline
 func (t *Tree) git() git.Dir {
 	return git.Dir{Path: t.path, Env: t.env, Options: []string{"--git-dir=" + t.state.GitDir, "--work-tree=" + t.path}}
 }

@@ -7,7 +7,7 @@ import (
 	"nightledger.example/ledger/projectors/night"
 )
 
-func (j judge) logins() (notes []events.Note) {
+func (j *judge) logins() (notes []events.Note) {
 	for _, exit := range j.LoggedOut {
 		notes = append(notes, events.Note{Topic: events.TopicLogin, Subject: exit.Agent})
 	}
@@ -15,7 +15,7 @@ func (j judge) logins() (notes []events.Note) {
 }
 
 // refusals reports what agents were refused, unless an item's own failure says it.
-func (j judge) refusals() (notes []events.Note) {
+func (j *judge) refusals() (notes []events.Note) {
 	for _, exit := range j.Refusals {
 		note := events.Note{Topic: events.TopicRefused, Subject: exit.Item, Detail: exit.Refused}
 		if at := slices.IndexFunc(j.Items, func(item *night.Item) bool { return item.ID == exit.Item }); at >= 0 {
@@ -32,7 +32,7 @@ func (j judge) refusals() (notes []events.Note) {
 }
 
 // limitRemarks reports the agents that were unusable, the usage limits that were reached, and the last waits for one to end.
-func (j judge) limitRemarks() (notes []events.Note) {
+func (j *judge) limitRemarks() (notes []events.Note) {
 	for _, exit := range j.Unusable {
 		// The explanation appears once: with its item, unless another agent took that over.
 		if !slices.ContainsFunc(j.Items, func(item *night.Item) bool { return item.Detail == exit.Detail }) {

@@ -10,7 +10,7 @@ import (
 )
 
 // cause returns the first code that fits, and the evidence for it.
-func (j judge) cause(hasNotices bool) (events.Code, []events.Note) {
+func (j *judge) cause(hasNotices bool) (events.Code, []events.Note) {
 	code, why := j.causeWithoutLosses(hasNotices)
 	if lost := j.losses(); len(lost) > 0 {
 		if code == events.CodeNotFired {
@@ -21,7 +21,7 @@ func (j judge) cause(hasNotices bool) (events.Code, []events.Note) {
 	return code, why
 }
 
-func (j judge) losses() (notes []events.Note) {
+func (j *judge) losses() (notes []events.Note) {
 	for _, loss := range j.Losses {
 		topic := events.TopicLoss
 		if loss.Unwritten {
@@ -37,7 +37,7 @@ func (j judge) losses() (notes []events.Note) {
 	return notes
 }
 
-func (j judge) causeWithoutLosses(hasNotices bool) (events.Code, []events.Note) {
+func (j *judge) causeWithoutLosses(hasNotices bool) (events.Code, []events.Note) {
 	switch {
 	case len(j.planned) > 0:
 		return j.endOfPlan(hasNotices)
@@ -56,7 +56,7 @@ func (j judge) causeWithoutLosses(hasNotices bool) (events.Code, []events.Note) 
 }
 
 // neverStarted finds why there is neither a manifest nor a spawn.
-func (j judge) neverStarted() (events.Code, []events.Note) {
+func (j *judge) neverStarted() (events.Code, []events.Note) {
 	if path := j.killswitch(); path != "" {
 		return events.CodeKillswitch, []events.Note{{Topic: events.TopicKillswitch, Subject: path}}
 	}
@@ -80,7 +80,7 @@ func (j judge) neverStarted() (events.Code, []events.Note) {
 }
 
 // failedLaunch finds why a night that did fire has no plan.
-func (j judge) failedLaunch() (events.Code, []events.Note) {
+func (j *judge) failedLaunch() (events.Code, []events.Note) {
 	abort, lock := j.LastAbort(), j.probe.Lock
 	heldByOther := lock != nil && lock.Held && j.Run(lock.Run) == nil
 	switch {
@@ -114,7 +114,7 @@ func (j judge) failedLaunch() (events.Code, []events.Note) {
 
 // killswitch returns the STOP file if it is this night's cause. It stays so after
 // it is removed, unless a run has got past it since.
-func (j judge) killswitch() string {
+func (j *judge) killswitch() string {
 	for _, p := range slices.Backward(j.Probes) {
 		if p.Killswitch != "" {
 			passed := func(r *night.Run) bool {
@@ -132,7 +132,7 @@ func (j judge) killswitch() string {
 }
 
 // endOfPlan judges a night that has a manifest.
-func (j judge) endOfPlan(hasNotices bool) (events.Code, []events.Note) {
+func (j *judge) endOfPlan(hasNotices bool) (events.Code, []events.Note) {
 	// A late run starts nothing, so it does not hide how the run before it ended.
 	timely := slices.DeleteFunc(slices.Clone(j.planned), func(r *night.Run) bool { return r.Manifest.Late })
 	if len(timely) == 0 {
@@ -191,7 +191,7 @@ func (j judge) endOfPlan(hasNotices bool) (events.Code, []events.Note) {
 }
 
 // processNote describes a process that has run from a time up to now.
-func (j judge) processNote(topic events.Topic, pid int, began time.Time) events.Note {
+func (j *judge) processNote(topic events.Topic, pid int, began time.Time) events.Note {
 	note := events.Note{Topic: topic, Number: pid, At: at(began)}
 	if note.At != nil {
 		note.ElapsedMS = max(0, j.now.Sub(began).Milliseconds())

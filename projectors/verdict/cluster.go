@@ -8,7 +8,7 @@ import (
 
 // clusterNotices reports a cluster that cannot be used, a stream with unsafe settings, and
 // another home with this host name.
-func (j judge) clusterNotices() (notes []events.Note) {
+func (j *judge) clusterNotices() (notes []events.Note) {
 	if c := j.probe.Cluster; c != nil && c.Fault != nil {
 		notes = append(notes, events.Note{Topic: events.TopicCluster, Reason: c.Fault.Reason, Detail: c.Fault.Detail})
 	} else if c != nil && len(c.Hazards) > 0 {

@@ -13,7 +13,7 @@ import (
 const startGrace = 5 * time.Minute
 
 // nightEntry returns the night's entry as the latest probe saw it, or nil.
-func (j judge) nightEntry() *events.Entry {
+func (j *judge) nightEntry() *events.Entry {
 	if d := j.probe.Deployment; d != nil {
 		if i := slices.IndexFunc(d.Entries, func(e events.Entry) bool { return e.Job == events.JobNight }); i >= 0 {
 			return &d.Entries[i]
@@ -23,23 +23,23 @@ func (j judge) nightEntry() *events.Entry {
 }
 
 // due reports whether the night's entry was there to fire at the night's start.
-func (j judge) due() bool {
+func (j *judge) due() bool {
 	return j.nightEntry() != nil && !j.probe.Deployment.Since.After(j.probe.Start.Time)
 }
 
 // fired reports whether the scheduler or the wrapper recorded a start in this night.
-func (j judge) fired() bool {
+func (j *judge) fired() bool {
 	entry := j.nightEntry()
 	return entry != nil && (entry.Starts != nil && *entry.Starts > 0 || j.ranTonight(entry))
 }
 
-func (j judge) ranTonight(entry *events.Entry) bool {
+func (j *judge) ranTonight(entry *events.Entry) bool {
 	from := j.probe.Start.Add(-startGrace)
 	return entry.LastRun != nil && !entry.LastRun.Before(from) && entry.LastRun.Before(from.Add(24*time.Hour))
 }
 
 // failedTonight reports whether the entry fired in this night, and is known to have failed.
-func (j judge) failedTonight() bool {
+func (j *judge) failedTonight() bool {
 	entry := j.nightEntry()
 	// Task Scheduler's codes for ready, running, queued and the like are states, not results.
 	const firstState, lastState = 0x41300, 0x413FF
@@ -49,7 +49,7 @@ func (j judge) failedTonight() bool {
 
 // entryFault returns the code of the worst entry problem that any probe saw, or "". The problem
 // stays the night's cause after its repair. With a job, only that job's entry counts.
-func (j judge) entryFault(job string) (events.Code, []events.Note) {
+func (j *judge) entryFault(job string) (events.Code, []events.Note) {
 	for _, fault := range []struct {
 		events.Standing
 		events.Code
@@ -80,7 +80,7 @@ func entryNotes(d *events.Deployment, standings ...events.Standing) (notes []eve
 }
 
 // startEvidence returns the scheduler's and the machine's evidence on a night that did not start in time.
-func (j judge) startEvidence() (notes []events.Note) {
+func (j *judge) startEvidence() (notes []events.Note) {
 	if entry := j.nightEntry(); entry != nil {
 		notes = append(notes, events.Note{Topic: events.TopicLastRun, At: entry.LastRun})
 		if entry.LastResult != nil {
@@ -99,7 +99,7 @@ func (j judge) startEvidence() (notes []events.Note) {
 	return append(notes, j.machine()...)
 }
 
-func (j judge) machine() (notes []events.Note) {
+func (j *judge) machine() (notes []events.Note) {
 	m := j.probe.Machine
 	if m == nil {
 		return nil
@@ -136,7 +136,7 @@ func Upkeep(d events.Deployment) (notes []events.Note) {
 
 // entryNotices reports lost channels, scheduler entries that have a problem, and earlier
 // nights that no verdict has reported.
-func (j judge) entryNotices() (notes []events.Note) {
+func (j *judge) entryNotices() (notes []events.Note) {
 	d := j.probe.Deployment
 	if j.probe.Undescribed != "" {
 		notes = append(notes, events.Note{Topic: events.TopicUnread, Detail: j.probe.Undescribed})

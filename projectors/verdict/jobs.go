@@ -11,7 +11,7 @@ import (
 )
 
 // jobNotices reports each job and task once, with its count of failures and the last one.
-func (j judge) jobNotices() (notes []events.Note) {
+func (j *judge) jobNotices() (notes []events.Note) {
 	places := map[[2]string]int{}
 	add := func(note events.Note) {
 		key := [2]string{string(note.Topic), note.Subject}
@@ -48,7 +48,7 @@ func (j judge) jobNotices() (notes []events.Note) {
 }
 
 // scheduleNotices reports problems of schedule.json and the dispatcher, and new requests.
-func (j judge) scheduleNotices() (notes []events.Note) {
+func (j *judge) scheduleNotices() (notes []events.Note) {
 	d := cmp.Or(j.probe.Dispatcher, &events.Dispatcher{})
 	for _, snag := range slices.Concat(j.Snags, d.Snags) {
 		// Only the latest snag with each reason and subject is kept.
@@ -72,7 +72,7 @@ func (j judge) scheduleNotices() (notes []events.Note) {
 
 // waitingTasks reports the deferred tasks that have waited for over a day if long is set, and
 // otherwise the rest.
-func (j judge) waitingTasks(long bool) (notes []events.Note) {
+func (j *judge) waitingTasks(long bool) (notes []events.Note) {
 	for _, task := range cmp.Or(j.probe.Dispatcher, &events.Dispatcher{}).Waiting {
 		if task.Slot != nil && j.now.Sub(task.Slot.At.Time) > 24*time.Hour == long {
 			notes = append(notes, events.Note{Topic: events.TopicTaskWaits, Subject: task.Item, Reason: task.Reason, At: &task.Slot.At})
@@ -81,7 +81,7 @@ func (j judge) waitingTasks(long bool) (notes []events.Note) {
 	return notes
 }
 
-func (j judge) taskCounts() (c events.Counts) {
+func (j *judge) taskCounts() (c events.Counts) {
 	for _, job := range j.Jobs {
 		switch {
 		case job.Slot == nil || job.Status == events.StatusDeferred:
@@ -97,7 +97,7 @@ func (j judge) taskCounts() (c events.Counts) {
 }
 
 // scheduleRemarks reports the tasks and the schedule requests that are waiting.
-func (j judge) scheduleRemarks() (notes []events.Note) {
+func (j *judge) scheduleRemarks() (notes []events.Note) {
 	notes = append(notes, j.waitingTasks(false)...)
 	if d := j.probe.Dispatcher; d != nil && d.Requests > 0 {
 		notes = append(notes, events.Note{Topic: events.TopicRequests, Number: d.Requests})

@@ -8,7 +8,7 @@ import (
 )
 
 // landingNotices reports what failed in a repository, and the flags on the work of scheduled tasks.
-func (j judge) landingNotices() (notes []events.Note) {
+func (j *judge) landingNotices() (notes []events.Note) {
 	for _, w := range j.GitWarnings {
 		// Only the latest warning with each reason and subject is kept.
 		notes = append(slices.DeleteFunc(notes, func(n events.Note) bool { return n.Path == w.Repo && n.Reason == w.Reason && n.Subject == w.Subject }),
@@ -23,7 +23,7 @@ func (j judge) landingNotices() (notes []events.Note) {
 }
 
 // landingRemarks names each base and each night branch, and the work that tasks left for review.
-func (j judge) landingRemarks() (notes []events.Note) {
+func (j *judge) landingRemarks() (notes []events.Note) {
 	for _, base := range j.Bases {
 		notes = append(slices.DeleteFunc(notes, func(n events.Note) bool { return n.Path == base.Repo && n.Subject == base.Name }),
 			events.Note{Topic: events.TopicBase, Path: base.Repo, Subject: base.Name, Detail: base.Commit})

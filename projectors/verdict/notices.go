@@ -7,7 +7,7 @@ import (
 )
 
 // notices returns what keeps a verdict from being ok, whatever its code.
-func (j judge) notices(outcomes []events.Outcome) (notes []events.Note) {
+func (j *judge) notices(outcomes []events.Outcome) (notes []events.Note) {
 	// Broken settings that stopped the launch are its cause, and are reported there.
 	if abort := j.LastAbort(); j.probe.Settings != "" && (abort == nil || abort.Reason != events.ReasonSettings) {
 		notes = append(notes, events.Note{Topic: events.TopicSettings, Detail: j.probe.Settings})
@@ -29,7 +29,7 @@ func (j judge) notices(outcomes []events.Outcome) (notes []events.Note) {
 }
 
 // laterAborts reports the runs that failed to start after an earlier one had recorded its plan.
-func (j judge) laterAborts() (notes []events.Note) {
+func (j *judge) laterAborts() (notes []events.Note) {
 	if len(j.planned) == 0 {
 		return nil
 	}
@@ -51,7 +51,7 @@ func (j judge) laterAborts() (notes []events.Note) {
 }
 
 // remarks returns the notes that are shown but do not change the verdict's code.
-func (j judge) remarks() (notes []events.Note) {
+func (j *judge) remarks() (notes []events.Note) {
 	for _, r := range j.Runs {
 		for _, warning := range r.Warnings {
 			if note := bootNote(events.TopicWarning, &warning); !slices.Contains(notes, note) {

@@ -9,7 +9,7 @@ import (
 )
 
 // planNotices reports items that keep failing, and a plan that has nothing left to run.
-func (j judge) planNotices(outcomes []events.Outcome) (notes []events.Note) {
+func (j *judge) planNotices(outcomes []events.Outcome) (notes []events.Note) {
 	for i, item := range j.Items {
 		if night.Fruitless(outcomes[i].Status) && item.Tried+1 >= history.Patience {
 			notes = append(notes, events.Note{Topic: events.TopicStuck, Subject: item.Title, Number: item.Tried + 1})

@@ -10,7 +10,7 @@ import (
 )
 
 // proofNotices reports what a person should know before trusting the items' work.
-func (j judge) proofNotices() (notes []events.Note) {
+func (j *judge) proofNotices() (notes []events.Note) {
 	if !slices.ContainsFunc(j.planned, func(r *night.Run) bool { return r.Manifest.Options.Graded }) {
 		return nil
 	}
@@ -51,7 +51,7 @@ func flagNotes(item, title string, flags events.Flags, causes []events.Finding) 
 	return notes
 }
 
-func (j judge) destroyed() (notes []events.Note) {
+func (j *judge) destroyed() (notes []events.Note) {
 	for _, d := range j.Destroyed {
 		note := events.Note{Topic: events.TopicDestroyed, Item: d.Item, Reason: d.Reason, Number: d.Count, Path: strings.Join(d.Paths, ", "), Detail: d.Restore}
 		if at := slices.IndexFunc(j.Items, func(item *night.Item) bool { return item.ID == d.Item }); at >= 0 {
@@ -63,7 +63,7 @@ func (j judge) destroyed() (notes []events.Note) {
 }
 
 // unprotected returns the warnings that an item's work may have gone unexamined, or has broken a checkout.
-func (j judge) unprotected() (notes []events.Note) {
+func (j *judge) unprotected() (notes []events.Note) {
 	for _, r := range j.Runs {
 		for _, warning := range r.Warnings {
 			if slices.Contains([]events.Reason{events.ReasonLeftRed, events.ReasonFlagsUnread, events.ReasonNoSnapshot}, warning.Reason) {
@@ -76,7 +76,7 @@ func (j judge) unprotected() (notes []events.Note) {
 
 // poorNight reports a night in which most items failed, or in which none of several succeeded.
 // A night with no result at all has a code that says so.
-func (j judge) poorNight() []events.Note {
+func (j *judge) poorNight() []events.Note {
 	c := j.counts
 	failed := c.Failure + c.Timeout + c.Empty
 	switch ran := failed + c.Success + c.Incomplete + c.Interrupted; {
@@ -91,7 +91,7 @@ func (j judge) poorNight() []events.Note {
 }
 
 // failingChecks quotes the failed checks that the items' own details do not, as after an agent handed over.
-func (j judge) failingChecks() (notes []events.Note) {
+func (j *judge) failingChecks() (notes []events.Note) {
 	for _, item := range j.Items {
 		if item.Check == events.CheckFailed && item.Reason != events.ReasonCheck && item.FailedCheck != "" {
 			notes = append(notes, events.Note{Topic: events.TopicCheckFails, Item: item.ID, Subject: item.Title, Detail: item.FailedCheck})
@@ -100,7 +100,7 @@ func (j judge) failingChecks() (notes []events.Note) {
 	return notes
 }
 
-func (j judge) parked() (notes []events.Note) {
+func (j *judge) parked() (notes []events.Note) {
 	for _, d := range j.Dropped(events.ReasonParked) {
 		if d.NewlyParked {
 			notes = append(notes, events.Note{Topic: events.TopicParked, Item: d.ID, Subject: d.Title, Number: d.Tried})
@@ -109,7 +109,7 @@ func (j judge) parked() (notes []events.Note) {
 	return notes
 }
 
-func (j judge) unanswered() (notes []events.Note) {
+func (j *judge) unanswered() (notes []events.Note) {
 	for _, d := range j.Dropped(events.ReasonQuestion) {
 		notes = append(notes, events.Note{Topic: events.TopicUnanswered, Item: d.ID, Subject: d.Title, Detail: d.Question})
 	}
@@ -117,7 +117,7 @@ func (j judge) unanswered() (notes []events.Note) {
 }
 
 // withheld reports, for each folder, the items that were not started there, and returns how many they are.
-func (j judge) withheld() (notes []events.Note, count int) {
+func (j *judge) withheld() (notes []events.Note, count int) {
 	for _, item := range j.Items {
 		if item.Status != events.StatusUnprocessed || item.Reason == "" {
 			continue
@@ -142,7 +142,7 @@ func (j judge) withheld() (notes []events.Note, count int) {
 }
 
 // proofRemarks reports the checks that failed before any agent, and the questions that still wait.
-func (j judge) proofRemarks() (notes []events.Note) {
+func (j *judge) proofRemarks() (notes []events.Note) {
 	for _, check := range j.Baselines {
 		if !slices.ContainsFunc(notes, func(n events.Note) bool { return n.Path == check.Folder }) {
 			notes = append(notes, events.Note{Topic: events.TopicAlreadyFailing, Path: check.Folder, Detail: check.Detail})

@@ -8,7 +8,7 @@ import (
 )
 
 // sourceNotices reports the sources that could not be used.
-func (j judge) sourceNotices() (notes []events.Note) {
+func (j *judge) sourceNotices() (notes []events.Note) {
 	for _, fault := range j.SourceFaults {
 		// One cause is given once.
 		again := fault.Reason == events.ReasonReplies && slices.ContainsFunc(j.SourceFaults, func(f events.SourceFault) bool {
@@ -25,7 +25,7 @@ func (j judge) sourceNotices() (notes []events.Note) {
 }
 
 // untrusted counts the strangers' issues of each source. Their titles are left out of the message.
-func (j judge) untrusted() (notes []events.Note) {
+func (j *judge) untrusted() (notes []events.Note) {
 	for _, d := range j.Dropped(events.ReasonUntrusted) {
 		at := slices.IndexFunc(notes, func(n events.Note) bool { return n.Subject == d.Source })
 		if at < 0 {
@@ -38,7 +38,7 @@ func (j judge) untrusted() (notes []events.Note) {
 }
 
 // sourceRemarks names the night's pull requests and proposals.
-func (j judge) sourceRemarks() (notes []events.Note) {
+func (j *judge) sourceRemarks() (notes []events.Note) {
 	if len(j.Items) > 0 {
 		notes = j.untrusted()
 	}

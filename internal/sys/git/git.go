@@ -141,6 +141,8 @@ func (d Dir) List(ctx context.Context, args ...string) ([]string, error) {
 }
 
 // Resolve returns the ID of the object that a name stands for, or "".
+//
+//go:noinline
 func (d Dir) Resolve(ctx context.Context, name string) string {
 	id, _ := d.Run(ctx, "rev-parse", "--verify", "--quiet", name)
 	return id

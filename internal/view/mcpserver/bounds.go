@@ -27,7 +27,7 @@ const (
 
 // clip masks a text, and then shortens it.
 func (c call) clip(s string, characters int) string {
-	return text.Head(text.Plain(c.Masker.Text(s)), characters)
+	return text.Head(text.Plain(c.w.Masker.Text(s)), characters)
 }
 
 func (c call) field(s string) string { return c.clip(s, longestField) }
@@ -35,7 +35,7 @@ func (c call) field(s string) string { return c.clip(s, longestField) }
 // sentence is [call.field] for ledger's own words around texts that were masked when they were recorded. It
 // masks only keys and known values, since `secret: "TITLE"` would otherwise look like a labelled secret.
 func (c call) sentence(s string) string {
-	for _, key := range c.Masker.Keys(s) {
+	for _, key := range c.w.Masker.Keys(s) {
 		s = strings.ReplaceAll(s, key, redact.Mask)
 	}
 	return text.Head(text.Plain(s), longestField)
@@ -43,7 +43,7 @@ func (c call) sentence(s string) string {
 
 // clipError masks and shortens an error's text. The SDK's own errors repeat the input.
 func (s *server) clipError(err error) string {
-	return call{Workspace: s.workspace.Reloaded()}.clip(err.Error(), longestError)
+	return call{w: s.workspace.Reloaded()}.clip(err.Error(), longestError)
 }
 
 // clipToolErrors applies [server.clipError] to a tool's failure.
@@ -63,7 +63,7 @@ func (c call) notes(all []string, prepare func(string) string) (notes []string) 
 		notes = append(notes, prepare(note))
 	}
 	if more := len(all) - len(notes); more > 0 {
-		notes = append(notes, c.Config.Lang.F("… and %d more", "…ほか%d件", more))
+		notes = append(notes, c.w.Config.Lang.F("… and %d more", "…ほか%d件", more))
 	}
 	return notes
 }

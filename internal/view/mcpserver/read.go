@@ -12,7 +12,7 @@ import (
 	"nightledger.example/ledger/notifier/wording"
 )
 
-func (c call) say() wording.Words { return wording.In(c.Config.Lang) }
+func (c call) say() wording.Words { return wording.In(c.w.Config.Lang) }
 
 // flagsOf returns flags as a list of their names.
 func flagsOf(flags events.Flags) (names []string) {
@@ -51,10 +51,10 @@ type itemOutcome struct {
 }
 
 func status(ctx context.Context, c call, from From) (statusResult, error) {
-	s := app.Status(ctx, c.Workspace)
-	result := statusResult{Waiting: len(s.Waiting), Running: s.Running != nil, Killswitch: s.Killswitch, Now: c.notes(append(term.Table(console.StatusRows(c.Workspace, s)), s.FailedSince...), c.field)}
-	if c.Broken != nil {
-		result.Broken = c.clip(c.Config.Lang.Error(c.Broken), longestError)
+	s := app.Status(ctx, c.w)
+	result := statusResult{Waiting: len(s.Waiting), Running: s.Running != nil, Killswitch: s.Killswitch, Now: c.notes(append(term.Table(console.StatusRows(c.w, s)), s.FailedSince...), c.field)}
+	if c.w.Broken != nil {
+		result.Broken = c.clip(c.w.Config.Lang.Error(c.w.Broken), longestError)
 	}
 	var items []itemOutcome
 	if v := s.Verdict; v != nil {
@@ -88,7 +88,7 @@ type plannedItem struct {
 }
 
 func plan(ctx context.Context, c call, from From) (planResult, error) {
-	planned, err := app.Plan(ctx, c.Workspace, app.BatchOptions{})
+	planned, err := app.Plan(ctx, c.w, app.BatchOptions{})
 	if err != nil {
 		return planResult{}, err
 	}
@@ -134,7 +134,7 @@ type waitingItem struct {
 }
 
 func review(ctx context.Context, c call, from From) (result reviewResult, _ error) {
-	list := app.PreviewReview(ctx, c.Workspace)
+	list := app.PreviewReview(ctx, c.w)
 	var questions, works, proposals []waitingItem
 	for _, q := range list.Questions {
 		questions = append(questions, waitingItem{Kind: "question", ID: q.ID, Title: c.field(q.Title), Text: c.field(q.Question)})
@@ -168,12 +168,12 @@ type diffResult struct {
 }
 
 func diff(ctx context.Context, c call, in diffInput) (diffResult, error) {
-	patch, err := app.Diff(ctx, c.Workspace, in.Item)
+	patch, err := app.Diff(ctx, c.w, in.Item)
 	if err != nil {
 		return diffResult{}, err
 	}
 	part := &textPart{call: c, from: in.From}
-	err = console.WritePatch(ctx, part, term.Into(part), c.Masker, patch)
+	err = console.WritePatch(ctx, part, term.Into(part), c.w.Masker, patch)
 	return diffResult{part.kept.String(), part.rest}, err
 }
 
@@ -193,7 +193,7 @@ type logsResult struct {
 }
 
 func logs(ctx context.Context, c call, in logsInput) (logsResult, error) {
-	output, err := app.Logs(ctx, c.Workspace, app.LogsOptions{Item: in.Item, Night: in.Night})
+	output, err := app.Logs(ctx, c.w, app.LogsOptions{Item: in.Item, Night: in.Night})
 	if err != nil {
 		return logsResult{}, err
 	}

@@ -57,8 +57,8 @@ type server struct {
 
 // call is what a tool gets besides its input.
 type call struct {
-	// Workspace has the settings as they are now.
-	*workspace.Workspace
+	// w has the settings as they are now.
+	w       *workspace.Workspace
 	request *mcp.CallToolRequest
 }
 
@@ -71,7 +71,7 @@ func addTool[In, Out any](s *server, run func(context.Context, call, In) (Out, e
 				err = fmt.Errorf("a fault in ledger itself: %v", fault)
 			}
 			if err != nil {
-				err = errors.New(c.Config.Lang.Error(err))
+				err = errors.New(c.w.Config.Lang.Error(err))
 			}
 		}()
 		// Another tool's git commands may run beside a delegation.

@@ -34,21 +34,21 @@ type addResult struct {
 
 func add(ctx context.Context, c call, in addInput) (addResult, error) {
 	from, _ := os.Getwd()
-	item, err := app.Add(ctx, c.Workspace, app.AddOptions{
-		Title: in.Title, Body: in.Body, Check: in.Check, Workdir: in.Workdir, From: from, After: in.After, ProposedBy: app.CallingItem(ctx, c.Workspace),
+	item, err := app.Add(ctx, c.w, app.AddOptions{
+		Title: in.Title, Body: in.Body, Check: in.Check, Workdir: in.Workdir, From: from, After: in.After, ProposedBy: app.CallingItem(ctx, c.w),
 	})
 	if err != nil {
 		return addResult{}, err
 	}
 	say := c.say()
 	message := console.Added(say, item)
-	switch outlook := app.ReadOutlook(ctx, c.Workspace); {
+	switch outlook := app.ReadOutlook(ctx, c.w); {
 	case item.Proposed:
 		message += say.F(" While one of ledger's own agents runs, every item from an agent is a proposal; `ledger review` shows it.",
 			"ledger のエージェントが動いている間は、エージェントからの項目はすべて提案になります。`ledger review` で確認できます。")
 	case item.LeftOut != "":
 	case outlook.Killswitch:
-		message += " " + say.Killswitch(c.Home.Killswitch())
+		message += " " + say.Killswitch(c.w.Home.Killswitch())
 	case !outlook.Installed || outlook.NextNight == nil:
 		message += say.F(" No night is scheduled, so it runs at the next `ledger run`.", "夜間の実行は予定されていないため、次の `ledger run` で実行します。")
 	}
@@ -95,10 +95,10 @@ func (s *server) delegate(ctx context.Context, c call, in delegateInput) (result
 	case <-ctx.Done():
 		return result, ctx.Err()
 	}
-	ended, err := app.DelegateText(ctx, c.Workspace, work, c.progress(ctx))
+	ended, err := app.DelegateText(ctx, c.w, work, c.progress(ctx))
 	if err != nil {
 		// The tool's inputs are named as the command's flags are.
-		return result, errors.New(strings.TrimPrefix(c.Config.Lang.Error(err), "--"))
+		return result, errors.New(strings.TrimPrefix(c.w.Config.Lang.Error(err), "--"))
 	}
 	result = delegateResult{
 		Status: ended.Status, Reason: ended.Reason, Agent: ended.Agent,

@@ -150,6 +150,8 @@ func Killed(spawn events.Spawn) events.Exit {
 }
 
 // SetStatus gives the attempt a status. A later call replaces it.
+//
+//go:noinline
 func (a *Attempt) SetStatus(status events.Status, reason events.Reason, detail string) {
 	a.Exit.Status, a.Exit.Reason, a.Exit.Detail = status, reason, detail
 }
