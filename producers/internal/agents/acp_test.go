@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -12,7 +14,10 @@ import (
 )
 
 func TestWhatAnACPAgentIsGranted(t *testing.T) {
-	dir, scratch := t.TempDir(), t.TempDir()
+	dir, scratch := filepath.Join(t.TempDir(), "{work}"), t.TempDir()
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
 	plain, boxed := config.Agent{}, config.Agent{Mounts: map[string]string{config.WorkdirMark: "/box"}}
 	for _, c := range []struct {
 		agent config.Agent
@@ -66,6 +71,15 @@ func TestWhatAnACPAgentIsGranted(t *testing.T) {
 		{plain, `"kind":"search","rawInput":{"pattern":"DIR/src/**/*.{go,md}"}`, true},
 		{plain, `"kind":"search","rawInput":{"pattern":"/api/.*","path":"src","glob":"*.go"}`, true},
 		{plain, `"kind":"search","rawInput":{"pattern":"/* TODO","query":"../x"}`, true},
+		{plain, `"kind":"search","rawInput":{"pattern":"/outside/*secret*","path":"src"}`, false},
+		{plain, `"kind":"search","rawInput":{"pattern":"/api/.*.json","path":"src"}`, true},
+		{plain, `"kind":"search","rawInput":{"pattern":"https*://example","path":"src"}`, true},
+		{plain, `"kind":"search","rawInput":{"pattern":" **kwargs","path":"src"}`, true},
+		{plain, `"kind":"search","rawInput":{"pattern":"/*eslint","path":"src"}`, true},
+		{plain, `"kind":"read","locations":[{"path":"DIR/a"}]`, true},
+		{plain, `"kind":"edit","rawInput":{"path":"a","target":"    return 1","insert":"//TODO","anchor":"/health"}`, true},
+		{plain, `"kind":"edit","rawInput":{"path":"a","target":"/outside/x"}`, false},
+		{plain, `"kind":"think","rawInput":{"todos":[{"target":"/api/users"}]}`, true},
 		{plain, `"kind":"execute","title":"make test","rawInput":{"command":["sh","-c","make deploy"]}`, false},
 		{plain, `"kind":"execute","title":"make test","rawInput":{"cmd":"make deploy"}`, false},
 		{plain, `"kind":"execute","title":"make test","rawInput":{"script":"make deploy"}`, false},
@@ -92,6 +106,20 @@ func TestWhatAnACPAgentIsGranted(t *testing.T) {
 		if refusal := run.judgeCall(call); (refusal == nil) != c.want {
 			t.Errorf("%s, with %v allowed: got the refusal %+v", c.call, c.agent.Allow, refusal)
 		}
+	}
+}
+
+func TestAnACPPathThatLooksLikeAGlobIsAlsoReadAsItIs(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a link needs a privilege")
+	}
+	dir := t.TempDir()
+	if err := os.Symlink(t.TempDir(), filepath.Join(dir, "{{name}}")); err != nil {
+		t.Fatal(err)
+	}
+	run := acpRun{programRun: newProgramRun(config.Agent{}, nil, Request{Dir: dir, Scratch: t.TempDir()})}
+	if run.judgeCall(acpToolCall{Kind: "delete", Locations: []struct{ Path string }{{"{{name}}/x"}}}) == nil {
+		t.Error("a path through a link to the outside was granted")
 	}
 }
 

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ var (
 	// The names of arguments that hold a path, a glob, and file contents, a search text or prose.
 	pathName = text.Pattern(`(?i)(?:path|file|file_?name|dir|directory|directories|folder|root)s?$|^(?:cwd|src|dst|dest|destination|target|uri)s?$`)
 	globName = text.Pattern(`(?i)glob|include|file_?pattern`)
-	textName = text.Pattern(`(?i)content|text|str(?:ing)?$|old|new|before|after|diff|patch|code|line|body|value|data|replace|search|find|pattern|regex|query|exclude|ignore|instruction|description|explanation|reason|prompt|[./]`)
+	textName = text.Pattern(`(?i)content|text|str(?:ing)?$|old|new|before|after|diff|patch|code|line|body|value|data|replace|insert|anchor|original|updated|search|find|pattern|regex|query|exclude|ignore|instruction|description|explanation|reason|prompt|[./]`)
 	// documentName is that of an object which is to be written, whatever its own keys are.
 	documentName = text.Pattern(`(?i)^(?:content|value|json)$`)
 
@@ -36,7 +37,7 @@ var (
 	// codeShape matches the start of a comment or of a web address.
 	codeShape = text.Pattern(`^(?:/[/*]+\s|https?://)`)
 	// globShape matches a wildcard that a regular expression would seldom have.
-	globShape = text.Pattern(`\*\*|/\*|[^\\]\w\*|\*\.\w`)
+	globShape = text.Pattern(`(?:^|/)(?:[\w-]*\*\*?(?:$|/|\.[\w{])|\*[\w.-]+\*)`)
 	// shellPrefix matches how an agent hands a command to a shell.
 	shellPrefix = text.Pattern(`^(?:(?:/usr)?/bin/)?(?:ba|z)?sh -l?c$`)
 )
@@ -104,15 +105,15 @@ func (in *acpInput) collect(name string, value any) {
 
 // paths returns the arguments that are named as paths, and the others that a call of some kind may take for one.
 func (in *acpInput) paths(kind acp.ToolKind) (named, possible []string) {
-	// An edit of a named file may replace the text "from" with the text "to".
-	replaces := kind == acp.ToolKindEdit && slices.ContainsFunc(in.arguments, func(a acpArgument) bool { return pathName().MatchString(a.name) })
+	// An edit of a named file may replace the text "from" or "target" with the text "to".
+	replaces := kind == acp.ToolKindEdit && slices.ContainsFunc(in.arguments, func(a acpArgument) bool { return a.name != "target" && pathName().MatchString(a.name) })
 	for _, a := range in.arguments {
 		isEnd := a.name == "from" || a.name == "to"
 		switch {
-		case a.value == "":
+		case a.value == "", kind == acp.ToolKindThink, a.name == "target" && replaces && !pathShape().MatchString(a.value):
 		case pathName().MatchString(a.name):
 			named = append(named, a.value)
-		case kind == acp.ToolKindExecute, kind == acp.ToolKindThink, isEnd && replaces, codeShape().MatchString(a.value):
+		case kind == acp.ToolKindExecute, isEnd && replaces, codeShape().MatchString(a.value):
 		case isEnd, strings.EqualFold(a.name, "source"):
 			named = append(named, a.value)
 		case globName().MatchString(a.name), kind != acp.ToolKindEdit && strings.HasPrefix(a.name, "pattern") && globShape().MatchString(a.value):
@@ -128,12 +129,16 @@ func (in *acpInput) paths(kind acp.ToolKind) (named, possible []string) {
 // wildcards turns a glob into the shallowest path that it matches.
 var wildcards = strings.NewReplacer("**/", "", "*", "x", "?", "x")
 
-// globbed returns paths that stand for a glob: one for each choice in its first braces.
-func globbed(glob string) (paths []string) {
-	before, rest, _ := strings.Cut(glob, "{")
+// globbed returns paths that stand for a glob: one for each choice in its first braces. The name
+// of the working folder is no pattern.
+func globbed(dir, glob string) (paths []string) {
+	glob = filepath.ToSlash(glob)
+	pattern := strings.TrimPrefix(glob, filepath.ToSlash(dir))
+	folder := glob[:len(glob)-len(pattern)]
+	before, rest, _ := strings.Cut(pattern, "{")
 	choices, after, _ := strings.Cut(rest, "}")
 	for choice := range strings.SplitSeq(choices, ",") {
-		paths = append(paths, wildcards.Replace(before+choice+after))
+		paths = append(paths, folder+wildcards.Replace(before+choice+after))
 	}
 	return paths
 }

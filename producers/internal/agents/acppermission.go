@@ -74,7 +74,7 @@ func (c *acpRun) judgeCall(call acpToolCall) *acpRefusal {
 	for _, path := range slices.Concat(declared, arguments, possible) {
 		spellings := []string{path}
 		if kind != acp.ToolKindEdit && strings.ContainsAny(path, "*{") {
-			spellings = globbed(path)
+			spellings = append(spellings, globbed(c.request.Dir, path)...)
 		}
 		if slices.ContainsFunc(spellings, func(spelling string) bool { return !c.inside(spelling) }) {
 			return &acpRefusal{kind: kind, subject: path, outside: true}
