@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Pieces masks a text whose pieces are stored one by one, and may end inside a secret.
 type Pieces struct {
@@ -11,8 +14,16 @@ type Pieces struct {
 // piecesContext is how much of the earlier pieces is read again. It holds a private key.
 const piecesContext = 4 << 10
 
+// keyFiller gives the start of a key the shape of a whole one.
+const keyFiller = "0123456789ABCDEFGHIJ"
+
 // Mask returns the next piece masked, also where it continues a secret or ends in the start of one.
 func (p *Pieces) Mask(m *Masker, piece string) string {
+	// A key may begin a new message, straight after the last word of another.
+	firstLine, _, _ := strings.Cut(piece, "\n")
+	if slices.ContainsFunc(findShapes(firstLine+keyFiller, keyShapes), func(key span) bool { return key.start == 0 }) {
+		p.before += " "
+	}
 	joined := p.before + piece
 	old, whole := m.unfinished(p.before), m.unfinished(joined)
 	p.before = strings.ToValidUTF8(joined[max(0, len(joined)-piecesContext):], "")
@@ -27,8 +38,7 @@ func (p *Pieces) Mask(m *Masker, piece string) string {
 func (m *Masker) unfinished(s string) string {
 	cut := len(s)
 	lastLine := strings.LastIndexByte(s, '\n') + 1
-	// With enough key characters after it, the start of a key has the shape of a whole one.
-	for _, key := range findShapes(s[lastLine:]+"0123456789ABCDEFGHIJ", keyShapes) {
+	for _, key := range findShapes(s[lastLine:]+keyFiller, keyShapes) {
 		if lastLine+key.end > len(s) {
 			cut = min(cut, lastLine+key.start)
 		}

@@ -14,6 +14,7 @@ func TestPieces(t *testing.T) {
 		"a plum tree| in bloom":                      "a [masked]|plum tree in bloom",
 		"a abcdefgh-https:":                          "a [masked]",
 		"a ghp_aB3aB3aB3|aB3aB3aB3aB3aB3 b":          "a [masked]| b",
+		"Checking|ghp_aB3aB3aB3|aB3aB3aB3aB3aB3 b":   "Checking|[masked]| b",
 		"password=|x7k2m9q4 b":                       "password=|[masked] b",
 		"-----BEGIN PRIVATE KEY-----\n|MIIEow\nIBAA": "-----BEGIN PRIVATE KEY-----\n|[masked]\n[masked]",
 	} {
