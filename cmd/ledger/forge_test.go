@@ -414,6 +414,7 @@ func TestWhatComesAfterADroppedItemWaits(t *testing.T) {
 	s.ledger("add", "Delete old table", "--after", "Migrate", "--body", "do write deleted\ndo succeed")
 	s.has(s.ledger("drop", "Migrate"), "Delete old table")
 	s.ledger("add", "Migrate the docs", "--body", "do succeed")
+	s.ledger("add", "Migrate", "--body", "do succeed", "--workdir", t.TempDir())
 	s.has(fmt.Sprint(s.plan().Warnings), `"Migrate", which was dropped`)
 	s.has(s.runOn(1), `It comes after "Migrate", which`)
 	s.same(s.exists("deleted")(), "false")

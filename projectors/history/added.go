@@ -15,6 +15,8 @@ type AddedItem struct {
 	Proposed bool `json:"proposed,omitempty"`
 	// Lacks holds the IDs of the items that it comes after, and that were dropped.
 	Lacks []string `json:"lacks,omitempty"`
+	// LackedIn has the Workdir of each of those.
+	LackedIn map[string]string `json:"lacked_in,omitempty"`
 }
 
 // Follows reports whether the item comes after another.
@@ -22,10 +24,10 @@ func (a AddedItem) Follows(id string) bool {
 	return slices.ContainsFunc(a.After, func(earlier events.Item) bool { return earlier.ID == id })
 }
 
-// refill puts a new item in the place of each dropped one that had its title.
+// refill puts a new item in the place of each dropped one that had its title and its folder.
 func (a *AddedItem) refill(added events.Added) {
 	for i, earlier := range a.After {
-		if earlier.Title == added.Title && slices.Contains(a.Lacks, earlier.ID) {
+		if earlier.Title == added.Title && a.LackedIn[earlier.ID] == added.Workdir && slices.Contains(a.Lacks, earlier.ID) {
 			a.meet(earlier.ID)
 			a.After = slices.Clone(a.After)
 			a.After[i].ID = added.Item
@@ -35,6 +37,15 @@ func (a *AddedItem) refill(added events.Added) {
 
 func (a *AddedItem) meet(id string) {
 	a.Lacks = slices.DeleteFunc(a.Lacks, func(lacked string) bool { return lacked == id })
+	delete(a.LackedIn, id)
+}
+
+func (a *AddedItem) lack(dropped events.Added) {
+	if a.LackedIn == nil {
+		a.LackedIn = map[string]string{}
+	}
+	a.Lacks = append(a.Lacks, dropped.Item)
+	a.LackedIn[dropped.Item] = dropped.Workdir
 }
 
 // applyAdded keeps the list of added items. One leaves it when it is dropped, when its work is
@@ -60,10 +71,15 @@ func (h *History) applyAdded(e events.Event) {
 			h.Added[at].Proposed = false
 		}
 	case events.Removed:
+		at := slices.IndexFunc(h.Added, func(item AddedItem) bool { return item.Item == data.Item })
+		if at < 0 {
+			return
+		}
+		dropped := h.Added[at].Added
 		remove(data.Item)
 		for i, item := range h.Added {
 			if item.Follows(data.Item) {
-				h.Added[i].Lacks = append(item.Lacks, data.Item)
+				h.Added[i].lack(dropped)
 			}
 		}
 	case events.Exit:
