@@ -32,6 +32,8 @@ type Reviewed struct {
 	Noticed bool `json:"noticed,omitempty"`
 	// Pull is the number of the pull request, if the decision was taken there.
 	Pull int `json:"pull,omitempty"`
+	// ClosedAt is when that was closed or merged, by the forge's clock.
+	ClosedAt *Time `json:"closed_at,omitempty"`
 	// Why is the reason for a rejection. With one, the item runs again.
 	Why string `json:"why,omitempty"`
 	// Commit is the commit that `ledger accept` put on the user's branch.

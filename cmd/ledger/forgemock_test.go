@@ -36,11 +36,11 @@ type mockForge struct {
 // thread is an issue, or with Head a pull request. Its number is its place, from 1.
 type thread struct {
 	pullSeen
-	author, label string
-	merged        bool
-	said          []mockComment
-	reopened      []time.Time
-	updated       time.Time
+	author, label   string
+	merged          bool
+	said            []mockComment
+	reopened        []time.Time
+	updated, closed time.Time
 }
 
 type mockComment struct {
@@ -52,6 +52,13 @@ func (f *mockForge) touch(t *thread) time.Time {
 	f.now = f.now.Add(time.Second)
 	t.updated = f.now
 	return f.now
+}
+
+// onDay sets the forge's clock to some hours before the run of a day.
+func (f *mockForge) onDay(day int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.now = time.Date(2026, 1, day-1, 9, 0, 0, 0, time.UTC)
 }
 
 // mockUser and mockThread have the fields of both forges. A reply sets those of one.
@@ -70,6 +77,8 @@ type mockThread struct {
 	Event       string    `json:"event,omitempty"`
 	CreatedAt   time.Time `json:"created_at,omitzero"`
 	UpdatedAt   time.Time `json:"updated_at,omitzero"`
+	ClosedAt    time.Time `json:"closed_at,omitzero"`
+	MergedAt    time.Time `json:"merged_at,omitzero"`
 	Number      int       `json:"number,omitempty"`
 	IID         int       `json:"iid,omitempty"`
 	Title       string    `json:"title,omitempty"`
@@ -117,14 +126,18 @@ func (f *mockForge) render(t *thread) mockThread {
 	url := fmt.Sprintf("%s/owner/app/%d", f.URL, t.Number)
 	if f.kind == "gitlab" {
 		state := map[bool]string{true: "opened", false: "closed"}[t.Open]
-		if t.merged {
-			state = "merged"
+		rendered := mockThread{
+			UpdatedAt: t.updated, ClosedAt: t.closed, IID: t.Number, Title: t.Title, Description: t.Body, State: state, WebURL: url,
+			Author: f.user(t.author), Labels: fmt.Appendf(nil, "[%q]", t.label),
 		}
-		return mockThread{UpdatedAt: t.updated, IID: t.Number, Title: t.Title, Description: t.Body, State: state, WebURL: url, Author: f.user(t.author), Labels: fmt.Appendf(nil, "[%q]", t.label)}
+		if t.merged {
+			rendered.State, rendered.MergedAt, rendered.ClosedAt = "merged", t.closed, time.Time{}
+		}
+		return rendered
 	}
 	rendered := mockThread{
 		Number: t.Number, Title: t.Title, Body: t.Body, State: map[bool]string{true: "open", false: "closed"}[t.Open], HTMLURL: url,
-		User: f.user(t.author), Labels: fmt.Appendf(nil, `[{"name": %q}]`, t.label), Merged: t.merged, UpdatedAt: t.updated,
+		User: f.user(t.author), Labels: fmt.Appendf(nil, `[{"name": %q}]`, t.label), Merged: t.merged, UpdatedAt: t.updated, ClosedAt: t.closed,
 	}
 	if t.Head != "" {
 		rendered.PullRequest = &struct{}{}
@@ -355,7 +368,8 @@ func (f *mockForge) merge(pull pullSeen) {
 func (f *mockForge) close(number int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.threads[number-1].Open = false
+	t := f.threads[number-1]
+	t.Open, t.closed = false, f.touch(t)
 }
 
 func (f *mockForge) reopen(number int) {

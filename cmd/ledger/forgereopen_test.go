@@ -85,6 +85,7 @@ func TestAClosedPullRequestIsReadForTwoWeeksAndClosedBeforeTheNext(t *testing.T)
 		s.ledger("accept", "--all")
 		s.runOn(19)
 		s.same(openPulls(f), "[3]")
+		f.onDay(20)
 		f.close(1)
 		f.reopen(1)
 		s.runOn(20)
@@ -114,6 +115,69 @@ func checkAReopenedIssue(s *site, forge people) {
 
 func TestAnIssueThatIsReopenedBetweenTwoRunsRunsAgain(t *testing.T) {
 	eachMockForge(t, func(s *site, f *mockForge) { checkAReopenedIssue(s, f) })
+}
+
+func TestADecisionStandsAgainstAnEarlierReopening(t *testing.T) {
+	eachMockForge(t, func(s *site, f *mockForge) {
+		s.settings(s.join(f))
+		f.open("member", "Add a", "do write a\ndo succeed")
+		f.open("member", "Add b", "do write b\ndo succeed")
+		s.runOn(1)
+		f.onDay(2)
+		for issue := 1; issue <= 2; issue++ {
+			f.close(issue)
+			f.reopen(issue)
+		}
+		f.close(s.pullOf(f, 2).Number)
+		s.onDay(2)
+		s.ledger("accept", "Add a")
+		s.same(len(s.plan().Items), "0")
+	})
+}
+
+func TestACopiedMarkerDoesNotHideAReopening(t *testing.T) {
+	eachMockForge(t, func(s *site, f *mockForge) {
+		s.settings(s.join(f))
+		issue := f.open("member", "Add a", "do write a\ndo succeed")
+		s.runOn(1)
+		f.merge(s.pullOf(f, issue))
+		f.reopen(issue)
+		f.say("stranger", issue, f.comments(issue)[0])
+		s.same(len(s.plan().Items), "1")
+	})
+}
+
+func TestAMergeThatWasNotSeenLeavesLaterWorkWaiting(t *testing.T) {
+	eachMockForge(t, func(s *site, f *mockForge) {
+		s.settings(s.join(f))
+		issue := f.open("member", "Add a", "if a do write b\ndo write a\ndo succeed")
+		s.runOn(1)
+		first := s.pullOf(f, issue)
+		f.close(first.Number)
+		s.runOn(2)
+		f.reopen(first.Number)
+		f.merge(first)
+		f.reopen(issue)
+		s.runOn(18)
+		s.runOn(19)
+		s.same(openPulls(f), "[3]")
+	})
+}
+
+func TestReopeningAPullRequestRestoresItsBranch(t *testing.T) {
+	eachMockForge(t, func(s *site, f *mockForge) {
+		s.settings(s.join(f))
+		f.open("member", "Add a", "do write a\ndo succeed")
+		s.runOn(1)
+		exit := bodies[events.Exit](s)[0]
+		s.git(exit.Repo, "branch", "-D", exit.Offer.Branch)
+		s.runOn(2)
+		s.same(openPulls(f), "[]")
+		f.reopen(2)
+		s.runOn(3)
+		s.runOn(4)
+		s.same(openPulls(f), "[2]")
+	})
 }
 
 func TestFewFinishedIssuesAreAskedAbout(t *testing.T) {

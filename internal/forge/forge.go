@@ -80,6 +80,8 @@ type Pull struct {
 	Number         int
 	URL            string
 	Closed, Merged bool
+	// ClosedAt is when it was last closed or merged, if the forge says.
+	ClosedAt time.Time
 }
 
 // kinds holds the constructors by the kind of source.

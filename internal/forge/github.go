@@ -97,11 +97,12 @@ type githubPull struct {
 	State    string
 	URL      string `json:"html_url"`
 	Merged   bool
-	MergedAt string `json:"merged_at"`
+	MergedAt string    `json:"merged_at"`
+	ClosedAt time.Time `json:"closed_at"`
 }
 
 func (p githubPull) pull() Pull {
-	return Pull{Number: p.Number, URL: p.URL, Closed: p.State == "closed", Merged: p.Merged || p.MergedAt != ""}
+	return Pull{Number: p.Number, URL: p.URL, Closed: p.State == "closed", Merged: p.Merged || p.MergedAt != "", ClosedAt: p.ClosedAt}
 }
 
 func (p githubPull) valid() bool { return p.Number > 0 && p.State != "" }

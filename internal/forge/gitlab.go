@@ -75,13 +75,18 @@ type gitlabNote struct {
 func (n gitlabNote) valid() bool { return n.ID > 0 }
 
 type gitlabMerge struct {
-	IID   int
-	State string
-	URL   string `json:"web_url"`
+	IID      int
+	State    string
+	URL      string    `json:"web_url"`
+	ClosedAt time.Time `json:"closed_at"`
+	MergedAt time.Time `json:"merged_at"`
 }
 
 func (m gitlabMerge) pull() Pull {
-	return Pull{Number: m.IID, URL: m.URL, Closed: m.State == "closed" || m.State == "merged", Merged: m.State == "merged"}
+	if m.State == "merged" {
+		return Pull{Number: m.IID, URL: m.URL, Closed: true, Merged: true, ClosedAt: m.MergedAt}
+	}
+	return Pull{Number: m.IID, URL: m.URL, Closed: m.State == "closed", ClosedAt: m.ClosedAt}
 }
 
 func (m gitlabMerge) valid() bool { return m.IID > 0 && m.State != "" }

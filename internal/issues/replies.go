@@ -67,11 +67,15 @@ func (all Trackers) Replies(ctx context.Context, past *history.History) (replies
 	return replies, faults
 }
 
-func decided(o posts.Outcome, decision events.Decision, why string) events.Data {
-	return events.Reviewed{
+func decided(o posts.Outcome, pull forge.Pull, decision events.Decision, why string) events.Data {
+	reviewed := events.Reviewed{
 		Source: o.Source, Item: o.Item, Attempt: o.Attempt, Agent: o.Agent, Kind: o.Kind, TodoID: o.Offer.TodoID, Title: o.Offer.Title,
 		Decision: decision, Noticed: true, Pull: o.Pull, Why: why,
 	}
+	if decision != events.Reopened && !pull.ClosedAt.IsZero() {
+		reviewed.ClosedAt = new(events.At(pull.ClosedAt))
+	}
+	return reviewed
 }
 
 // decision reads a pull request that was open.
@@ -83,10 +87,10 @@ func (t *Tracker) decision(ctx context.Context, o posts.Outcome) ([]events.Data,
 		return nil, err
 	}
 	if pull.Merged {
-		return []events.Data{decided(o, events.Accepted, "")}, nil
+		return []events.Data{decided(o, pull, events.Accepted, "")}, nil
 	}
 	why, err := t.reasons(ctx, o)
-	return []events.Data{decided(o, events.Rejected, why)}, err
+	return []events.Data{decided(o, pull, events.Rejected, why)}, err
 }
 
 // secondThoughts reads a pull request that was closed.
@@ -96,9 +100,9 @@ func (t *Tracker) secondThoughts(ctx context.Context, o posts.Outcome) ([]events
 		_, err = t.gone(ctx, err)
 		return nil, err
 	case pull.Merged:
-		return []events.Data{decided(o, events.Reopened, ""), decided(o, events.Accepted, "")}, nil
+		return []events.Data{decided(o, pull, events.Reopened, ""), decided(o, pull, events.Accepted, "")}, nil
 	case !pull.Closed:
-		return []events.Data{decided(o, events.Reopened, "")}, nil
+		return []events.Data{decided(o, pull, events.Reopened, "")}, nil
 	case !o.Listening:
 		return nil, nil
 	}
@@ -183,6 +187,9 @@ func recordDecisions(ctx context.Context, w *workspace.Workspace, decisions []ev
 	for _, decision := range decisions {
 		if !d.Review.Takes(decision) {
 			continue
+		}
+		if decision.Decision == events.Reopened {
+			d.RestoreBranch(ctx, decision.Attempt)
 		}
 		if err := d.Record(decision); err != nil {
 			break

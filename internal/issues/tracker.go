@@ -16,7 +16,6 @@ import (
 	"nightledger.example/ledger/internal/clock"
 	"nightledger.example/ledger/internal/config"
 	"nightledger.example/ledger/internal/forge"
-	"nightledger.example/ledger/internal/issues/posts"
 	"nightledger.example/ledger/internal/order"
 	"nightledger.example/ledger/internal/workspace"
 )
@@ -218,12 +217,13 @@ func (t *Tracker) Standing(ctx context.Context, number int) (reason events.Reaso
 	return reason, err
 }
 
-// Reopened returns those of some issues that were reopened after the comment for their last outcome.
-// Both times are the forge's.
+// Reopened returns those of some issues that were reopened after the comment for their last outcome,
+// and after the decision on its work.
 func (t *Tracker) Reopened(ctx context.Context, numbers []int) (reopened []int, err error) {
-	outcomes := readPosts(ctx, t.w).Outcomes
+	state := readPosts(ctx, t.w)
 	for _, number := range numbers {
-		if slices.ContainsFunc(outcomes, func(o posts.Outcome) bool { return o.Item == t.ItemID(number) && !o.Commented }) {
+		latest, known := state.Latest[t.ItemID(number)]
+		if !known {
 			continue
 		}
 		err = t.read(ctx, func() error {
@@ -232,8 +232,9 @@ func (t *Tracker) Reopened(ctx context.Context, numbers []int) (reopened []int, 
 			if err == nil && !at.IsZero() {
 				comments, err = t.forge.Comments(ctx, number)
 			}
-			comments = slices.DeleteFunc(comments, func(c forge.Comment) bool { return markerOf(c.Body) == "" })
-			if err == nil && len(comments) > 0 && at.After(comments[len(comments)-1].At) {
+			// Anyone can copy a marker, but only into a later comment.
+			own := slices.IndexFunc(comments, func(c forge.Comment) bool { return markerOf(c.Body) == latest.Marker })
+			if own >= 0 && at.After(comments[own].At) && !at.Before(latest.Decided) {
 				reopened = append(reopened, number)
 			}
 			return err
@@ -247,7 +248,7 @@ func (t *Tracker) Reopened(ctx context.Context, numbers []int) (reopened []int, 
 
 // Succeeded reports whether this host has done an issue, and its work was not rejected. It makes no request.
 func (t *Tracker) Succeeded(ctx context.Context, number int) bool {
-	return t.w.Review(ctx).HasWaiting(t.ItemID(number)) || readPosts(ctx, t.w).Done[t.ItemID(number)]
+	return t.w.Review(ctx).HasWaiting(t.ItemID(number)) || readPosts(ctx, t.w).Latest[t.ItemID(number)].Done
 }
 
 // Discussion returns what trusted people have said on an issue, or "".

@@ -59,6 +59,16 @@ func (d *Decisions) Record(decision events.Reviewed) error {
 	return nil
 }
 
+// RestoreBranch makes the branch of some work again if it was deleted, which would count as a rejection.
+func (d *Decisions) RestoreBranch(ctx context.Context, attempt string) {
+	for _, work := range d.Review.Works {
+		if repo := In(d.w, work.Repo); work.Attempt == attempt && repo.Moved() == nil {
+			// The empty old value leaves a branch that exists as it is.
+			_, _ = repo.Run(ctx, "update-ref", "refs/heads/"+work.Offer.Branch, work.Change.To, "")
+		}
+	}
+}
+
 // End lets other processes decide.
 func (d *Decisions) End() { d.lock.Release() }
 

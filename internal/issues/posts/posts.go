@@ -2,6 +2,7 @@
 package posts
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -12,8 +13,27 @@ import (
 type Posts struct {
 	// Outcomes are oldest first. Each is still owed a post, awaits a person, or has a pull request that is not merged.
 	Outcomes []Outcome `json:"outcomes,omitempty"`
-	// Done says of each issue's item whether its last outcome is a success that was accepted, or left nothing to review.
-	Done map[string]bool `json:"done,omitempty"`
+	// Latest is by item.
+	Latest map[string]Latest `json:"latest,omitempty"`
+}
+
+// Latest is what is kept of an issue's last outcome.
+type Latest struct {
+	Marker string `json:"marker"`
+	// Done is set for a success that was accepted, or left nothing to review.
+	Done bool `json:"done,omitempty"`
+	// Decided is when a person last decided on the issue's work, if that is known.
+	Decided time.Time `json:"decided,omitzero"`
+}
+
+func (l Latest) after(at time.Time, d events.Reviewed) Latest {
+	l.Done = l.Done || d.Decision == events.Accepted
+	if d.ClosedAt != nil {
+		l.Decided = d.ClosedAt.Time
+	} else if !d.Noticed {
+		l.Decided = at
+	}
+	return l
 }
 
 // Outcome is how a run's work on an issue ended. Its Issue is never nil.
@@ -29,6 +49,8 @@ type Outcome struct {
 	// Commented is set once the forge has the comment. ClosedIn is the night in which the pull request was known to be closed.
 	Commented bool   `json:"commented,omitempty"`
 	ClosedIn  string `json:"closed_in,omitempty"`
+	// InDoubt means that it was closed too long ago to be read, and must be closed again if it was reopened.
+	InDoubt bool `json:"in_doubt,omitempty"`
 	// Listening is set from when a person closes the pull request until the issue's next outcome.
 	// Why holds the reasons that were given for the close.
 	Listening bool   `json:"listening,omitempty"`
@@ -55,7 +77,7 @@ func (o Outcome) Owed() events.Post {
 		return events.PostPull
 	case !o.Commented:
 		return events.PostComment
-	case o.Pull > 0 && o.ClosedIn == "" && o.Decision == events.Rejected:
+	case o.Pull > 0 && (o.ClosedIn == "" || o.InDoubt) && o.Decision == events.Rejected:
 		return events.PostClose
 	}
 	return ""
@@ -93,8 +115,8 @@ func (p *Posts) Apply(e events.Event) {
 		p.update(data.Item, func(o *Outcome) { o.posted(e.Night, data) })
 	case events.Reviewed:
 		p.update(data.Item, func(o *Outcome) { o.reviewed(e.Night, data) })
-		if _, known := p.Done[data.Item]; known && data.Decision == events.Accepted {
-			p.Done[data.Item] = true
+		if latest, known := p.Latest[data.Item]; known {
+			p.Latest[data.Item] = latest.after(e.Time, data)
 		}
 	case events.Answer:
 		p.update(data.Item, func(o *Outcome) {
@@ -122,15 +144,14 @@ func (p *Posts) add(next Outcome) {
 		if next.Offer != nil && o.Offer != nil && (o.Decision == "" || o.unmerged()) {
 			o.Decision = events.Rejected
 		}
-		// A pull request that is no longer read may be open again.
-		if next.MayPush() && o.ClosedIn < night.AddDate(0, 0, -WatchedNights).Format(time.DateOnly) {
-			o.ClosedIn = ""
+		if next.MayPush() && o.ClosedIn != "" && o.ClosedIn < night.AddDate(0, 0, -WatchedNights).Format(time.DateOnly) {
+			o.InDoubt = true
 		}
 	})
-	if p.Done == nil {
-		p.Done = map[string]bool{}
+	if p.Latest == nil {
+		p.Latest = map[string]Latest{}
 	}
-	p.Done[next.Item] = next.Status == events.StatusSuccess && next.Offer == nil
+	p.Latest[next.Item] = Latest{Marker: next.Marker, Done: next.Status == events.StatusSuccess && next.Offer == nil}
 	p.Outcomes = append(p.Outcomes, next)
 }
 
@@ -168,7 +189,7 @@ func (o *Outcome) posted(night string, post events.Posted) {
 	case post.Post == events.PostComment:
 		o.Commented = true
 	case post.Post == events.PostClose:
-		o.ClosedIn = night
+		o.ClosedIn, o.InDoubt = cmp.Or(o.ClosedIn, night), false
 	}
 }
 
