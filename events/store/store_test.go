@@ -117,7 +117,17 @@ func (h *home) audit() (report Report) {
 	return report
 }
 
-func (h *home) remove(name string) { h.must(os.RemoveAll(filepath.Join(h.dir, name))) }
+// remove tries again for a while. The server does not wait for all of its goroutines when it stops,
+// and Windows cannot remove a folder that one of them has open.
+func (h *home) remove(name string) {
+	h.Helper()
+	err := os.RemoveAll(filepath.Join(h.dir, name))
+	for tries := 0; err != nil && tries < 200; tries++ {
+		time.Sleep(10 * time.Millisecond)
+		err = os.RemoveAll(filepath.Join(h.dir, name))
+	}
+	h.must(err)
+}
 
 func (h *home) journalFile() string { return journal.Dir(filepath.Join(h.dir, "journal")).Path(key) }
 
