@@ -48,7 +48,7 @@ func (s *site) join(forge people) (settings string) {
 	s.write("secrets.env", "FORGE_TOKEN="+token)
 	s.git("", "init", "-q", "-b", "main", clone)
 	if s.git(clone, "ls-remote", remote) == "" {
-		s.git(clone, "commit", "-q", "--allow-empty", "-m", "first")
+		s.git(clone, "commit", "-q", "--allow-empty", "-m", "Initial commit")
 		s.git(clone, "push", "-q", remote, "main")
 	}
 	s.git(clone, "pull", "-q", remote, "main")
@@ -131,7 +131,7 @@ func checkIssuesComeBack(s *site, forge people) {
 		s.Errorf("got %+v", forge.pulls())
 	}
 	s.git(clone, "fetch", "-q", remote, "+refs/heads/*:refs/pushed/*")
-	if subjects := s.git(clone, "log", "--format=%s", "refs/pushed/"+s.pullOf(forge, later).Head); subjects != "Use a\nAdd a\nfirst" {
+	if subjects := s.git(clone, "log", "--format=%s", "refs/pushed/"+s.pullOf(forge, later).Head); subjects != "Use a\nAdd a\nInitial commit" {
 		s.Errorf("the branch has:\n%s", subjects)
 	}
 	s.has(s.git(clone, "log", "--glob=refs/pushed", "--name-only"), "!.env.local", "!unpushed", fmt.Sprintf("!#%d", bystander))

@@ -112,7 +112,8 @@ func (g *gitea) newRepo(s *site, owner, name string) *gitea {
 		own.api("member", "POST", "/orgs", fmt.Sprintf(`{"username": %q}`, owner), nil)
 		path = "/orgs/" + owner + "/repos"
 	}
-	own.api("member", "POST", path, fmt.Sprintf(`{"name": %q, "private": true, "default_branch": "main"}`, name), nil)
+	// Gitea takes no pull request in an empty repository, and learns of a first push only through a queue.
+	own.api("member", "POST", path, fmt.Sprintf(`{"name": %q, "private": true, "default_branch": "main", "auto_init": true}`, name), nil)
 	own.api("member", "PUT", own.repo+"/collaborators/bot", `{"permission": "write"}`, nil)
 	own.api("member", "PUT", own.repo+"/collaborators/stranger", `{"permission": "read"}`, nil)
 	own.api("member", "POST", own.repo+"/labels", `{"name": "night", "color": "#000000"}`, nil)
