@@ -29,6 +29,15 @@ func TestMain(m *testing.M) {
 	case "echo":
 		_, _ = io.Copy(os.Stdout, os.Stdin)
 		os.Exit(3)
+	case "describe":
+		dir, _ := os.Getwd()
+		fmt.Printf("%q in %s with %s", os.Args[1:], filepath.Base(dir), os.Getenv("PROC_WORD"))
+	case "starter":
+		// It starts the program in its arguments again and again, until it is killed.
+		for range 100 {
+			fmt.Println("starting")
+			_, _ = Start(Spec{Argv: os.Args[1:], Env: append(os.Environ(), "PROC_ROLE=daemon")})
+		}
 	case "daemon":
 		signal.Ignore(syscall.SIGTERM)
 		held := flock.New(lock)
@@ -93,6 +102,31 @@ func TestInputOutputAndCode(t *testing.T) {
 	out.Reset()
 	if r, err := Run(t.Context(), Spec{Shell: "echo one&& exit 4", Stdout: &out}, patient); err != nil || r.Code != 4 || strings.TrimSpace(out.String()) != "one" {
 		t.Errorf("the shell gave %+v, %v and %q", r, err, out.String())
+	}
+}
+
+func TestArgumentsFolderAndVariablesArriveAsGiven(t *testing.T) {
+	spec, _ := playing(t, "describe")
+	args := []string{"", "two words", `a "quote"`, `ends in \`, "%OS% & $HOME", "夜🌙"}
+	var out strings.Builder
+	spec.Argv, spec.Dir, spec.Stdout = append(spec.Argv, args...), filepath.Join(t.TempDir(), "作業 場"), &out
+	spec.Env = append(spec.Env, "PROC_WORD=replaced", "PROC_WORD=夜=🌙")
+	if _, err := Run(t.Context(), spec, patient); err == nil {
+		t.Error("a child started in a folder that does not exist")
+	}
+	if err := os.Mkdir(spec.Dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Run(t.Context(), spec, patient)
+	if want := fmt.Sprintf("%q in 作業 場 with 夜=🌙", args); err != nil || out.String() != want {
+		t.Errorf("got %s, %v; want %s", out.String(), err, want)
+	}
+	spec.Env = append(spec.Env, "PROC_WORD=cut\x00short")
+	if _, err := Run(t.Context(), spec, patient); err == nil {
+		t.Error("a variable with a NUL was accepted")
+	}
+	if _, err := Run(t.Context(), Spec{Argv: []string{"no-such-program"}}, patient); !errors.Is(err, exec.ErrNotFound) {
+		t.Errorf("a missing program gave %v", err)
 	}
 }
 

@@ -1,11 +1,14 @@
 package proc
 
 import (
+	"bufio"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/windows"
 )
@@ -25,5 +28,54 @@ func TestABatchFilesArgumentsStayText(t *testing.T) {
 	}
 	if _, err := Run(t.Context(), Spec{Argv: []string{shim, "%OS%"}}, patient); err == nil {
 		t.Error("a variable was passed to cmd.exe")
+	}
+}
+
+// cmd.exe reads the arguments of a batch file, whether or not its name has the extension.
+func TestABatchFileIsKnownWithoutItsExtension(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "shim.cmd"), []byte("@echo %*\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	shim := filepath.Join(dir, "shim")
+	for _, name := range []string{shim, `.\shim`, "./shim.cmd"} {
+		var out strings.Builder
+		_, err := Run(t.Context(), Spec{Argv: []string{name, "a&ver"}, Dir: dir, Stdout: &out}, patient)
+		if err != nil || strings.TrimSpace(out.String()) != `"a&ver"` {
+			t.Errorf("%s gave %q, %v", name, out.String(), err)
+		}
+	}
+}
+
+// Windows cannot remove a program while a process has it loaded.
+func TestAKillDuringAStartLeavesNoChild(t *testing.T) {
+	spec, _ := playing(t, "starter")
+	self, err := os.ReadFile(spec.Argv[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	child := filepath.Join(t.TempDir(), "child.exe")
+	for round := range 12 {
+		if err := os.WriteFile(child, self, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		starter := exec.CommandContext(t.Context(), spec.Argv[0], child)
+		starter.Env = spec.Env
+		out, _ := starter.StdoutPipe()
+		if err := starter.Start(); err != nil {
+			t.Fatal(err)
+		}
+		if !bufio.NewScanner(out).Scan() {
+			t.Fatal("the starter printed nothing")
+		}
+		time.Sleep(time.Duration(round) * 7 * time.Millisecond)
+		_ = starter.Process.Kill()
+		_ = starter.Wait()
+		for try := 0; os.Remove(child) != nil; try++ {
+			time.Sleep(10 * time.Millisecond)
+			if try == 3000 {
+				t.Fatalf("a child outlived kill %d", round)
+			}
+		}
 	}
 }
