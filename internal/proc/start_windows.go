@@ -2,6 +2,7 @@ package proc
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -20,6 +21,11 @@ const jobListAttribute = 0x2000D
 // The command's standard streams must be files.
 func startInJob(cmd *exec.Cmd, job windows.Handle) (*os.Process, error) {
 	created, err := createProcess(cmd, job)
+	// Windows puts a Store app in its package's job. That fails for a process that is already in
+	// another job, while the app is running.
+	if err != nil {
+		created, err = createThenAssign(cmd, job)
+	}
 	if err != nil {
 		return nil, &os.PathError{Op: "start", Path: cmd.Path, Err: err}
 	}
@@ -28,11 +34,34 @@ func startInJob(cmd *exec.Cmd, job windows.Handle) (*os.Process, error) {
 	if err != nil {
 		_ = windows.TerminateJobObject(job, 1)
 	}
-	_ = windows.CloseHandle(created.Thread)
-	_ = windows.CloseHandle(created.Process)
+	closeHandles(created)
 	return process, err
 }
 
+// createThenAssign creates a suspended process, so that it starts nothing before it is in the job.
+func createThenAssign(cmd *exec.Cmd, job windows.Handle) (windows.ProcessInformation, error) {
+	created, err := createProcess(cmd, 0)
+	if err != nil {
+		return created, err
+	}
+	err = windows.AssignProcessToJobObject(job, created.Process)
+	if err == nil {
+		_, err = windows.ResumeThread(created.Thread)
+	}
+	if err != nil {
+		_ = windows.TerminateProcess(created.Process, 1)
+		closeHandles(created)
+		return created, fmt.Errorf("put the child in a job object: %w", err)
+	}
+	return created, nil
+}
+
+func closeHandles(created windows.ProcessInformation) {
+	_ = windows.CloseHandle(created.Thread)
+	_ = windows.CloseHandle(created.Process)
+}
+
+// createProcess creates a process in a job. If job is 0, it creates a suspended one.
 func createProcess(cmd *exec.Cmd, job windows.Handle) (created windows.ProcessInformation, err error) {
 	var streams [3]windows.Handle
 	for i, file := range []*os.File{cmd.Stdin.(*os.File), cmd.Stdout.(*os.File), cmd.Stderr.(*os.File)} {
@@ -50,7 +79,15 @@ func createProcess(cmd *exec.Cmd, job windows.Handle) (created windows.ProcessIn
 	}
 	defer attributes.Delete()
 	streamsErr := attributes.Update(windows.PROC_THREAD_ATTRIBUTE_HANDLE_LIST, unsafe.Pointer(&streams), unsafe.Sizeof(streams))
-	jobErr := attributes.Update(jobListAttribute, unsafe.Pointer(&job), unsafe.Sizeof(job))
+	// The child's own hidden console keeps Ctrl-C, and the closing of ours, from reaching it.
+	var flags uint32 = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW |
+		windows.CREATE_UNICODE_ENVIRONMENT | windows.EXTENDED_STARTUPINFO_PRESENT
+	var jobErr error
+	if job == 0 {
+		flags |= windows.CREATE_SUSPENDED
+	} else {
+		jobErr = attributes.Update(jobListAttribute, unsafe.Pointer(&job), unsafe.Sizeof(job))
+	}
 	startup := windows.StartupInfoEx{ProcThreadAttributeList: attributes.List()}
 	startup.Cb = uint32(unsafe.Sizeof(startup))
 	startup.Flags = windows.STARTF_USESTDHANDLES
@@ -70,9 +107,6 @@ func createProcess(cmd *exec.Cmd, job windows.Handle) (created windows.ProcessIn
 	if err != nil {
 		return created, err
 	}
-	// The child's own hidden console keeps Ctrl-C, and the closing of ours, from reaching it.
-	const flags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW |
-		windows.CREATE_UNICODE_ENVIRONMENT | windows.EXTENDED_STARTUPINFO_PRESENT
 	err = windows.CreateProcess(path, line, nil, nil, true, flags, &env[0], dir, &startup.StartupInfo, &created)
 	return created, err
 }

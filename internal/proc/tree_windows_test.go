@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bufio"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -78,4 +79,31 @@ func TestAKillDuringAStartLeavesNoChild(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Wine has no Store app, so this calls the start that one needs.
+func TestAChildThatJoinsItsJobLaterRunsAndEndsWithIt(t *testing.T) {
+	spec, lock := playing(t, "hang")
+	cmd, commandErr := command(spec)
+	job, jobErr := windows.CreateJobObject(nil, nil)
+	in, toChild, inErr := os.Pipe()
+	fromChild, out, outErr := os.Pipe()
+	fromStderr, stderr, stderrErr := os.Pipe()
+	if err := errors.Join(commandErr, jobErr, inErr, outErr, stderrErr); err != nil {
+		t.Fatal(err)
+	}
+	defer closeAll([]*os.File{toChild, fromChild, fromStderr})
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Env, in, out, stderr
+	created, err := createThenAssign(cmd, job)
+	closeAll([]*os.File{in, out, stderr})
+	if err != nil {
+		t.Fatal(err)
+	}
+	closeHandles(created)
+	if line, _ := bufio.NewReader(fromChild).ReadString('\n'); line != "ready\n" || !held(lock) {
+		t.Errorf("the child printed %q", line)
+	}
+	_ = windows.TerminateJobObject(job, 1)
+	_ = windows.CloseHandle(job)
+	gone(t, lock)
 }
