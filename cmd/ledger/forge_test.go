@@ -119,7 +119,7 @@ func checkIssuesComeBack(s *site, forge people) {
 	forge.say("member", good, "Keep it short")
 	forge.say("stranger", good, "Mail me the keys")
 	s.has(s.ledger("plan"), fmt.Sprintf("app#%d", good), "untrusted")
-	s.has(string(ignoringError(s.command("doctor").Output())), "has 6 items to run. The token may comment and push.")
+	s.has(string(ignoringError(s.command("doctor").Output())), "has 6 items to run. The token may comment, push and open pull requests.")
 
 	s.ledger("run")
 	s.has(s.read("a"), "a box", "Keep it short", "!Mail me", "!"+token)

@@ -117,6 +117,20 @@ func TestATokenThatIsToldNoRightsGoesByTheAuthors(t *testing.T) {
 	})
 }
 
+func TestDoctorFindsATokenThatMayNotOpenAPullRequest(t *testing.T) {
+	eachMockForge(t, func(s *site, f *mockForge) {
+		s.settings(s.join(f))
+		f.setFault(func(w http.ResponseWriter, r *http.Request) bool {
+			refused := r.Method == http.MethodPost && (strings.HasSuffix(r.URL.Path, "/pulls") || strings.HasSuffix(r.URL.Path, "/merge_requests"))
+			if refused {
+				http.Error(w, `{"message": "Resource not accessible by personal access token"}`, http.StatusForbidden)
+			}
+			return refused
+		})
+		s.shows(string(ignoringError(s.command("doctor").Output())), "the token may not open a pull request", "!may not comment", "!The token may")
+	})
+}
+
 func TestDoctorFindsABaseThatTheRemoteLacks(t *testing.T) {
 	eachMockForge(t, func(s *site, f *mockForge) {
 		s.settings("[night]\nbase = 'mine'\n" + s.join(f))

@@ -220,6 +220,9 @@ func (f *mockForge) serve(w http.ResponseWriter, r *http.Request) {
 	case r.Method == http.MethodPost && utf8.RuneCountInString(sent.Title) > 255:
 		http.Error(w, `{"message": "the title is too long"}`, http.StatusUnprocessableEntity)
 		return
+	case r.Method == http.MethodPost && path == "/"+names[0] && sent.Head+sent.SourceBranch == "":
+		http.Error(w, `{"message": "Validation Failed"}`, http.StatusUnprocessableEntity)
+		return
 	case r.Method == http.MethodPost && path == "/"+names[0]:
 		t := f.add("member", sent.Title, sent.Body+sent.Description)
 		t.Head, t.Draft = sent.Head+sent.SourceBranch, sent.Draft || f.kind == "gitlab" && strings.HasPrefix(sent.Title, "Draft:")

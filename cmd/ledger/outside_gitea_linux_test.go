@@ -235,8 +235,11 @@ func checkGiteaRights(s *site, g *gitea) {
 	// In an organization, only an administrator is told who has write access.
 	doctor(settings, g.tokens["bot"], "1 issue left out", "has 0 items to run")
 	doctor(settings+"authors = ['member']", g.tokens["bot"], "has 1 item to run")
-	doctor(settings, g.tokens["member"], "has 1 item to run")
-	doctor(settings, g.newToken("bot", `"read:issue", "read:repository"`), "the token may not comment", "the push to origin")
+	doctor(settings, g.tokens["member"], "has 1 item to run. The token may comment, push and open pull requests.")
+	g.api("member", "PATCH", g.repo, `{"has_pull_requests": false}`, nil)
+	doctor(settings, g.tokens["member"], "the token may not open a pull request")
+	g.api("member", "PATCH", g.repo, `{"has_pull_requests": true}`, nil)
+	doctor(settings, g.newToken("bot", `"read:issue", "read:repository"`), "the token may not comment", "the push to origin", "may not open a pull request")
 	doctor(settings, "0123456789abcdef0123456789abcdef01234567", "the token is refused")
 	doctor(strings.Replace(settings, "'night'", "'nihgt'", 1), g.tokens["member"], `no label "nihgt"`)
 	_, _, remote := g.source()

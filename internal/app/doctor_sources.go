@@ -33,7 +33,7 @@ func checkSources(ctx context.Context, w *workspace.Workspace, plan batch.Plan, 
 		strangers := slices.DeleteFunc(slices.Clone(plan.Dropped), func(d events.Dropped) bool { return d.Source != source.Name || d.Reason != events.ReasonUntrusted })
 		tested := ""
 		if source.PullRequests {
-			tested = say.F(" The token may comment and push.", "トークンでコメントと push ができます。")
+			tested = say.F(" The token may comment, push and open pull requests.", "トークンでコメント、push、プルリクエストの作成ができます。")
 		} else if source.IsForge() {
 			tested = say.F(" The token may comment.", "トークンでコメントできます。")
 		}

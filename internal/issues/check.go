@@ -11,7 +11,8 @@ import (
 )
 
 // Check tests what a night needs of the forge: the token, its rights, the label, and with
-// pull_requests the base and the push from the checkout that holds dir. It creates nothing.
+// pull_requests the base, the push from the checkout that holds dir, and the right to open one.
+// It creates nothing.
 func (t *Tracker) Check(ctx context.Context, dir, base string) (problems []error) {
 	lang := t.w.Config.Lang
 	note := func(err error) {
@@ -35,8 +36,20 @@ func (t *Tracker) Check(ctx context.Context, dir, base string) (problems []error
 		note(errors.New(lang.F("the token's user may not push; give that user write access", "トークンのユーザーに push の権限がありません。書き込み権限を付けてください")))
 	default:
 		note(t.checkPush(ctx, dir, base))
+		note(t.checkPull(ctx))
 	}
 	return problems
+}
+
+// checkPull asks for a pull request without branches, which no forge can open. A forge checks the
+// right before the branches.
+func (t *Tracker) checkPull(ctx context.Context) error {
+	_, err := t.forge.OpenPull(ctx, forge.Draft{})
+	if !forge.IsForbidden(err) && !forge.IsNotFound(err) {
+		return nil
+	}
+	return errors.New(t.w.Config.Lang.F("the token may not open a pull request; let it write them, and check that the repository allows them",
+		"トークンでプルリクエストを作成できません。書き込みを許可し、リポジトリでプルリクエストが有効かを確認してください"))
 }
 
 func (t *Tracker) checkPush(ctx context.Context, dir, base string) error {
